@@ -1,0 +1,141 @@
+"""File operations that stay safe on folders an agent has written."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+CACHE_FOLDERS = frozenset(
+    {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox"}
+)
+
+
+def cache_root() -> Path:
+    chosen = os.environ.get("LONGWATCH_CACHE_DIR")
+    return Path(chosen or platformdirs.user_cache_dir("longwatch")).resolve()
+
+
+def grant_owner(path: Path, bits: int) -> None:
+    """Give back permissions that an agent took from its own file or folder."""
+    mode = path.lstat().st_mode
+    if mode & bits != bits:
+        path.chmod(stat.S_IMODE(mode) | bits)
+
+
+def is_folder(path: Path) -> bool:
+    return not path.is_symlink() and path.is_dir()
+
+
+def remove(path: Path) -> None:
+    """Delete whatever stands at `path`, whatever its permissions, never following a link."""
+    if not is_folder(path):
+        path.unlink(missing_ok=True)
+        return
+    # Each folder moves up beside its parent before it is emptied, so that no depth of nesting
+    # can exceed the limits on recursion or path length.
+    grant_owner(path, stat.S_IRWXU)
+    pending = [path]
+    while pending:
+        folder = pending.pop()
+        for child in list(folder.iterdir()):
+            if is_folder(child):
+                grant_owner(child, stat.S_IRWXU)
+                pending.append(child.rename(path / os.urandom(8).hex()))
+            else:
+                child.unlink()
+        if folder != path:
+            folder.rmdir()
+    path.rmdir()
+
+
+def files_under(folder: Path) -> list[Path]:
+    """The files and links of a folder that a person prepared, sorted, without caches or .git."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in CACHE_FOLDERS and name != ".git"]
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        found += [Path(parent, name) for name in names + links]
+    return sorted(path for path in found if path.is_symlink() or path.is_file())
+
+
+def overlay(source: Path, target: Path) -> None:
+    """Copy a file, or a folder's files, over `target`. Links are replaced, never followed."""
+    if source.is_file():
+        _copy_file(source.resolve(), target)
+        return
+    for path in files_under(source):
+        relative = path.relative_to(source)
+        make_folders(target, relative.parent)
+        _copy_file(path, target / relative)
+
+
+def make_folders(root: Path, relative: Path) -> None:
+    """Make real folders down to `root / relative`, in place of any file or link in the way."""
+    for step in [*reversed(relative.parents), relative]:
+        if not is_folder(root / step):
+            remove(root / step)
+            (root / step).mkdir()
+
+
+def _copy_file(source: Path, target: Path) -> None:
+    remove(target)
+    shutil.copyfile(source, target, follow_symlinks=False)
+    if not source.is_symlink() and source.stat().st_mode & stat.S_IXUSR:
+        target.chmod(0o755)
+
+
+def digest_of(*paths: Path) -> str:
+    """A hash of the names and contents under these paths, wherever they are kept."""
+    digest = hashlib.sha256()
+    for position, root in enumerate(paths):
+        root = root.resolve()
+        for path in [root] if root.is_file() else files_under(root):
+            content = path.read_bytes() if path.is_file() else os.fsencode(path.readlink())
+            name = os.fsencode(path.relative_to(root))
+            digest.update(b"%d %s\0%d\0%s" % (position, name, len(content), content))
+    return digest.hexdigest()
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def staging_path(path: Path) -> Path:
+    """Where `path` is put together. Git ignores a branch whose name starts with a dot."""
+    return path.with_name(f".{path.name}.partial")
+
+
+def write_atomically(path: Path, text: str) -> None:
+    staging = staging_path(path)
+    staging.write_text(text, encoding="utf-8")
+    sync(staging)
+    staging.replace(path)
+    sync(path.parent)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix="lw-")).resolve()
+    try:
+        yield folder
+    finally:
+        remove(folder)
+
+
+@contextmanager
+def locked(path: Path, *, wait: bool) -> Iterator[None]:
+    """Hold a lock that dies with this process. Without `wait`, raises BlockingIOError if taken."""
+    with path.open("ab") as handle:
+        fcntl.flock(handle, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield

@@ -1,0 +1,1 @@
+"""Python for jobs: interpreters, requirements and cached environments."""

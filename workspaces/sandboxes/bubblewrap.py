@@ -1,0 +1,111 @@
+"""Linux namespaces through bubblewrap: a workspace, read-only tools, and loopback only."""
+
+import shutil
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from workspaces.errors import WorkspaceError
+from workspaces.files import scratch_folder
+from workspaces.processes import Limits, Outcome
+from workspaces.sandboxes.launch import job_environment, launch, search_path
+from workspaces.sandboxes.protocol import WORKSPACE, Job, Mount
+
+_HOME = "/home/agent"
+_ISOLATE = (
+    *("--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"),
+    *("--hostname", "localhost", "--die-with-parent", "--new-session"),
+    *("--proc", "/proc", "--dev", "/dev"),
+)
+_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/local/sbin", "/usr/sbin", "/sbin")
+_SYSTEM = (
+    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"),
+    *("/etc/alternatives", "/etc/ld.so.cache", "/etc/mime.types", "/etc/protocols"),
+    *("/etc/services", "/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/pki/tls/certs"),
+    *("/etc/pki/ca-trust", "/etc/ca-certificates"),
+)
+_NAME_LOOKUP = ("/etc/hosts", "/etc/resolv.conf")
+_OWN_ETC = {
+    "passwd": f"agent:x:1000:1000::{_HOME}:/bin/sh\n",
+    "group": "agent:x:1000:\n",
+    "hosts": "127.0.0.1 localhost\n::1 localhost\n",
+    "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files dns\n",
+}
+
+
+@dataclass(frozen=True)
+class Bubblewrap:
+    """`tools` are shown read-only to every job. `secrets` are covered wherever a mount has them."""
+
+    tools: Sequence[Path] = ()
+    secrets: Sequence[Path] = ()
+    cancel: threading.Event = field(default_factory=threading.Event)
+    isolation = "bwrap"
+
+    def locate(self, mount: Mount) -> str:
+        return mount.target
+
+    def exposes(self, path: Path) -> bool:
+        shown = any(path.is_relative_to(mount.target) for mount in self._common_mounts())
+        return shown and not any(path.is_relative_to(secret) for secret in self.secrets)
+
+    def run(self, job: Job) -> Outcome:
+        program = shutil.which("bwrap")
+        if program is None:
+            raise WorkspaceError("bubblewrap (bwrap) is not installed")
+        # bwrap itself gets this environment too: inside, /proc/1/environ would show the caller's.
+        env = job_environment(job, _HOME, "/tmp", search_path(self.tools, _SYSTEM_PATH))
+        with scratch_folder() as scratch:
+            return launch([program, *self._options(job, scratch)], job, env, scratch, self.cancel)
+
+    def _common_mounts(self) -> list[Mount]:
+        system = [path for name in _SYSTEM if (path := Path(name)).exists()]
+        return [Mount.in_place(path) for path in [*system, *self.tools]]
+
+    def _options(self, job: Job, scratch: Path) -> Iterator[str]:
+        yield from _ISOLATE
+        mounts = [*_private_mounts(scratch), *self._common_mounts()]
+        if job.network:
+            yield "--share-net"
+            mounts += [Mount.in_place(Path(name)) for name in _NAME_LOOKUP if Path(name).exists()]
+        mounts += [Mount(job.workspace, WORKSPACE, writable=True), *job.mounts]
+        for mount in mounts:
+            yield from (
+                "--bind" if mount.writable else "--ro-bind",
+                str(mount.source),
+                mount.target,
+            )
+            yield from self._covers(mount)
+        yield from ("--remount-ro", "/", "--chdir", WORKSPACE, "--")
+
+    def _covers(self, mount: Mount) -> Iterator[str]:
+        """Hide secrets that lie inside a mount, as a system-wide Longwatch lies inside /usr."""
+        source = mount.source.resolve()
+        # Innermost first: a folder cannot be covered once its parent is.
+        for secret in sorted({secret.resolve() for secret in self.secrets}, reverse=True):
+            if secret.is_relative_to(source) and secret.is_dir():
+                target = str(mount.target / secret.relative_to(source))
+                yield from ("--tmpfs", target, "--remount-ro", target)
+
+
+def _private_mounts(scratch: Path) -> Iterator[Mount]:
+    for name, target in (("tmp", "/tmp"), ("home", _HOME)):
+        (scratch / name).mkdir()
+        yield Mount(scratch / name, target, writable=True)
+    for name, text in _OWN_ETC.items():
+        (scratch / name).write_text(text, encoding="utf-8")
+        yield Mount(scratch / name, f"/etc/{name}")
+
+
+def why_no_bubblewrap() -> str | None:
+    """Try a real sandbox, since bwrap can be installed and still be denied its namespaces."""
+    if sys.platform != "linux":
+        return "bubblewrap runs only on Linux"
+    try:
+        with scratch_folder() as workspace:
+            Bubblewrap().run(Job(["true"], workspace, limits=Limits(seconds=30)))
+    except WorkspaceError as error:
+        return str(error)
+    return None

@@ -1,0 +1,167 @@
+"""A bare git repository of a workspace's states.
+
+Objects are written straight into the database, so no ignore file, attribute, filter, hook or git
+setting, the agent's or the user's, has a say in what a snapshot holds.
+"""
+
+import os
+import stat
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import git
+from gitdb import IStream, LooseObjectDB
+
+from workspaces.contents import Contents, list_contents, printable
+from workspaces.errors import WorkspaceError
+from workspaces.files import (
+    grant_owner,
+    make_folders,
+    remove,
+    sync,
+    write_atomically,
+)
+
+_FOLDER, _FILE, _PROGRAM, _LINK = b"40000", b"100644", b"100755", b"120000"
+_SKELETON = {
+    "HEAD": "ref: refs/heads/main\n",
+    "config": "[core]\n\trepositoryformatversion = 0\n\tbare = true\n",
+    # Outranks a .gitattributes in a snapshot, which could hide lines from a diff.
+    "info/attributes": "* !diff\n",
+}
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    commit: str
+    tree: str
+    left_out: Mapping[str, str]
+
+
+class Snapshots:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder.resolve()
+        self._objects = LooseObjectDB(str(self._folder / "objects"))
+
+    def take(
+        self,
+        workspace: Path,
+        *,
+        parent: str | None,
+        message: str,
+        max_bytes: int,
+        assets: Collection[str] = (),
+    ) -> Snapshot:
+        """Commit the workspace, durably, and point `main` at it."""
+        contents = list_contents(workspace, assets)
+        contents.fit_into(max_bytes)
+        self._prepare()
+        tree = self._store_tree(workspace, contents).hex()
+        author = f"Longwatch <longwatch@localhost> {int(time.time())} +0000"
+        parents = f"parent {parent}\n" if parent else ""
+        text = f"tree {tree}\n{parents}author {author}\ncommitter {author}\n\n{message}\n"
+        commit = self._store(b"commit", text.encode()).hex()
+        sync(self._folder / "objects")
+        write_atomically(self._folder / "refs/heads/main", f"{commit}\n")
+        return Snapshot(commit, tree, contents.left_out)
+
+    def export(self, tree: str, target: Path) -> None:
+        """Write a snapshot's files into `target`, over whatever is in their way."""
+        target.mkdir(parents=True, exist_ok=True)
+        with self._git() as command:
+            listing = command.ls_tree("-r", "-t", "-z", tree, stdout_as_string=False)
+            for entry in listing.split(b"\0")[:-1]:
+                header, _, name = entry.partition(b"\t")
+                mode, kind, sha = header.split()
+                path = Path(os.fsdecode(name))
+                if kind == b"tree":
+                    make_folders(target, path)
+                else:
+                    _write_file(target / path, mode, command.get_object_data(sha.decode())[3])
+
+    def changed_lines(self, old: str, new: str) -> dict[str, tuple[int, int]]:
+        """Lines added and removed in each text file, following renames."""
+        with self._git() as command:
+            listing = command.diff_tree(
+                "-r", "-M", "--numstat", "-z", old, new, stdout_as_string=False
+            )
+        changes = {}
+        fields = iter(listing.split(b"\0")[:-1])
+        for entry in fields:
+            added, removed, name = entry.split(b"\t", 2)
+            if not name:
+                _, name = next(fields), next(fields)
+            if added != b"-":
+                changes[printable(name)] = (int(added), int(removed))
+        return changes
+
+    def _prepare(self) -> None:
+        # Copying or zipping a run can drop the empty folders that git insists on.
+        for name in ("objects", "refs/heads", "info"):
+            (self._folder / name).mkdir(parents=True, exist_ok=True)
+        for name, text in _SKELETON.items():
+            if not (self._folder / name).exists():
+                write_atomically(self._folder / name, text)
+
+    def _store_tree(self, workspace: Path, contents: Contents) -> bytes:
+        # Git sorts a folder as if its name ended in a slash.
+        entries: dict[PurePosixPath, list[tuple[bytes, bytes]]] = defaultdict(list)
+        for path in contents.sizes:
+            mode, data = _read_file(workspace / path)
+            name = os.fsencode(path.name)
+            entries[path.parent].append((name, _entry(mode, name, self._store(b"blob", data))))
+        for folder in reversed(contents.folders):
+            sha = self._store(b"tree", b"".join(entry for _, entry in sorted(entries[folder])))
+            name = os.fsencode(folder.name)
+            entries[folder.parent].append((name + b"/", _entry(_FOLDER, name, sha)))
+        return sha
+
+    def _store(self, kind: bytes, data: bytes) -> bytes:
+        sha: bytes = self._objects.store(IStream(kind, len(data), BytesIO(data))).binsha
+        path = self._folder / "objects" / sha.hex()[:2] / sha.hex()[2:]
+        sync(path)
+        sync(path.parent)
+        return sha
+
+    @contextmanager
+    def _git(self) -> Iterator[Any]:
+        command = git.Git(self._folder)
+        command.update_environment(
+            GIT_DIR=str(self._folder),
+            GIT_COMMON_DIR=str(self._folder),
+            GIT_OBJECT_DIRECTORY=str(self._folder / "objects"),
+            GIT_CONFIG_GLOBAL=os.devnull,
+            GIT_CONFIG_NOSYSTEM="1",
+        )
+        try:
+            yield command
+        except (git.GitError, ValueError) as error:
+            raise WorkspaceError(f"cannot read the snapshots in {self._folder}: {error}") from error
+        finally:
+            command.clear_cache()
+
+
+def _entry(mode: bytes, name: bytes, sha: bytes) -> bytes:
+    return b"%s %s\0%s" % (mode, name, sha)
+
+
+def _read_file(path: Path) -> tuple[bytes, bytes]:
+    if path.is_symlink():
+        return _LINK, os.fsencode(path.readlink())
+    grant_owner(path, stat.S_IRUSR)
+    return _PROGRAM if path.stat().st_mode & stat.S_IXUSR else _FILE, path.read_bytes()
+
+
+def _write_file(path: Path, mode: bytes, data: bytes) -> None:
+    remove(path)
+    if mode == _LINK:
+        path.symlink_to(os.fsdecode(data))
+        return
+    path.write_bytes(data)
+    path.chmod(0o755 if mode == _PROGRAM else 0o644)
