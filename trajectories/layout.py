@@ -1,0 +1,42 @@
+"""The files that a checkpoint has in both formats."""
+
+import re
+from pathlib import Path
+
+from trajectories.errors import TrajectoryError
+from trajectories.reading import read_text
+
+_LEADING_COMMENT = re.compile(r"\A\s*<!--.*?-->", re.DOTALL)
+_SAFE_NAME = re.compile(r"\w[\w .+-]*")
+
+
+def read_spec(folder: Path, checkpoint: str) -> str:
+    """A checkpoint's spec, without the leading comment in which authors keep their own notes."""
+    path = folder / f"{checkpoint}.md"
+    if not path.exists():
+        raise TrajectoryError(f"{path}: this spec is missing. Write it, or drop the checkpoint.")
+    spec = _LEADING_COMMENT.sub("", read_text(path)).strip()
+    if not spec:
+        raise TrajectoryError(f"{path}: this spec is empty. Write what the agent should build.")
+    return spec
+
+
+def require_tests(folder: Path, checkpoint: str) -> None:
+    path = folder / "tests" / f"test_{checkpoint}.py"
+    if not path.is_file():
+        raise TrajectoryError(
+            f"{path}: these tests are missing. Write them, or drop the checkpoint."
+        )
+
+
+def optional_folder(path: Path) -> Path | None:
+    return path if path.is_dir() else None
+
+
+def checked_name(name: str, file: Path) -> str:
+    """A trajectory's name becomes a folder of the run."""
+    if not _SAFE_NAME.fullmatch(name):
+        raise TrajectoryError(
+            f"{file}: '{name}' cannot be a name. Set `name:` to letters, digits, - and _."
+        )
+    return name

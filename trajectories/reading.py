@@ -1,0 +1,147 @@
+"""Read text and YAML as people save them, and say where a mistake is."""
+
+import codecs
+import difflib
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from trajectories.errors import TrajectoryError
+from workspaces.python.requirements import is_plain
+
+Location = tuple[str | int, ...]
+
+
+def _inside_the_folder(path: str) -> str:
+    pure = PurePosixPath(path.replace("\\", "/"))
+    if pure.is_absolute() or ".." in pure.parts or not pure.parts:
+        raise ValueError(f"'{path}' must be a relative path that stays inside the folder")
+    return str(pure)
+
+
+def _package(line: str) -> str:
+    if not is_plain(line):
+        raise ValueError(f"'{line}' must name a package, such as httpx or httpx==0.28.1")
+    return line
+
+
+InnerPath = Annotated[str, AfterValidator(_inside_the_folder)]
+Package = Annotated[str, AfterValidator(_package)]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+
+
+class _UnknownKey(ValueError):
+    def __init__(self, key: str, known: Iterable[str]) -> None:
+        super().__init__(f"unknown key '{key}'. {suggest(key, known)}")
+        self.key = key
+
+
+class Section(BaseModel):
+    """A YAML mapping that refuses keys it does not know."""
+
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise ValueError("expected `key: value` lines here")
+        for key in data:
+            if key not in cls.model_fields:
+                raise _UnknownKey(key, cls.model_fields)
+        return data
+
+
+SectionT = TypeVar("SectionT", bound=Section)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    known = list(choices)
+    if close := difflib.get_close_matches(word.lower(), known, n=1):
+        return f"Did you mean '{close[0]}'?"
+    return f"Choose from: {', '.join(known)}."
+
+
+def read_text(path: Path) -> str:
+    """A file's text with plain newlines, whatever BOM or line endings it was saved with."""
+    try:
+        data = path.read_bytes()
+        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except OSError as error:
+        raise TrajectoryError(f"{path}: {error.strerror}. Make it a readable file.") from error
+    except UnicodeError as error:
+        raise TrajectoryError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_yaml(path: Path, schema: type[SectionT]) -> SectionT:
+    document = _Document(path)
+    try:
+        return schema.model_validate(document.read())
+    except ValidationError as error:
+        raise TrajectoryError(document.explain(error.errors()[0])) from error
+
+
+class _Document:
+    """Keeps scalars as text for the schema to convert, so `3.10` stays 3.10 and "5" can be 5."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lines: dict[Location, int] = {}
+
+    def read(self) -> Any:
+        try:
+            root = yaml.compose(read_text(self._path), yaml.SafeLoader)
+            return self._value(root, ()) if root else {}
+        except yaml.MarkedYAMLError as error:
+            mark = error.problem_mark
+            raise TrajectoryError(
+                f"{self._path}:{mark.line + 1 if mark else 1}: this is not valid YAML "
+                f"({error.problem}). Indent with spaces, and quote text that holds ': '."
+            ) from error
+        except (yaml.YAMLError, RecursionError) as error:
+            raise TrajectoryError(
+                f"{self._path}: this is not plain YAML. Remove control characters and alias loops."
+            ) from error
+
+    def _value(self, node: yaml.Node, location: Location) -> Any:
+        self._lines.setdefault(location, node.start_mark.line + 1)
+        if isinstance(node, yaml.SequenceNode):
+            return [self._value(item, (*location, n)) for n, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, location)
+        return None if node.tag.endswith(":null") else node.value
+
+    def _mapping(self, node: yaml.MappingNode, location: Location) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        for key_node, value_node in node.value:
+            key, line = str(key_node.value), key_node.start_mark.line + 1
+            if key in own:
+                raise TrajectoryError(f"{self._path}:{line}: '{key}' is given twice. Keep one.")
+            self._lines[(*location, key)] = line
+            own[key] = self._value(value_node, (*location, key))
+        if isinstance(own.get("<<"), dict):
+            merged = own.pop("<<")
+        return {key: value for key, value in (merged | own).items() if value is not None}
+
+    def explain(self, error: ErrorDetails) -> str:
+        location = error["loc"]
+        cause = error.get("ctx", {}).get("error")
+        if isinstance(cause, _UnknownKey):
+            return f"{self._place((*location, cause.key))}: {cause}"
+        if error["type"] == "missing":
+            return f"{self._place(location)}: the key '{location[-1]}' is missing. Add it."
+        key = next((f"{part}: " for part in reversed(location) if isinstance(part, str)), "")
+        problem = cause or error["msg"].replace("tuple", "list").replace("Tuple", "List")
+        return f"{self._place(location)}: {key}{problem}."
+
+    def _place(self, location: Location) -> str:
+        while location and location not in self._lines:
+            location = location[:-1]
+        return f"{self._path}:{self._lines.get(location, 1)}"

@@ -1,0 +1,96 @@
+"""SlopCodeBench problem folders (Orlanski et al., arXiv 2603.24755), read as they are."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from trajectories.errors import TrajectoryError
+from trajectories.layout import checked_name, optional_folder, read_spec, require_tests
+from trajectories.model import Checkpoint, Trajectory
+from trajectories.reading import InnerPath, Package, Seconds, Section, read_yaml
+
+FILE_NAME = "config.yaml"
+PYTHON = "3.12"
+
+_ALWAYS_INSTALLED = ("deepdiff", "jsonschema")
+# Programs that a problem's tests call without declaring them, and the first checkpoint that does.
+_PROGRAMS = {
+    "dynamic_buffer": {"node": 1, "g++": 3, "cargo": 3, "rustc": 3},
+    "mocked_http": {"redis-server": 3},
+    "test_translator": {"node": 1, "g++": 6, "rustc": 6},
+}
+
+_Name = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
+
+
+class _Asset(Section):
+    path: InnerPath
+    save_path: Any = None
+
+
+class _Step(Section):
+    order: int
+    timeout: Seconds | None = None
+    include_prior_tests: bool = True
+    version: Any = None
+    state: Any = None
+    env: Any = None
+
+
+class _File(Section):
+    name: str
+    entry_file: InnerPath
+    timeout: Seconds
+    checkpoints: Annotated[dict[_Name, _Step], Field(min_length=1)]
+    test_dependencies: tuple[Package, ...] = ()
+    static_assets: dict[_Name, _Asset] = Field(default_factory=dict)
+    description: str = ""
+    version: Any = None
+    category: Any = None
+    difficulty: Any = None
+    author: Any = None
+    tags: Any = None
+    inspiration: Any = None
+    env: Any = None
+    markers: Any = None
+
+
+def load_scbench(folder: Path) -> Trajectory:
+    file = read_yaml(folder / FILE_NAME, _File)
+    for asset in file.static_assets.values():
+        if not (folder / asset.path).exists():
+            raise TrajectoryError(
+                f"{folder / asset.path}: this asset is missing. "
+                f"Restore it, or drop it from {FILE_NAME}."
+            )
+    names = sorted(file.checkpoints, key=lambda name: file.checkpoints[name].order)
+    return Trajectory(
+        name=checked_name(file.name, folder / FILE_NAME),
+        description=" ".join(file.description.split()),
+        folder=folder,
+        format="scbench",
+        entry_file=f"{file.entry_file}.py",
+        checkpoints=tuple(_checkpoint(folder, file, n, name) for n, name in enumerate(names, 1)),
+        python=PYTHON,
+        test_dependencies=(*_ALWAYS_INSTALLED, *file.test_dependencies),
+        assets={name: asset.path for name, asset in file.static_assets.items()},
+    )
+
+
+def _checkpoint(folder: Path, file: _File, number: int, name: str) -> Checkpoint:
+    step = file.checkpoints[name]
+    spec = read_spec(folder, name)
+    spec = spec.replace("%%%ENTRYPOINT:entry_file%%%", f"{file.entry_file}.py")
+    spec = spec.replace("%%%ENTRYPOINT:entry_command%%%", f"python {file.entry_file}.py")
+    require_tests(folder, name)
+    programs = _PROGRAMS.get(file.name, {})
+    return Checkpoint(
+        number=number,
+        name=name,
+        spec=spec,
+        test_timeout=step.timeout or file.timeout,
+        includes_earlier_tests=step.include_prior_tests,
+        solution=optional_folder(folder / "solutions" / name),
+        programs=tuple(program for program, first in programs.items() if first <= number),
+    )
