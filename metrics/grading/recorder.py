@@ -1,0 +1,106 @@
+"""A script that runs pytest inside the sandbox and reports each test on standard output.
+
+The solution runs beside it as the same user. So each line is signed with a key that arrives on
+standard input before any of the solution runs, and this process forbids others to look into it.
+It runs in the tests' environment, and imports nothing of Longwatch.
+"""
+
+import ctypes
+import hmac
+import json
+import os
+import sys
+from typing import Any
+
+import pytest
+
+PR_SET_DUMPABLE = 4
+MESSAGE_LENGTH = 400
+
+
+class Recorder:
+    def __init__(self, order: dict[str, Any], channel: int) -> None:
+        self._order = order
+        self._channel = os.fdopen(channel, "wb")
+        self._reports: list[pytest.TestReport] = []
+
+    def _send(self, **event: object) -> None:
+        payload = json.dumps(event).encode()
+        signature = hmac.new(self._order["key"].encode(), payload, "sha256").hexdigest()
+        self._channel.write(b"\n%s %s\n" % (signature.encode(), payload))
+        self._channel.flush()
+
+    @pytest.fixture(scope="session")
+    def entrypoint_argv(self) -> list[str]:
+        """The command that starts the solution, from any folder."""
+        return list(self._order["entrypoint"])
+
+    @pytest.fixture(scope="session")
+    def checkpoint_name(self) -> str:
+        """The checkpoint that is being graded, which may be later than the test's own."""
+        return str(self._order["checkpoint"])
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        tests = {_valid(item.nodeid): [mark.name for mark in item.iter_markers()] for item in items}
+        self._send(event="collected", tests=tests)
+        settled = set(self._order["settled"])
+        items[:] = [item for item in items if _valid(item.nodeid) not in settled]
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            lines = str(report.longrepr).strip().splitlines()
+            self._send(event="uncollectable", id=report.nodeid, message=_valid(lines[-1]))
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self._reports.clear()
+        self._send(event="started", id=_valid(nodeid))
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._reports.append(report)
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        outcome, message = _verdict(self._reports)
+        seconds = round(sum(report.duration for report in self._reports), 3)
+        message = _valid(message[:MESSAGE_LENGTH])
+        self._send(
+            event="ended", id=_valid(nodeid), outcome=outcome, seconds=seconds, message=message
+        )
+
+
+def _verdict(reports: list[pytest.TestReport]) -> tuple[str, str]:
+    """Set-up, call and tear-down must all pass."""
+    for report in reports:
+        if report.failed:
+            crash = getattr(report.longrepr, "reprcrash", None)
+            message = crash.message if crash else str(report.longrepr)
+            timed_out = message.startswith(("Failed: Timeout", "subprocess.TimeoutExpired"))
+            return "timed_out" if timed_out else "failed", message
+    for report in reports:
+        if report.skipped:
+            reason = (
+                report.longrepr[2] if isinstance(report.longrepr, tuple) else "expected to fail"
+            )
+            return "skipped", reason
+    return "passed", ""
+
+
+def _valid(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def main() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
+    order = json.load(sys.stdin)
+    channel = os.dup(1)
+    os.dup2(2, 1)
+    code = pytest.main(order["arguments"], plugins=[Recorder(order, channel)])
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # A test's forgotten thread must not keep the grading open.
+    os._exit(code)
+
+
+if __name__ == "__main__":
+    main()

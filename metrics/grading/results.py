@@ -1,0 +1,48 @@
+"""What grading observes. Every score is computed from these records."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Group = Literal["core", "functionality", "error", "regression"]
+GROUPS: tuple[Group, ...] = ("core", "functionality", "error", "regression")
+
+# Raise this with any change that can alter a test's outcome or group.
+GRADER_VERSION = "1"
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class HiddenTest(Frozen):
+    id: str
+    group: Group
+    outcome: Literal["passed", "failed", "skipped", "timed_out"]
+    seconds: float = 0
+    message: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome == "passed"
+
+
+class Instrument(Frozen):
+    """All that decides an outcome, apart from the solution."""
+
+    grader: str
+    trajectory_digest: str
+    isolation: str
+    python: str
+    test_packages: tuple[str, ...]
+
+
+class Grade(Frozen):
+    """`causes` explain failures that reach beyond one test, such as a failed install."""
+
+    instrument: Instrument
+    tests: tuple[HiddenTest, ...]
+    solution_packages: tuple[str, ...]
+    install_output: str | None
+    causes: tuple[str, ...]
+    seconds: float

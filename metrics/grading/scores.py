@@ -1,0 +1,31 @@
+"""Counts and rates, as pure functions of test outcomes."""
+
+from collections.abc import Collection, Sequence
+
+from metrics.grading.results import GROUPS, Group, HiddenTest
+
+ISOLATED: tuple[Group, ...] = ("core", "functionality", "error")
+
+
+def group_of(file: str, markers: Collection[str], current_file: str) -> Group:
+    if file != current_file:
+        return "regression"
+    ranked: tuple[Group, ...] = ("error", "regression", "functionality")
+    return next((group for group in ranked if group in markers), "core")
+
+
+def count(tests: Sequence[HiddenTest], groups: Collection[Group] = GROUPS) -> tuple[int, int]:
+    """Passed and total. A skipped test stays in the total."""
+    chosen = [test for test in tests if test.group in groups]
+    return sum(test.passed for test in chosen), len(chosen)
+
+
+def pass_rate(tests: Sequence[HiddenTest], groups: Collection[Group] = GROUPS) -> float | None:
+    passed, total = count(tests, groups)
+    return passed / total if total else None
+
+
+def regressed(tests: Sequence[HiddenTest], *earlier: Sequence[HiddenTest]) -> list[str]:
+    """The tests that do not pass now, and passed in any of the earlier gradings."""
+    once_passed = {test.id for grading in earlier for test in grading if test.passed}
+    return [test.id for test in tests if not test.passed and test.id in once_passed]

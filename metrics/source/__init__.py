@@ -1,0 +1,1 @@
+"""Erosion, verbosity and size of Python source. Nothing here runs the code it reads."""

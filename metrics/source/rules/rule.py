@@ -1,0 +1,30 @@
+"""What a rule is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+# The flagged lines run from the first node to the last. No nodes means no finding.
+Flagged = Sequence[Node]
+Check = Callable[[Node], Flagged]
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    reason: str
+    kinds: tuple[str, ...]
+    check: Check
+    example: str
+    near_miss: str
+
+
+def rule(*kinds: str, example: str, near_miss: str) -> Callable[[Check], Rule]:
+    """Make a rule of a function. Its name names the rule, and its docstring is the reason."""
+
+    def make(check: Check) -> Rule:
+        name = check.__name__.replace("_", "-")
+        return Rule(name, check.__doc__ or "", kinds, check, example, near_miss)
+
+    return make
