@@ -1,0 +1,148 @@
+"""Agents that play back files: baselines, demos and recorded runs."""
+
+import hashlib
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from runner.agents.protocol import Turn
+from runner.errors import RunError
+from runner.store.records import TurnEnd
+from trajectories import Checkpoint, Trajectory, native
+from workspaces.contents import clear
+from workspaces.files import digest_of, make_folders, overlay, remove
+from workspaces.sandboxes import Sandbox
+
+
+class NullAgent:
+    """Changes nothing."""
+
+    name = "null"
+    scripted = True
+
+    def is_own_code(self, trajectory: Trajectory) -> bool:
+        return True
+
+    def prepare(
+        self,
+        trajectory: Trajectory,
+        checkpoints: Sequence[Checkpoint],
+        sandbox: Sandbox,
+        warn: Callable[[str], None],
+    ) -> str | None:
+        return None
+
+    def take_turn(self, turn: Turn) -> TurnEnd:
+        return TurnEnd()
+
+
+class SpamAgent(NullAgent):
+    """Writes a program that prints the spec's lines, shuffled, on both streams, and exits 0."""
+
+    name = "spam"
+
+    def take_turn(self, turn: Turn) -> TurnEnd:
+        specs = turn.trajectory.checkpoints[: turn.checkpoint.number]
+        lines = sorted({line for step in specs for line in step.spec.splitlines()})
+        random.Random(turn.seed).shuffle(lines)
+        text = "\n".join(lines).encode()
+        entry = Path(turn.trajectory.entry_file)
+        make_folders(turn.workspace, entry.parent)
+        remove(turn.workspace / entry)
+        (turn.workspace / entry).write_text(
+            f"import sys\n\nTEXT = {text!r}\n"
+            "sys.stdout.buffer.write(TEXT)\nsys.stderr.buffer.write(TEXT)\n",
+            encoding="utf-8",
+        )
+        return TurnEnd()
+
+
+class ReferenceAgent(NullAgent):
+    """Plays the trajectory's own solutions."""
+
+    name = "reference"
+
+    def prepare(
+        self,
+        trajectory: Trajectory,
+        checkpoints: Sequence[Checkpoint],
+        sandbox: Sandbox,
+        warn: Callable[[str], None],
+    ) -> str:
+        for step in checkpoints:
+            if step.solution is None and not step.removes:
+                raise RunError(
+                    f"{trajectory.folder / 'solutions' / step.name}: this reference solution is "
+                    "missing. Add it, or choose another agent."
+                )
+        steps = [(step.solution and digest_of(step.solution), step.removes) for step in checkpoints]
+        return hashlib.sha256(repr(steps).encode()).hexdigest()
+
+    def take_turn(self, turn: Turn) -> TurnEnd:
+        if turn.trajectory.format == "scbench":
+            # Its solutions are whole workspaces, where ours are the files that a step changes.
+            clear(turn.workspace, turn.trajectory.assets.values())
+        for path in turn.checkpoint.removes:
+            make_folders(turn.workspace, Path(path).parent)
+            remove(turn.workspace / path)
+        if turn.checkpoint.solution:
+            overlay(turn.checkpoint.solution, turn.workspace)
+        return TurnEnd()
+
+
+class ReplayAgent:
+    """Plays whole workspaces from a folder, or from the trajectory's own replays/NAME."""
+
+    scripted = True
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        folder = Path(source).expanduser()
+        self._folder = folder.resolve() if folder.is_dir() else None
+        self.name = f"replay:{self._folder or source}"
+
+    def is_own_code(self, trajectory: Trajectory) -> bool:
+        return self._root(trajectory).resolve().is_relative_to(trajectory.folder)
+
+    def prepare(
+        self,
+        trajectory: Trajectory,
+        checkpoints: Sequence[Checkpoint],
+        sandbox: Sandbox,
+        warn: Callable[[str], None],
+    ) -> str:
+        root = self._root(trajectory)
+        if root.name == "solutions" and (root.parent / native.FILE_NAME).exists():
+            raise RunError(
+                f"{root}: these folders hold only the files that each step changes, and a replay "
+                "needs whole workspaces. Use --agent reference."
+            )
+        steps = [self._workspace(trajectory, step) for step in checkpoints]
+        if not any(steps):
+            warn(f"{root} has no checkpoint_N folder, so {trajectory.name} gets no code.")
+        return hashlib.sha256(
+            repr([step and digest_of(step) for step in steps]).encode()
+        ).hexdigest()
+
+    def take_turn(self, turn: Turn) -> TurnEnd:
+        source = self._workspace(turn.trajectory, turn.checkpoint)
+        if source is None:
+            return TurnEnd(detail="there was nothing to replay")
+        clear(turn.workspace, turn.trajectory.assets.values())
+        overlay(source, turn.workspace)
+        return TurnEnd()
+
+    def _root(self, trajectory: Trajectory) -> Path:
+        root = self._folder or trajectory.folder / "replays" / self._source
+        if not root.is_dir():
+            raise RunError(
+                f"{self._source}: no such folder to replay. Name one with checkpoint_N in it."
+            )
+        # A SlopCodeBench run keeps one folder for each problem.
+        return (
+            root / trajectory.name if any((root / trajectory.name).glob("checkpoint_*")) else root
+        )
+
+    def _workspace(self, trajectory: Trajectory, checkpoint: Checkpoint) -> Path | None:
+        folder = self._root(trajectory) / f"checkpoint_{checkpoint.number}"
+        return next((path for path in (folder / "snapshot", folder) if path.is_dir()), None)

@@ -1,0 +1,30 @@
+"""The `longwatch` command. Each subcommand parses, calls and prints, and imports what it needs."""
+
+from typing import Any
+
+import click
+
+from runner.cli import inspecting, running
+from runner.cli.exits import explained
+
+
+class _Longwatch(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        with explained():
+            return super().invoke(ctx)
+
+
+@click.group(
+    cls=_Longwatch,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    commands=[
+        *(running.demo, running.run, running.regrade),
+        *(inspecting.report, inspecting.measure, inspecting.list_, inspecting.doctor),
+    ],
+)
+@click.version_option(package_name="longwatch")
+def main() -> None:
+    """Show what a coding agent does to a codebase over time.
+
+    Exit codes: 0 done, 2 bad input, 3 something was not measured.
+    """

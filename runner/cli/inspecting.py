@@ -1,0 +1,95 @@
+"""The commands that only read: report, measure, list and doctor."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from runner.cli.exits import finish, require_git
+
+_PATH = click.Path(path_type=Path)
+_format = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv"]),
+    default="table",
+    show_default=True,
+)
+_output = click.option(
+    "--output", type=_PATH, metavar="FILE", help="Write here, not to the screen."
+)
+
+
+@click.command()
+@click.argument("folder", type=_PATH, metavar="RUN")
+@_format
+@_output
+def report(folder: Path, form: str, output: Path | None) -> None:
+    """Show a run's figures, checkpoint by checkpoint."""
+    require_git()
+    from runner.cli.output import show
+    from runner.reports.building import build_report
+    from runner.reports.data import to_csv, to_json
+    from runner.reports.run_table import run_table
+
+    result = build_report(folder)
+    data = result.model_dump(mode="json")
+    if form == "table":
+        show(run_table(result), output)
+    else:
+        show(to_json(data) if form == "json" else to_csv(data["checkpoints"]), output)
+    finish(complete=result.complete)
+
+
+@click.command()
+@click.argument("path", type=_PATH)
+@click.option(
+    "--profile",
+    type=click.Choice(["strict", "scbench"]),
+    default="strict",
+    show_default=True,
+    help="scbench counts as SlopCodeBench does; strict is harder to fool.",
+)
+@click.option("--findings", is_flag=True, help="List each complex function, clone and pattern.")
+@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@_format
+@_output
+def measure(
+    path: Path, profile: str, findings: bool, no_cache: bool, form: str, output: Path | None
+) -> None:
+    """Measure erosion and verbosity of the Python code at PATH."""
+    import metrics
+    from runner.cli.output import show
+    from runner.reports.data import to_csv, to_json
+    from runner.reports.measure_table import measure_table
+
+    result = metrics.measure(path, profile=profile, cache=not no_cache)
+    if form == "table":
+        show(measure_table(result, findings=findings), output)
+    else:
+        show(to_json(asdict(result)) if form == "json" else to_csv([asdict(result)]), output)
+    finish(complete=result.sloc > 0 and not result.skipped)
+
+
+@click.command("list")
+@click.argument("sources", nargs=-1, metavar="[FOLDER]...")
+def list_(sources: tuple[str, ...]) -> None:
+    """List the bundled trajectories, or those in FOLDER."""
+    from runner.cli.output import show
+    from runner.reports.listings import trajectory_list
+    from trajectories.loading import bundled_names, load_trajectories
+
+    found = [each for source in sources or bundled_names() for each in load_trajectories(source)]
+    show([trajectory_list(found)])
+
+
+@click.command()
+def doctor() -> None:
+    """Say what this machine lacks, and how to install it."""
+    from runner.cli.output import show
+    from runner.doctor import examine
+    from runner.reports.listings import check_list
+
+    checks = list(examine())
+    show([check_list(checks)])
+    finish(complete=not any(check.required for check in checks))

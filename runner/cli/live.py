@@ -1,0 +1,65 @@
+"""Progress on standard error: a line for each result, and in a terminal a live view as well."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import progress
+from rich.console import Console
+
+from runner.reports.terminal import plain
+
+
+class LiveProgress:
+    def __init__(self, view: progress.Progress) -> None:
+        self._view = view
+        self._lock = threading.Lock()
+        self._overall = view.add_task("", total=None)
+        self._trials: dict[str, progress.TaskID] = {}
+        self._warned: set[str] = set()
+        self._done = self._expected = 0
+
+    def warn(self, message: str) -> None:
+        with self._lock:
+            if message not in self._warned:
+                self._warned.add(message)
+                self._view.console.print(plain(f"Warning: {message}", "yellow"), soft_wrap=True)
+
+    def expect(self, checkpoints: int) -> None:
+        with self._lock:
+            self._expected += checkpoints
+            self._count()
+
+    def doing(self, subject: str, activity: str | None) -> None:
+        with self._lock:
+            if subject in self._trials:
+                self._view.remove_task(self._trials.pop(subject))
+            if activity:
+                self._trials[subject] = self._view.add_task(f"{subject}, {activity}", total=None)
+
+    def done(self, subject: str, result: str) -> None:
+        with self._lock:
+            self._done += 1
+            self._count()
+            self._view.console.print(plain(f"{subject}, {result}"), soft_wrap=True)
+
+    def _count(self) -> None:
+        self._view.update(
+            self._overall, description=f"{self._done} of {self._expected} checkpoints"
+        )
+
+
+@contextmanager
+def live_progress() -> Iterator[LiveProgress]:
+    console = Console(stderr=True, highlight=False)
+    view = progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    with view:
+        yield LiveProgress(view)

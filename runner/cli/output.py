@@ -1,0 +1,36 @@
+"""Send results to standard output or to a file."""
+
+import io
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from runner.errors import RunError
+
+
+def show(content: str | Iterable[RenderableType], path: Path | None = None) -> None:
+    """Write finished text as it is, and render anything else for its reader."""
+    if path is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        _write(content, Console(highlight=False))
+        return
+    try:
+        with path.open("w", encoding="utf-8") as file:
+            _write(content, Console(file=file, width=100, color_system=None))
+    except OSError as error:
+        raise RunError(
+            f"{path}: cannot write this ({error.strerror}). Choose another --output."
+        ) from error
+
+
+def _write(content: str | Iterable[RenderableType], console: Console) -> None:
+    if isinstance(content, str):
+        console.file.write(content)
+        return
+    for part in content:
+        # A line is left for the terminal to wrap, so that a path in it can be copied whole.
+        console.print(part, soft_wrap=isinstance(part, str | Text))

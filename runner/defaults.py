@@ -1,0 +1,5 @@
+"""Default limits, apart from their users so that `--help` can show them without heavy imports."""
+
+AGENT_TIMEOUT = 3600.0
+MEMORY_LIMIT = 4096
+SNAPSHOT_LIMIT = 256

@@ -1,0 +1,30 @@
+"""Where trials run. `Executor` is the extension point."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from typing import Protocol
+
+
+class Executor(Protocol):
+    def run(self, tasks: Sequence[Callable[[], object]]) -> None:
+        """Run each task once. If one raises, stop the others, wait for them, and raise that."""
+
+
+@dataclass(frozen=True)
+class LocalExecutor:
+    """Threads are enough: a trial spends its time waiting for processes."""
+
+    jobs: int
+    cancel: threading.Event
+
+    def run(self, tasks: Sequence[Callable[[], object]]) -> None:
+        with ThreadPoolExecutor(self.jobs) as pool:
+            try:
+                for future in as_completed([pool.submit(task) for task in tasks]):
+                    future.result()
+            except BaseException:
+                pool.shutdown(wait=False, cancel_futures=True)
+                self.cancel.set()
+                raise

@@ -1,0 +1,1 @@
+"""Compute a run's figures from its ledgers, and show them."""

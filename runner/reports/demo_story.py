@@ -1,0 +1,39 @@
+"""What the demo says about its three runs."""
+
+import shlex
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from rich.console import RenderableType
+
+from runner.reports.curves import curves
+from runner.reports.model import Report
+from runner.reports.terminal import UNKNOWN, plain
+
+_INTRODUCTION = """\
+Three scripted agents build `tally`, a command that splits shared expenses,
+from a specification and five amendments. They play back prepared code: no
+model ran, and these figures say nothing about any real agent.
+
+  careful    reshapes its design when an amendment calls for it
+  bolted-on  adds each amendment to the code as it stands
+  null       does nothing, so it shows what the tests give away"""
+
+
+def demo_story(reports: Mapping[str, Report], out: Path) -> Iterator[RenderableType]:
+    yield ""
+    yield from map(plain, _INTRODUCTION.splitlines())
+    yield from curves(reports, ascii_only=not sys.stdout.encoding.lower().startswith("utf"))
+    yield from (
+        "",
+        plain(f"#: the checkpoint. {UNKNOWN}: no figure, as where there is no code.", "dim"),
+    )
+    for name, report in reports.items():
+        if gap := next((row for row in report.checkpoints if row.status != "graded"), None):
+            yield plain(
+                f"{name} was not measured at checkpoint {gap.checkpoint}: {gap.reason}", "yellow"
+            )
+        elif broken := report.checkpoints[-1].regressed:
+            yield plain(f"By the end, {name} has broken {len(broken)} tests that it once passed.")
+    yield plain(f"For every figure: longwatch report {shlex.quote(str(out / 'bolted-on'))}")

@@ -1,0 +1,79 @@
+"""A report, field for field as its JSON shows it. None always means "not known"."""
+
+from typing import Literal
+
+from metrics.grading.results import GROUPS, Frozen, Group
+from metrics.source.results import Skipped
+from runner.store.records import StopReason
+
+Status = Literal["graded", "not_measured", "not_reached"]
+
+
+class Count(Frozen):
+    passed: int | None = None
+    total: int | None = None
+
+
+class Row(Frozen):
+    trajectory: str
+    trial: int
+    checkpoint: int
+    status: Status
+    reason: str | None = None
+
+    tests: dict[Group, Count] = dict.fromkeys(GROUPS, Count())
+    strict_pass_rate: float | None = None
+    isolated_pass_rate: float | None = None
+    core_pass_rate: float | None = None
+    failed: list[str] | None = None
+    regressed: list[str] | None = None
+    newly_regressed: list[str] | None = None
+
+    sloc: int | None = None
+    test_sloc: int | None = None
+    erosion: float | None = None
+    cognitive_erosion: float | None = None
+    eroded_mass: float | None = None
+    verbosity: float | None = None
+    clone_lines: int | None = None
+    maintainability: float | None = None
+    scbench_sloc: int | None = None
+    scbench_erosion: float | None = None
+    source_reason: str | None = None
+    skipped: list[Skipped] | None = None
+
+    lines_added: int | None = None
+    lines_removed: int | None = None
+    churn: int | None = None
+    stop_reason: StopReason | None = None
+    agent_seconds: float | None = None
+    grading_seconds: float | None = None
+    commit: str | None = None
+    ledger_line: int | None = None
+
+
+class Summary(Frozen):
+    """Means leave out what was not measured, and count what was not reached as 0."""
+
+    checkpoints: int
+    graded: int
+    not_measured: int
+    not_reached: int
+    solved: int
+    strict_pass_rate: float | None
+    isolated_pass_rate: float | None
+    core_pass_rate: float | None
+
+
+class Report(Frozen):
+    """`complete` is False when a test result or a source figure is missing through our fault."""
+
+    agent: str
+    scripted: bool
+    isolation: str
+    config_hash: str
+    complete: bool
+    warnings: list[str]
+    summary: Summary
+    checkpoints: list[Row]
+    vigilance: None = None

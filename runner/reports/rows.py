@@ -1,0 +1,124 @@
+"""One checkpoint's figures, as a pure function of its trial's ledger."""
+
+from pathlib import PurePosixPath
+from typing import Any
+
+from metrics import Measurement
+from metrics.grading.results import GROUPS
+from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
+from runner.reports.model import Count, Row
+from runner.store.ledger import Ledger
+from runner.store.records import TurnRecord
+
+# Past this share of unreadable lines, figures for the rest would pass for figures for the whole.
+MAX_UNREAD_SHARE = 0.1
+
+_UNFINISHED = "the run has not got this far; repeat its command to resume"
+_PYTHON = (".py", ".pyw")
+_STRICT_FIGURES = (
+    *("sloc", "test_sloc", "erosion", "cognitive_erosion", "eroded_mass"),
+    *("verbosity", "clone_lines", "maintainability"),
+)
+
+
+def build_row(ledger: Ledger, trajectory: str, trial: int, number: int) -> Row:
+    place: dict[str, Any] = {"trajectory": trajectory, "trial": trial, "checkpoint": number}
+    turn = ledger.turns.get(number)
+    if turn is None:
+        return Row(**place, **_without_turn(ledger, number))
+    return Row(**place, **_turn(turn), **_tests(ledger, turn), **_source(ledger, number))
+
+
+def _without_turn(ledger: Ledger, number: int) -> dict[str, Any]:
+    last = len(ledger.turns)
+    if last and ledger.turns[last].ends_trial:
+        return {
+            "status": "not_reached",
+            "reason": f"the agent ended the trial at checkpoint {last}",
+            "tests": dict.fromkeys(GROUPS, Count(passed=0)),
+            **dict.fromkeys(("strict_pass_rate", "isolated_pass_rate", "core_pass_rate"), 0.0),
+        }
+    reason = ledger.failures.get((last + 1, "turn"))
+    if reason and number > last + 1:
+        reason = f"waits for checkpoint {last + 1}"
+    return {"status": "not_measured", "reason": reason or _UNFINISHED}
+
+
+def _turn(turn: TurnRecord) -> dict[str, Any]:
+    python = [
+        lines for path, lines in turn.changes.items() if PurePosixPath(path).suffix in _PYTHON
+    ]
+    added, removed = sum(lines[0] for lines in python), sum(lines[1] for lines in python)
+    return {
+        "lines_added": added,
+        "lines_removed": removed,
+        "churn": added + removed,
+        "stop_reason": turn.end.stop_reason,
+        "agent_seconds": turn.end.seconds,
+        "commit": turn.commit,
+    }
+
+
+def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
+    number = turn.checkpoint
+    if number not in ledger.grades:
+        return {
+            "status": "not_measured",
+            "reason": ledger.failures.get((number, "grade"), _UNFINISHED),
+        }
+    grade = ledger.grades[number].grade
+    earlier = {n: record.grade.tests for n, record in ledger.grades.items() if n < number}
+    # A gap in the earlier gradings could hide a test that passed there.
+    knows_all, knows_last = len(earlier) == number - 1, number == 1 or number - 1 in earlier
+    counts = {group: count(grade.tests, [group]) for group in GROUPS}
+    return {
+        "status": "graded",
+        "reason": "; ".join([*_turn_causes(turn), *grade.causes]) or None,
+        "tests": {
+            group: Count(passed=passed, total=total) for group, (passed, total) in counts.items()
+        },
+        "strict_pass_rate": pass_rate(grade.tests),
+        "isolated_pass_rate": pass_rate(grade.tests, ISOLATED),
+        "core_pass_rate": pass_rate(grade.tests, ["core"]),
+        "failed": [test.id for test in grade.tests if not test.passed],
+        "regressed": regressed(grade.tests, *earlier.values()) if knows_all else None,
+        "newly_regressed": regressed(grade.tests, earlier.get(number - 1, ()))
+        if knows_last
+        else None,
+        "grading_seconds": grade.seconds,
+        "ledger_line": ledger.grade_lines[number],
+    }
+
+
+def _turn_causes(turn: TurnRecord) -> list[str]:
+    causes = [turn.end.detail] if turn.end.detail else []
+    left_out = [f"{path} ({why})" for path, why in turn.left_out.items()]
+    return [*causes, f"the snapshot leaves out {_some(left_out)}"] if left_out else causes
+
+
+def _source(ledger: Ledger, number: int) -> dict[str, Any]:
+    if number not in ledger.sources:
+        return {"source_reason": ledger.failures.get((number, "source"), _UNFINISHED)}
+    strict, scbench = ledger.sources[number].strict, ledger.sources[number].scbench
+    figures: dict[str, Any] = {"skipped": strict.skipped}
+    if strict.skipped:
+        unread = [f"{file.path} ({file.reason})" for file in strict.skipped]
+        figures["source_reason"] = f"the analyser cannot read {_some(unread)}"
+    elif not strict.sloc:
+        figures["source_reason"] = "there is no Python source"
+    if _is_representative(strict):
+        figures |= {name: getattr(strict, name) for name in _STRICT_FIGURES}
+    if _is_representative(scbench):
+        figures |= {"scbench_sloc": scbench.sloc, "scbench_erosion": scbench.erosion}
+    return figures
+
+
+def _is_representative(measurement: Measurement) -> bool:
+    counts_tests = measurement.test_sloc is None
+    unread = [file.lines for file in measurement.skipped if counts_tests or not file.is_test]
+    known = sum(lines for lines in unread if lines)
+    return None not in unread and known <= MAX_UNREAD_SHARE * (measurement.sloc + known)
+
+
+def _some(items: list[str]) -> str:
+    return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")

@@ -1,0 +1,77 @@
+"""A run's report for the terminal."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich.console import RenderableType
+
+from runner.reports.model import Count, Report, Row
+from runner.reports.terminal import UNKNOWN, figure, new_table, percent, plain
+
+_COLUMNS = (
+    *("#", "core", "func", "error", "regress", "strict", "broken"),
+    *("lines", "churn", "erosion", "verbose", "MI"),
+)
+_LEGEND = (
+    "broken: tests that passed before and fail now. MI: maintainability index, higher is better. "
+    f"{UNKNOWN}: no figure."
+)
+
+
+def run_table(report: Report) -> Iterator[RenderableType]:
+    agent = f"{report.agent} (scripted, not a model)" if report.scripted else report.agent
+    yield plain(f"Agent: {agent}. Sandbox: {report.isolation}.")
+    for (name, trial), group in groupby(
+        report.checkpoints, lambda row: (row.trajectory, row.trial)
+    ):
+        rows = list(group)
+        table = new_table(right=_COLUMNS)
+        for row in rows:
+            table.add_row(*_cells(row))
+        yield from ("", plain(f"{name}, trial {trial}", "bold"), table, *_notes(rows))
+    yield from ("", plain(_summary(report)), plain(_LEGEND, "dim"))
+    yield from (plain(f"Warning: {warning}", "yellow") for warning in report.warnings)
+
+
+def _cells(row: Row) -> list[str]:
+    return [
+        str(row.checkpoint),
+        *map(_fraction, row.tests.values()),
+        percent(row.strict_pass_rate),
+        UNKNOWN if row.regressed is None else str(len(row.regressed)),
+        figure(row.sloc, "d"),
+        figure(row.churn, "d"),
+        figure(row.erosion, ".2f"),
+        figure(row.verbosity, ".2f"),
+        figure(row.maintainability, ".0f"),
+    ]
+
+
+def _fraction(count: Count) -> str:
+    return UNKNOWN if count.total is None else f"{count.passed}/{count.total}"
+
+
+def _notes(rows: Sequence[Row]) -> Iterator[RenderableType]:
+    """Each reason once, for the checkpoints in a row that share it."""
+    for note, group in groupby(rows, _note):
+        first, *rest = (row.checkpoint for row in group)
+        if note:
+            yield plain(f"{first}-{rest[-1]}: {note}" if rest else f"{first}: {note}", "yellow")
+
+
+def _note(row: Row) -> str:
+    status = "" if row.status == "graded" else f"{row.status.replace('_', ' ')}: "
+    return status + "; ".join(filter(None, dict.fromkeys([row.reason, row.source_reason])))
+
+
+def _summary(report: Report) -> str:
+    summary = report.summary
+    scored = summary.checkpoints - summary.not_measured
+    if not scored:
+        return "No checkpoint was measured."
+    gap = f" {summary.not_measured} more not measured." if summary.not_measured else ""
+    return (
+        f"Solved {summary.solved} of {scored} checkpoints.{gap} Mean pass rate: "
+        f"strict {percent(summary.strict_pass_rate)}, "
+        f"isolated {percent(summary.isolated_pass_rate)}, core {percent(summary.core_pass_rate)}."
+    )

@@ -1,0 +1,34 @@
+"""Pieces shared by everything that is shown in a terminal."""
+
+from collections.abc import Iterable
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+UNKNOWN = "-"
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Text that an agent or a repository may have written: no markup, no escape sequences."""
+    return Text("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text), style)
+
+
+def figure(value: float | None, form: str) -> str:
+    return UNKNOWN if value is None else format(value, form)
+
+
+def percent(share: float | None) -> str:
+    """Rounded, but never to all or nothing."""
+    if share is None or share in (0, 1):
+        return figure(share, ".0%")
+    return format(min(max(share, 0.01), 0.99), ".0%")
+
+
+def new_table(left: Iterable[str] = (), right: Iterable[str] = ()) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 0))
+    for header in left:
+        table.add_column(header, overflow="fold")
+    for header in right:
+        table.add_column(header, justify="right", overflow="fold")
+    return table

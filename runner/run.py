@@ -1,0 +1,76 @@
+"""A configured run: it assembles each trial from its parts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from metrics.errors import BrokenTests, GraderError
+from metrics.grading.grader import Grader
+from runner.agents import Agent
+from runner.config import RunConfig
+from runner.errors import RunError
+from runner.evaluation import Evaluation
+from runner.progress import Progress
+from runner.store.folders import RunFolder
+from runner.trial import Trial
+from runner.turns import Turns
+from trajectories import Checkpoint, Trajectory
+from workspaces import WorkspaceError
+from workspaces.python.environments import Environments
+from workspaces.python.interpreters import find_interpreter
+from workspaces.sandboxes import Sandbox
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: RunFolder
+    config: RunConfig
+    sandbox: Sandbox
+    progress: Progress
+    label: str = ""
+
+    def check_tests(self, trajectory: Trajectory) -> None:
+        """Before a turn is paid for, refuse broken tests and warn of what the machine lacks."""
+        grader, last = self._grader(trajectory), self._checkpoints(trajectory)[-1]
+        python = grader.environments.interpreter
+        if not python.satisfies(trajectory.python):
+            self.progress.warn(
+                f"{trajectory.name} asks for Python {trajectory.python}, which this machine lacks. "
+                f"Using {python.version}; results can differ."
+            )
+        self.progress.doing(trajectory.name, "preparing the tests")
+        try:
+            if missing := grader.missing_programs(last):
+                self.progress.warn(f"The tests of {trajectory.name} need {', '.join(missing)}.")
+            grader.check(last)
+        except BrokenTests as error:
+            raise RunError(f"{error}. Mend that and run again.") from error
+        except (GraderError, WorkspaceError) as error:
+            self.progress.warn(f"The tests of {trajectory.name} cannot run at present: {error}")
+        finally:
+            self.progress.doing(trajectory.name, None)
+
+    def run_trial(self, trajectory: Trajectory, number: int, agent: Agent) -> None:
+        trial = self.trial(trajectory, number)
+        seed = self.config.trial_seed(trajectory.name, number)
+        folder = self.folder.trial(trajectory.name, number)
+        trial.run(Turns(self.config, trajectory, agent, seed, self.sandbox, folder, trial.ledger))
+
+    def trial(self, trajectory: Trajectory, number: int) -> Trial:
+        folder = self.folder.trial(trajectory.name, number)
+        ledger = folder.ledger()
+        label = self.label or trajectory.name
+        return Trial(
+            label=f"{label}, trial {number}" if self.config.trials > 1 else label,
+            checkpoints=self._checkpoints(trajectory),
+            ledger=ledger,
+            evaluation=Evaluation(self._grader(trajectory), folder, ledger),
+            progress=self.progress,
+        )
+
+    def _grader(self, trajectory: Trajectory) -> Grader:
+        environments = Environments(find_interpreter(trajectory.python), self.sandbox)
+        return Grader(trajectory, environments, self.config.limits)
+
+    def _checkpoints(self, trajectory: Trajectory) -> Sequence[Checkpoint]:
+        chosen = next(each for each in self.config.trajectories if each.name == trajectory.name)
+        return trajectory.checkpoints[: chosen.checkpoints]

@@ -1,0 +1,128 @@
+"""Turn a request into a run, new or resumed."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from runner import defaults
+from runner.agents import Agent, make_agent
+from runner.config import RunConfig, TrajectoryConfig
+from runner.errors import RunError
+from runner.executors import LocalExecutor
+from runner.isolation import choose_sandbox, secrets_of
+from runner.progress import Progress
+from runner.run import Run
+from runner.store.folders import RunFolder
+from runner.store.manifest import new_manifest
+from trajectories import Trajectory, load_trajectories
+from trajectories.loading import is_bundled
+from trajectories.prompts import DEFAULT_TEMPLATE, load_template
+from workspaces.sandboxes import Sandbox
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    """A run as the user asks for it. Limits on memory and snapshots are in MiB."""
+
+    trajectories: Sequence[str]
+    agent: str
+    out: Path
+    checkpoints: int | None = None
+    trials: int = 1
+    jobs: int = 1
+    seed: int = 0
+    prompt: Path | None = None
+    earlier_specs: bool = False
+    agent_timeout: float = defaults.AGENT_TIMEOUT
+    memory_limit: int = defaults.MEMORY_LIMIT
+    snapshot_limit: int = defaults.SNAPSHOT_LIMIT
+    sandbox: str = "auto"
+    tools: Sequence[Path] = ()
+    label: str = ""
+    cancel: threading.Event = field(default_factory=threading.Event)
+
+
+def start_run(request: RunRequest, progress: Progress) -> None:
+    """Run all that `request.out` does not hold yet. Bad input is refused before any write."""
+    trajectories = load_all(request.trajectories)
+    agent, folder = make_agent(request.agent), RunFolder(request.out)
+    for trajectory in trajectories:
+        if folder.path.is_relative_to(trajectory.folder):
+            raise RunError(
+                f"{folder.path}: this lies inside {trajectory.name}. Choose another --out."
+            )
+    sandbox = choose_sandbox(
+        request.sandbox,
+        only_own_code=all(is_bundled(each) and agent.is_own_code(each) for each in trajectories),
+        tools=request.tools,
+        secrets=secrets_of(folder.path, trajectories),
+        cancel=request.cancel,
+        warn=progress.warn,
+    )
+    config = _configure(request, trajectories, agent, sandbox, progress)
+    run = Run(folder, config, sandbox, progress, request.label)
+    executor = LocalExecutor(request.jobs, request.cancel)
+    if not folder.holds(config):
+        executor.run([partial(run.check_tests, each) for each in trajectories])
+    with folder.writing():
+        if not folder.holds(config):
+            folder.create(new_manifest(config, trajectories))
+        progress.expect(config.trials * sum(each.checkpoints for each in config.trajectories))
+        executor.run(
+            [
+                partial(run.run_trial, trajectory, number, agent)
+                for number in range(1, config.trials + 1)
+                for trajectory in trajectories
+            ]
+        )
+
+
+def load_all(sources: Sequence[str]) -> list[Trajectory]:
+    """The trajectories in order of their names, which must differ."""
+    loaded = [trajectory for source in sources for trajectory in load_trajectories(source)]
+    names = Counter(trajectory.name.casefold() for trajectory in loaded)
+    if twins := [str(each.folder) for each in loaded if names[each.name.casefold()] > 1]:
+        raise RunError(
+            f"{' and '.join(twins)}: these have one name. Drop one, or change its `name:`."
+        )
+    return sorted(loaded, key=lambda trajectory: trajectory.name)
+
+
+def _configure(
+    request: RunRequest,
+    trajectories: Sequence[Trajectory],
+    agent: Agent,
+    sandbox: Sandbox,
+    progress: Progress,
+) -> RunConfig:
+    configs = []
+    for trajectory in trajectories:
+        steps = trajectory.checkpoints[: request.checkpoints]
+        template = load_template(
+            request.prompt or DEFAULT_TEMPLATE, trajectory, earlier_specs=request.earlier_specs
+        )
+        configs.append(
+            TrajectoryConfig(
+                name=trajectory.name,
+                digest=trajectory.digest,
+                checkpoints=len(steps),
+                agent_digest=agent.prepare(trajectory, steps, sandbox, progress.warn),
+            )
+        )
+    return RunConfig(
+        agent=agent.name,
+        scripted=agent.scripted,
+        trajectories=tuple(configs),
+        trials=request.trials,
+        seed=request.seed,
+        prompt_template=template,
+        earlier_specs=request.earlier_specs,
+        agent_timeout=request.agent_timeout,
+        memory_limit=request.memory_limit,
+        snapshot_limit=request.snapshot_limit,
+        isolation=sandbox.isolation,
+        tools=tuple(map(str, request.tools)),
+    )

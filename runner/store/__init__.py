@@ -1,0 +1,1 @@
+"""A run's folder: its manifest, and a ledger and snapshots for each trial."""

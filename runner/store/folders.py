@@ -1,0 +1,83 @@
+"""Where things stand in a run's folder, and who may write there."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from runner.config import RunConfig
+from runner.errors import RunError
+from runner.store.ledger import Ledger
+from runner.store.manifest import Manifest, read_manifest
+from workspaces.files import locked, staging_path, write_atomically
+
+
+@dataclass(frozen=True)
+class TrialFolder:
+    path: Path
+
+    @property
+    def workspace(self) -> Path:
+        return self.path / "workspace"
+
+    @property
+    def snapshots(self) -> Path:
+        return self.path / "snapshots.git"
+
+    def checkpoint(self, number: int) -> Path:
+        return self.path / f"checkpoint_{number}"
+
+    def ledger(self) -> Ledger:
+        return Ledger(self.path / "ledger.jsonl")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self._manifest = self.path / "manifest.json"
+        self._lock = self.path / ".lock"
+
+    def trial(self, trajectory: str, number: int) -> TrialFolder:
+        return TrialFolder(self.path / "trials" / trajectory / str(number))
+
+    def manifest(self) -> Manifest:
+        if self._manifest.is_file():
+            return read_manifest(self._manifest)
+        inner = sorted(str(path.parent) for path in self.path.glob(f"*/{self._manifest.name}"))
+        mend = f"Name one of: {', '.join(inner)}." if inner else "Name the --out of a run."
+        raise RunError(f"{self.path}: there is no run here. {mend}")
+
+    def holds(self, config: RunConfig) -> bool:
+        """True if this run is here, False if nothing is. Anything else is a RunError."""
+        if self._manifest.is_file():
+            if difference := config.difference_from(self.manifest().config):
+                raise RunError(
+                    f"{self._manifest}: this is another run: {difference}. "
+                    "Repeat its command to resume it, or choose a new --out."
+                )
+            return True
+        own = {self._lock, self._manifest, staging_path(self._manifest)}
+        if self.path.exists() and (not self.path.is_dir() or set(self.path.iterdir()) - own):
+            raise RunError(f"{self.path}: this holds something else. Choose a new or empty --out.")
+        return False
+
+    def create(self, manifest: Manifest) -> None:
+        write_atomically(self._manifest, manifest.model_dump_json(indent=2) + "\n")
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Be the folder's only writer."""
+        with ExitStack() as stack:
+            try:
+                self.path.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(locked(self._lock, wait=False))
+            except BlockingIOError as error:
+                raise RunError(
+                    f"{self.path}: another Longwatch is writing here. "
+                    "Wait for it, or choose a new --out."
+                ) from error
+            except OSError as error:
+                raise RunError(
+                    f"{self.path}: cannot write here ({error.strerror}). Choose another folder."
+                ) from error
+            yield

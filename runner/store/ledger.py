@@ -1,0 +1,75 @@
+"""A trial's append-only JSON Lines file."""
+
+import os
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from runner.errors import RunError
+from runner.store.records import (
+    RECORD,
+    FailureRecord,
+    GradeRecord,
+    Record,
+    SourceRecord,
+    Stage,
+    StartRecord,
+    TurnRecord,
+)
+from workspaces.files import sync
+
+
+class Ledger:
+    """The latest record of each kind for each checkpoint. Append only under the run's lock."""
+
+    def __init__(self, path: Path) -> None:
+        self.start: StartRecord | None = None
+        self.turns: dict[int, TurnRecord] = {}
+        self.grades: dict[int, GradeRecord] = {}
+        self.sources: dict[int, SourceRecord] = {}
+        self.failures: dict[tuple[int, Stage], str] = {}
+        self.grade_lines: dict[int, int] = {}
+        self.length = 0
+        self._path = path
+        content = path.read_bytes() if path.exists() else b""
+        # A line without its newline was torn by a kill or a full disk, and never counted.
+        self._size = content.rfind(b"\n") + 1
+        for line in content[: self._size].splitlines():
+            self._note(self._parse(line))
+
+    def append(self, record: Record) -> None:
+        line = record.model_dump_json().encode() + b"\n"
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with self._path.open("ab") as file:
+            file.truncate(self._size)
+            file.write(line)
+            file.flush()
+            os.fsync(file.fileno())
+        if not self._size:
+            sync(self._path.parent)
+        self._size += len(line)
+        self._note(record)
+
+    def _parse(self, line: bytes) -> Record:
+        try:
+            return RECORD.validate_json(line)
+        except ValidationError as error:
+            raise RunError(
+                f"{self._path}:{self.length + 1}: this line is damaged. Restore the file, or cut "
+                "it off before this line and resume the run."
+            ) from error
+
+    def _note(self, record: Record) -> None:
+        self.length += 1
+        match record:
+            case StartRecord():
+                self.start = record
+            case TurnRecord():
+                self.turns[record.checkpoint] = record
+            case GradeRecord():
+                self.grades[record.checkpoint] = record
+                self.grade_lines[record.checkpoint] = self.length
+            case SourceRecord():
+                self.sources[record.checkpoint] = record
+            case FailureRecord():
+                self.failures[record.checkpoint, record.stage] = record.reason

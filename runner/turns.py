@@ -1,0 +1,144 @@
+"""Give an agent its turns in one accumulating workspace, and keep each result."""
+
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from pydantic import ValidationError
+
+from runner.agents import Agent, Turn
+from runner.config import RunConfig
+from runner.store.folders import TrialFolder
+from runner.store.ledger import Ledger
+from runner.store.records import StartRecord, TurnEnd, TurnRecord
+from trajectories import Checkpoint, Trajectory
+from trajectories.prompts import render_prompt
+from workspaces.contents import clear
+from workspaces.errors import TooManyFiles
+from workspaces.files import is_folder, make_folders, overlay, remove
+from workspaces.processes import MIB
+from workspaces.sandboxes import Sandbox
+from workspaces.snapshots import Snapshot, Snapshots
+
+_PROMPT = "prompt.md"
+_GIT_BACKUP = "git-before-turn"
+
+
+@dataclass
+class Turns:
+    config: RunConfig
+    trajectory: Trajectory
+    agent: Agent
+    seed: int
+    sandbox: Sandbox
+    folder: TrialFolder
+    ledger: Ledger
+    # False until this process has seen the workspace go into the latest snapshot.
+    _workspace_is_current: bool = False
+
+    def take(self, checkpoint: Checkpoint) -> None:
+        previous = (
+            self.ledger.turns.get(checkpoint.number - 1) or self.ledger.start or self._start()
+        )
+        records = self.folder.checkpoint(checkpoint.number)
+        receipt = records / "unrecorded-turn.json"
+        end = self._finished_turn(receipt)
+        if end is None:
+            receipt.unlink(missing_ok=True)
+            self._prepare_workspace(previous.tree, records)
+            end = self.agent.take_turn(self._turn(checkpoint, records))
+            # Without a sandbox, an agent can delete or replace the workspace itself.
+            make_folders(self.folder.path, Path(self.folder.workspace.name))
+            receipt.write_text(end.model_dump_json(), encoding="utf-8")
+        self.ledger.append(self._record(checkpoint, end, previous))
+        self._workspace_is_current = True
+        receipt.unlink()
+        remove(records / _GIT_BACKUP)
+
+    def _start(self) -> StartRecord:
+        remove(self.folder.workspace)
+        self.folder.workspace.mkdir(parents=True)
+        if self.trajectory.starter:
+            overlay(self.trajectory.starter, self.folder.workspace)
+        snapshot = self._snapshot(None, "Start")
+        record = StartRecord(seed=self.seed, commit=snapshot.commit, tree=snapshot.tree)
+        self.ledger.append(record)
+        return record
+
+    def _finished_turn(self, receipt: Path) -> TurnEnd | None:
+        """A turn that ended just before a kill is still in the workspace, and is not paid twice."""
+        with suppress(OSError, ValidationError):
+            # After a restart of the machine, the workspace may have lost its last writes.
+            if receipt.stat().st_mtime > psutil.boot_time() and self.folder.workspace.is_dir():
+                return TurnEnd.model_validate_json(receipt.read_bytes())
+        return None
+
+    def _prepare_workspace(self, tree: str, records: Path) -> None:
+        workspace, was_begun = self.folder.workspace, (records / _PROMPT).exists()
+        records.mkdir(exist_ok=True)
+        if not self._workspace_is_current:
+            make_folders(self.folder.path, Path(workspace.name))
+            clear(workspace, self.trajectory.assets.values())
+            Snapshots(self.folder.snapshots).export(tree, workspace)
+        self._workspace_is_current = False
+        # No snapshot holds the agent's own git history, and a broken-off turn must not stay in it.
+        own_git, backup = workspace / ".git", records / _GIT_BACKUP
+        _mirror(*((backup, own_git) if was_begun else (own_git, backup)))
+        for path in self.trajectory.assets.values():
+            make_folders(workspace, Path(path).parent)
+            remove(workspace / path)
+            overlay(self.trajectory.folder / path, workspace / path)
+
+    def _turn(self, checkpoint: Checkpoint, records: Path) -> Turn:
+        config, trajectory = self.config, self.trajectory
+        prompt = render_prompt(
+            config.prompt_template, trajectory, checkpoint, earlier_specs=config.earlier_specs
+        )
+        (records / _PROMPT).write_text(prompt, encoding="utf-8")
+        return Turn(
+            trajectory=trajectory,
+            checkpoint=checkpoint,
+            prompt=prompt,
+            seed=self.seed,
+            workspace=self.folder.workspace,
+            records=records,
+            sandbox=self.sandbox,
+            limits=config.limits,
+        )
+
+    def _record(
+        self, checkpoint: Checkpoint, end: TurnEnd, previous: StartRecord | TurnRecord
+    ) -> TurnRecord:
+        try:
+            snapshot = self._snapshot(previous.commit, f"Checkpoint {checkpoint.number}")
+        except TooManyFiles as error:
+            snapshot = Snapshot(previous.commit, previous.tree, {})
+            detail = f"{error}, so this turn's work is lost and the trial ends"
+            end = end.model_copy(update={"stop_reason": "workspace_limit", "detail": detail})
+        return TurnRecord(
+            checkpoint=checkpoint.number,
+            commit=snapshot.commit,
+            tree=snapshot.tree,
+            end=end,
+            changes=Snapshots(self.folder.snapshots).changed_lines(previous.tree, snapshot.tree),
+            left_out=dict(snapshot.left_out),
+        )
+
+    def _snapshot(self, parent: str | None, message: str) -> Snapshot:
+        return Snapshots(self.folder.snapshots).take(
+            self.folder.workspace,
+            parent=parent,
+            message=message,
+            max_bytes=self.config.snapshot_limit * MIB,
+            assets=self.trajectory.assets.values(),
+        )
+
+
+def _mirror(source: Path, target: Path) -> None:
+    remove(target)
+    if is_folder(source):
+        # copytree copies all that it can, then complains of the rest, such as a named pipe.
+        with suppress(shutil.Error, RecursionError):
+            shutil.copytree(source, target, symlinks=True)
