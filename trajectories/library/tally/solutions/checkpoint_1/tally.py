@@ -1,0 +1,5 @@
+import sys
+
+from tallybook.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Shared expenses: sources are parsed into entries, posted to a ledger, and reported."""

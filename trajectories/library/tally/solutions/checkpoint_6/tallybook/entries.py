@@ -1,0 +1,39 @@
+"""What a journal can say. Amounts stay text until the ledger knows their currency."""
+
+from typing import NamedTuple
+
+
+class Share(NamedTuple):
+    """A person or a group, with either a weight or a fixed amount."""
+
+    name: str
+    weight: int = 1
+    fixed: str | None = None
+
+
+class Group(NamedTuple):
+    name: str
+    members: list
+
+
+class Transfer(NamedTuple):
+    """An expense or a payment. A payment is an expense for one other person."""
+
+    kind: str
+    payer: str
+    amount: str
+    code: str
+    shares: list
+    label: str | None = None
+
+
+class Correction(NamedTuple):
+    """A new amount for a labelled transfer. No amount voids it."""
+
+    label: str
+    amount: str | None
+
+
+class Rename(NamedTuple):
+    old: str
+    new: str
