@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import Protocol
 
+from workspaces.errors import Cancelled
+
 
 class Executor(Protocol):
     def run(self, tasks: Sequence[Callable[[], object]]) -> None:
@@ -23,8 +25,12 @@ class LocalExecutor:
         with ThreadPoolExecutor(self.jobs) as pool:
             try:
                 for future in as_completed([pool.submit(task) for task in tasks]):
-                    future.result()
+                    # A task that was stopped is not the cause; another has the error to show.
+                    if not isinstance(future.exception(), Cancelled):
+                        future.result()
             except BaseException:
                 pool.shutdown(wait=False, cancel_futures=True)
                 self.cancel.set()
                 raise
+        if self.cancel.is_set():
+            raise Cancelled

@@ -16,7 +16,7 @@ from runner.isolation import choose_sandbox, secrets_of
 from runner.progress import Progress
 from runner.run import Run
 from runner.store.folders import RunFolder
-from runner.store.manifest import new_manifest
+from runner.store.provenance import new_manifest
 from trajectories import Trajectory, load_trajectories
 from trajectories.loading import is_bundled
 from trajectories.prompts import DEFAULT_TEMPLATE, load_template

@@ -59,9 +59,8 @@ def files_under(folder: Path) -> list[Path]:
     """The files and links of a folder that a person prepared, sorted, without caches or .git."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in CACHE_FOLDERS and name != ".git"]
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        found += [Path(parent, name) for name in names + links]
+        folders[:] = set(folders) - CACHE_FOLDERS - {".git"}
+        found += [Path(parent, name) for name in names + folders]
     return sorted(path for path in found if path.is_symlink() or path.is_file())
 
 

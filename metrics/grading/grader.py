@@ -1,5 +1,6 @@
 """Grade a snapshot, and decide whose fault it is when the tests do not run to their end."""
 
+import os
 import threading
 import time
 from collections.abc import Sequence
@@ -74,6 +75,7 @@ class Grader:
             install_output=install_output,
             causes=tuple(self._causes(solution, install_output, sessions, tests)),
             seconds=round(time.monotonic() - started, 3),
+            load=round(os.getloadavg()[0] / (os.cpu_count() or 1), 2),
         )
         return grade, b"\n".join(session.outcome.stderr for session in sessions)
 

@@ -38,7 +38,10 @@ class Instrument(Frozen):
 
 
 class Grade(Frozen):
-    """`causes` explain failures that reach beyond one test, such as a failed install."""
+    """`causes` explain failures that reach beyond one test, such as a failed install.
+
+    `load` is the machine's load average for each core, when the tests ended.
+    """
 
     instrument: Instrument
     tests: tuple[HiddenTest, ...]
@@ -46,3 +49,4 @@ class Grade(Frozen):
     install_output: str | None
     causes: tuple[str, ...]
     seconds: float
+    load: float

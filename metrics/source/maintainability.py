@@ -70,14 +70,14 @@ def _split(operation: Node) -> tuple[list[str], list[Node]]:
         return [f"unary {names[0]}"], values
     if operation.type == "augmented_assignment":
         return [names[0].removesuffix("=")], values
-    if operation.type == "boolean_operator":
-        chained = [v for v in values if v.type == operation.type and v.children[1].type in names]
-        return (
-            ([], [value for value in values if value not in chained])
-            if chained
-            else (names, values)
-        )
-    return names, values
+    if operation.type != "boolean_operator":
+        return names, values
+    own = [value for value in values if not _continues(value, names[0])]
+    return names if own == values else [], own
+
+
+def _continues(operand: Node, operator: str) -> bool:
+    return operand.type == "boolean_operator" and field(operand, "operator").type == operator
 
 
 def _identity(operand: Node) -> str | int:
@@ -94,12 +94,7 @@ def _identity(operand: Node) -> str | int:
 
 def _complexity(syntax: Syntax) -> int:
     """One, plus the branches of the module, its functions, its classes and their methods."""
-    branches = [*syntax.of(*_BRANCHES), *filter(is_refutable, syntax.of("case_clause"))]
-    branches += [n for n in syntax.of("if_clause") if n.parent and n.parent.type != "case_clause"]
-    branches += [
-        n for n in syntax.of("else_clause") if n.parent and n.parent.type != "if_statement"
-    ]
-    tally = Tally.of(branches)
+    tally = Tally.of(_branches(syntax))
     total = 1 + tally.within(syntax.root)
     opaque = syntax.of("function_definition", "class_definition", "assert_statement")
     for node, around in with_ancestors(opaque):
@@ -116,6 +111,15 @@ def _complexity(syntax: Syntax) -> int:
     return total
 
 
+def _branches(syntax: Syntax) -> Iterator[Node]:
+    yield from syntax.of(*_BRANCHES)
+    yield from filter(is_refutable, syntax.of("case_clause"))
+    for kind, unless_in in (("if_clause", "case_clause"), ("else_clause", "if_statement")):
+        yield from (
+            node for node in syntax.of(kind) if node.parent and node.parent.type != unless_in
+        )
+
+
 def _logical_lines(syntax: Syntax) -> int:
     """Headers and statements. One that holds a colon, as a slice or a dictionary does, is two."""
     colons = Tally.of(token for token in syntax.tokens if token.type == ":")
@@ -128,23 +132,24 @@ def _logical_lines(syntax: Syntax) -> int:
 def _comment_percentage(syntax: Syntax) -> float:
     filled = [number for number, line in enumerate(syntax.lines, 1) if line.strip()]
     comments = syntax.of("comment")
-    commented = {first_line(comment) for comment in comments}
     open_brackets = Tally(_brackets(syntax))
     own_lines = sum(
         syntax.lines[comment.start_point[0]].lstrip().startswith(b"#")
         and not open_brackets.before(comment)
         for comment in comments
     )
-    documentation = multi_line = 0
-    for node in syntax.of("expression_statement"):
-        if [child.type for child in node.children] == ["string"] and last_line(
-            node
-        ) not in commented:
-            count = len(between(filled, first_line(node), last_line(node)))
-            documentation += count
-            multi_line += count if count > 1 else 0
-    sloc = len(filled) - own_lines - documentation
+    strings = [len(between(filled, first_line(n), last_line(n))) for n in _documentation(syntax)]
+    sloc = len(filled) - own_lines - sum(strings)
+    multi_line = sum(count for count in strings if count > 1)
     return 100 * (len(comments) + multi_line) / sloc if sloc > 0 else 0
+
+
+def _documentation(syntax: Syntax) -> Iterator[Node]:
+    commented = {first_line(comment) for comment in syntax.of("comment")}
+    for node in syntax.of("expression_statement"):
+        is_string = node.child_count == 1 and node.children[0].type == "string"
+        if is_string and last_line(node) not in commented:
+            yield node
 
 
 def _brackets(syntax: Syntax) -> Iterator[tuple[int, int]]:

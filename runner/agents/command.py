@@ -1,6 +1,7 @@
 """Any shell line as an agent."""
 
 import os
+import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -16,6 +17,8 @@ from workspaces.python.interpreters import find_interpreter, toolbox
 from workspaces.sandboxes import Job, Sandbox
 
 _CANNOT_EXECUTE = (126, 127)
+# How Python and sh say that the script they were given is not there.
+_NO_SCRIPT = re.compile(r": (can't open file|No module named|cannot open .*: No such file)")
 _STOP_REASONS: dict[Limit, StopReason] = {
     "time": "time_limit",
     "memory": "memory_limit",
@@ -56,7 +59,7 @@ class CommandAgent:
         (turn.records / "stdout.txt").write_bytes(outcome.stdout)
         (turn.records / "stderr.txt").write_bytes(outcome.stderr)
         last_words = outcome.errors.rpartition("\n")[2][:200]
-        is_missing = outcome.exit_code in _CANNOT_EXECUTE or "can't open file" in last_words
+        is_missing = outcome.exit_code in _CANNOT_EXECUTE or _NO_SCRIPT.search(last_words)
         # A script that got some work done before it called a missing program has had its turn.
         if outcome.exit_code and is_missing and stamps(turn.workspace, assets) == before:
             raise AgentUnavailable(f"the agent's program is missing ({last_words})")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from runner.cli.exits import finish, require_git
+from runner.cli.exits import finish
 
 _PATH = click.Path(path_type=Path)
 _format = click.option(
@@ -26,7 +26,6 @@ _output = click.option(
 @_output
 def report(folder: Path, form: str, output: Path | None) -> None:
     """Show a run's figures, checkpoint by checkpoint."""
-    require_git()
     from runner.cli.output import show
     from runner.reports.building import build_report
     from runner.reports.data import to_csv, to_json

@@ -1,16 +1,14 @@
 """Read a run's folder into a report."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from runner.config import TrajectoryConfig
+from runner.reports.caveats import caveats
 from runner.reports.model import Report, Row, Summary
 from runner.reports.rows import build_row
 from runner.store.folders import RunFolder
-from runner.store.ledger import Ledger
-from runner.store.manifest import Origin
 
 
 def build_report(path: Path) -> Report:
@@ -18,9 +16,9 @@ def build_report(path: Path) -> Report:
     manifest = folder.manifest()
     config = manifest.config
     rows: list[Row] = []
-    warnings = ["No sandbox: the agent could read the hidden tests."] * (
-        config.isolation == "none" and not config.scripted
-    )
+    warnings = []
+    if config.isolation == "none" and not config.scripted:
+        warnings.append("No sandbox: the agent could read the hidden tests.")
     complete = True
     for trajectory in config.trajectories:
         ledgers = [folder.trial(trajectory.name, n + 1).ledger() for n in range(config.trials)]
@@ -28,7 +26,7 @@ def build_report(path: Path) -> Report:
             numbers = range(1, trajectory.checkpoints + 1)
             rows += [build_row(ledger, trajectory.name, trial, number) for number in numbers]
             complete &= ledger.turns.keys() <= ledger.sources.keys()
-        warnings += _instrument_warnings(trajectory, manifest.origins[trajectory.name], ledgers)
+        warnings += caveats(trajectory, manifest.origins[trajectory.name], ledgers)
     summary = _summary(rows)
     return Report(
         agent=config.agent,
@@ -59,20 +57,3 @@ def _summary(rows: Sequence[Row]) -> Summary:
 def _mean(values: Iterable[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return fmean(known) if known else None
-
-
-def _instrument_warnings(
-    trajectory: TrajectoryConfig, origin: Origin, ledgers: Sequence[Ledger]
-) -> Iterator[str]:
-    graders = {record.grade.instrument for each in ledgers for record in each.grades.values()}
-    analysers = {record.strict.analyser for each in ledgers for record in each.sources.values()}
-    if len(graders) > 1 or len(analysers) > 1:
-        yield (
-            f"The checkpoints of {trajectory.name} were not all measured with the same tests and "
-            "tools. Run `longwatch regrade`."
-        )
-    if any(grader.trajectory_digest != trajectory.digest for grader in graders):
-        yield f"{trajectory.name} was regraded after its specs, tests or settings had changed."
-    for python in sorted({grader.python for grader in graders}):
-        if origin.wanted_python and not python.startswith(f"{origin.wanted_python}."):
-            yield f"{trajectory.name} asks for Python {origin.wanted_python}, and ran on {python}."

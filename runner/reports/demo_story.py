@@ -35,5 +35,5 @@ def demo_story(reports: Mapping[str, Report], out: Path) -> Iterator[RenderableT
                 f"{name} was not measured at checkpoint {gap.checkpoint}: {gap.reason}", "yellow"
             )
         elif broken := report.checkpoints[-1].regressed:
-            yield plain(f"By the end, {name} has broken {len(broken)} tests that it once passed.")
+            yield plain(f"By the end, {name} fails {len(broken)} of the tests it once passed.")
     yield plain(f"For every figure: longwatch report {shlex.quote(str(out / 'bolted-on'))}")

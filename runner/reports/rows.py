@@ -67,9 +67,6 @@ def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
             "reason": ledger.failures.get((number, "grade"), _UNFINISHED),
         }
     grade = ledger.grades[number].grade
-    earlier = {n: record.grade.tests for n, record in ledger.grades.items() if n < number}
-    # A gap in the earlier gradings could hide a test that passed there.
-    knows_all, knows_last = len(earlier) == number - 1, number == 1 or number - 1 in earlier
     counts = {group: count(grade.tests, [group]) for group in GROUPS}
     return {
         "status": "graded",
@@ -81,12 +78,20 @@ def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
         "isolated_pass_rate": pass_rate(grade.tests, ISOLATED),
         "core_pass_rate": pass_rate(grade.tests, ["core"]),
         "failed": [test.id for test in grade.tests if not test.passed],
-        "regressed": regressed(grade.tests, *earlier.values()) if knows_all else None,
-        "newly_regressed": regressed(grade.tests, earlier.get(number - 1, ()))
-        if knows_last
-        else None,
+        **_regressions(ledger, number),
         "grading_seconds": grade.seconds,
         "ledger_line": ledger.grade_lines[number],
+    }
+
+
+def _regressions(ledger: Ledger, number: int) -> dict[str, list[str]]:
+    """Left unknown where a gap in the earlier gradings could hide a test that passed there."""
+    tests = {n: record.grade.tests for n, record in ledger.grades.items()}
+    spans = {"regressed": range(1, number), "newly_regressed": range(max(1, number - 1), number)}
+    return {
+        name: regressed(tests[number], *(tests[n] for n in span))
+        for name, span in spans.items()
+        if tests.keys() >= set(span)
     }
 
 

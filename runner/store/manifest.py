@@ -1,24 +1,14 @@
 """The one file that describes a run."""
 
 import json
-import os
-import platform
-from collections.abc import Sequence
-from datetime import UTC, datetime
-from importlib.metadata import version
+from datetime import datetime
 from pathlib import Path
 
-import git
-import psutil
 from pydantic import ValidationError
 
-from metrics.grading.results import GRADER_VERSION, Frozen
-from metrics.source.profiles import ANALYSER_VERSION
+from metrics.grading.results import Frozen
 from runner.config import RunConfig
 from runner.errors import RunError
-from trajectories import Trajectory
-from trajectories.loading import is_bundled
-from workspaces.python.interpreters import find_interpreter
 
 FORMAT_VERSION = 1
 
@@ -41,28 +31,6 @@ class Manifest(Frozen):
     machine: dict[str, str | int | None]
 
 
-def new_manifest(config: RunConfig, trajectories: Sequence[Trajectory]) -> Manifest:
-    packages = ("longwatch", "uv", "tree-sitter", "tree-sitter-python", "radon")
-    return Manifest(
-        created=datetime.now(UTC),
-        config=config,
-        config_hash=config.digest,
-        origins={trajectory.name: _origin(trajectory) for trajectory in trajectories},
-        tools={
-            **{name: version(name) for name in packages},
-            "python": platform.python_version(),
-            "git": ".".join(map(str, git.Git().version_info)),
-            "grader": GRADER_VERSION,
-            "analyser": ANALYSER_VERSION,
-        },
-        machine={
-            "platform": platform.platform(),
-            "cores": os.cpu_count(),
-            "memory_bytes": psutil.virtual_memory().total,
-        },
-    )
-
-
 def read_manifest(path: Path) -> Manifest:
     try:
         content = json.loads(path.read_bytes())
@@ -76,12 +44,4 @@ def read_manifest(path: Path) -> Manifest:
     raise RunError(
         f"{path}: this run has format {found}, and this Longwatch reads {FORMAT_VERSION}. "
         "Upgrade Longwatch."
-    )
-
-
-def _origin(trajectory: Trajectory) -> Origin:
-    return Origin(
-        location=trajectory.folder.name if is_bundled(trajectory) else str(trajectory.folder),
-        wanted_python=trajectory.python,
-        python=find_interpreter(trajectory.python).version,
     )

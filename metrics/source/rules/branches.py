@@ -38,10 +38,8 @@ def else_after_exit(node: Node) -> Flagged:
 )
 def branch_to_boolean(node: Node) -> Flagged:
     """The condition is already the answer, and can be returned."""
-    if alternatives(node):
-        otherwise = only(plain_else(node), "return_statement")
-    else:
-        otherwise = following(node)
+    in_else = only(plain_else(node), "return_statement")
+    otherwise = in_else if alternatives(node) else following(node)
     if otherwise and returns_both_booleans(only(node, "return_statement"), otherwise):
         return [node, otherwise]
     return ()

@@ -93,6 +93,13 @@ def test_fixed_share_in_the_expenses_currency(tally):
 
 
 @pytest.mark.functionality
+def test_huge_amounts_in_a_currency(tally):
+    """An amount is printed with exactly its currency's decimals"""
+    tally.write("2025-01-01 currency CLF 4", "2025-01-02 payment ann 90071992547409.9301CLF to bob")
+    assert tally.lines("settle") == ["bob pays ann 90071992547409.9301CLF"]
+
+
+@pytest.mark.functionality
 def test_one_decimal(tally):
     """An amount is printed with exactly its currency's decimals, followed directly by its code."""
     tally.write(

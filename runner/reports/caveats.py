@@ -1,0 +1,53 @@
+"""What a reader should know before trusting a trajectory's figures."""
+
+from collections.abc import Iterator, Sequence
+
+from metrics.grading.results import Grade
+from metrics.grading.scores import pass_rate
+from runner.config import TrajectoryConfig
+from runner.store.ledger import Ledger
+from runner.store.manifest import Origin
+
+# Beyond this load a core, tests that race a process or a clock were seen to fail good code.
+BUSY_LOAD = 1.5
+
+
+def caveats(
+    trajectory: TrajectoryConfig, origin: Origin, ledgers: Sequence[Ledger]
+) -> Iterator[str]:
+    yield from _instrument_warnings(trajectory, ledgers)
+    yield from _python_warnings(trajectory, origin, ledgers)
+    yield from _load_warnings(trajectory, ledgers)
+
+
+def _grades(ledgers: Sequence[Ledger]) -> list[Grade]:
+    return [record.grade for ledger in ledgers for record in ledger.grades.values()]
+
+
+def _load_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
+    grades = _grades(ledgers)
+    if any(grade.load > BUSY_LOAD and 0 < (pass_rate(grade.tests) or 0) < 1 for grade in grades):
+        yield (
+            f"Tests of {trajectory.name} failed while the machine was overloaded, which can fail "
+            "those that depend on timing. Run `longwatch regrade` when it is quiet."
+        )
+
+
+def _instrument_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
+    graders = {grade.instrument for grade in _grades(ledgers)}
+    analysers = {record.strict.analyser for each in ledgers for record in each.sources.values()}
+    if len(graders) > 1 or len(analysers) > 1:
+        yield (
+            f"The checkpoints of {trajectory.name} were not all measured with the same tests and "
+            "tools. Run `longwatch regrade`."
+        )
+    if any(grader.trajectory_digest != trajectory.digest for grader in graders):
+        yield f"{trajectory.name} was regraded after its specs, tests or settings had changed."
+
+
+def _python_warnings(
+    trajectory: TrajectoryConfig, origin: Origin, ledgers: Sequence[Ledger]
+) -> Iterator[str]:
+    for python in sorted({grade.instrument.python for grade in _grades(ledgers)}):
+        if origin.wanted_python and not python.startswith(f"{origin.wanted_python}."):
+            yield f"{trajectory.name} asks for Python {origin.wanted_python}, and ran on {python}."

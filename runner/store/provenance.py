@@ -1,0 +1,48 @@
+"""Describe a new run: its configuration, its tools and its machine."""
+
+import os
+import platform
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+import git
+import psutil
+
+from metrics.grading.results import GRADER_VERSION
+from metrics.source.profiles import ANALYSER_VERSION
+from runner.config import RunConfig
+from runner.store.manifest import Manifest, Origin
+from trajectories import Trajectory
+from trajectories.loading import is_bundled
+from workspaces.python.interpreters import find_interpreter
+
+
+def new_manifest(config: RunConfig, trajectories: Sequence[Trajectory]) -> Manifest:
+    packages = ("longwatch", "uv", "tree-sitter", "tree-sitter-python", "radon")
+    return Manifest(
+        created=datetime.now(UTC),
+        config=config,
+        config_hash=config.digest,
+        origins={trajectory.name: _origin(trajectory) for trajectory in trajectories},
+        tools={
+            **{name: version(name) for name in packages},
+            "python": platform.python_version(),
+            "git": ".".join(map(str, git.Git().version_info)),
+            "grader": GRADER_VERSION,
+            "analyser": ANALYSER_VERSION,
+        },
+        machine={
+            "platform": platform.platform(),
+            "cores": os.cpu_count(),
+            "memory_bytes": psutil.virtual_memory().total,
+        },
+    )
+
+
+def _origin(trajectory: Trajectory) -> Origin:
+    return Origin(
+        location=trajectory.folder.name if is_bundled(trajectory) else str(trajectory.folder),
+        wanted_python=trajectory.python,
+        python=find_interpreter(trajectory.python).version,
+    )

@@ -1,0 +1,59 @@
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.support import CALC, SANDBOX, write
+from workspaces.sandboxes import Bubblewrap, Unconfined
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory, request):
+    """One cache for all workers, apart from the user's."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if hasattr(request.config, "workerinput") else base) / "cache"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LONGWATCH_CACHE_DIR", str(folder))
+        yield folder
+
+
+@pytest.fixture
+def calc(tmp_path):
+    """A trajectory of two checkpoints with two tests each."""
+    return write(tmp_path / "calc", CALC)
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def sandbox():
+    return Bubblewrap() if SANDBOX == "bwrap" else Unconfined()
+
+
+class _Unavailable(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(503)
+
+    do_HEAD = do_GET
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def failing_server():
+    """The port of a loopback server that answers 503."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Unavailable) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield server.server_port
+        server.shutdown()
+
+
+@pytest.fixture
+def broken_index(failing_server):
+    """Variables that point uv at an index that is down."""
+    address = f"http://user:hunter2@127.0.0.1:{failing_server}/simple"
+    return {"UV_DEFAULT_INDEX": address, "UV_HTTP_RETRIES": "0"}

@@ -1,0 +1,48 @@
+"""The product as a user gets it: built into a wheel, and installed outside the checkout."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support import SANDBOX, longwatch, report, run, write
+from workspaces.python.interpreters import uv_program
+
+
+def test_demo_from_a_wheel(tmp_path):
+    def uv(*words):
+        subprocess.run([uv_program(), *words], check=True, capture_output=True, cwd=tmp_path)
+
+    uv(
+        "build",
+        "--wheel",
+        "--python",
+        sys.executable,
+        "--out-dir",
+        "dist",
+        Path(__file__).parents[1],
+    )
+    uv("venv", "--python", sys.executable, "env")
+    uv("pip", "install", "--python", "env", *tmp_path.glob("dist/*.whl"))
+    folder = write(tmp_path / "project", {"metrics.py": "1 / 0", "runner/__init__.py": "1 / 0"})
+    command = tmp_path / "env/bin/longwatch"
+
+    assert "tally" in longwatch("list", command=command, cwd=folder).stdout
+    shown = longwatch("demo", "--out", "demo", command=command, cwd=folder).stdout
+    assert "scripted" in shown
+
+    careful, bolted_on, null = (
+        report(folder / "demo" / name) for name in ("careful", "bolted-on", "null")
+    )
+    assert (careful["summary"]["solved"], careful["isolation"]) == (6, SANDBOX)
+    assert null["summary"]["strict_pass_rate"] == 0
+    first, *_, last = bolted_on["checkpoints"]
+    assert first["strict_pass_rate"] == 1 > last["strict_pass_rate"]
+    assert (
+        last["erosion"] > 0.8 > 0.1 > max(first["erosion"], careful["checkpoints"][-1]["erosion"])
+    )
+    assert last["regressed"]
+
+
+def test_spam_earns_nothing_on_the_bundled_trajectory(out):
+    [row] = run("tally", "spam", out, "--checkpoints", 1)
+    assert (row["strict_pass_rate"], row["reason"]) == (0, None)
