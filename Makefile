@@ -1,13 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint conformance
+REAL := $(CURDIR)/.real
+
+.PHONY: demo test test-real test-containers lint conformance
 
 demo: .venv/ready
 	$(BIN)/longwatch demo
 
 test: .venv/ready
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --ignore tests/conformance
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --ignore tests/conformance --ignore tests/real
+
+# The five agent CLIs and Harbor's validator. Needs bubblewrap, Node 20 and Python 3.12.
+test-real: .venv/ready .real/ready
+	REAL_PROGRAMS="$(REAL)" $(BIN)/pytest -q -n auto --maxprocesses 4 tests/real
+
+# Set PODMAN_TEST_IMAGE or DOCKER_TEST_IMAGE to an image with sh and python3.
+test-containers: .venv/ready
+	$(BIN)/pytest -q tests/test_sandboxes.py -k 'docker or podman'
 
 lint: .venv/ready
 	$(BIN)/ruff check .
@@ -22,4 +32,17 @@ conformance: .venv/ready
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+# mini-swe-agent 2.4.6 fails to price a reply with the newest litellm.
+.real/ready: Makefile | .venv/ready
+	npm install --prefix .real --no-package-lock --no-audit --no-fund \
+		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
+		@google/gemini-cli@0.72.0 opencode-ai@1.19.5
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .real/mini
+	$(BIN)/uv pip install --quiet --python .real/mini --compile-bytecode \
+		mini-swe-agent==2.4.6 litellm==1.99.4
+	$(BIN)/uv venv --quiet --clear .real/harbor --python "$$($(BIN)/python -c \
+		'from workspaces.python.interpreters import *; print(find_interpreter("3.12").executable)')"
+	$(BIN)/uv pip install --quiet --python .real/harbor harbor==0.26.0
 	touch $@

@@ -2,13 +2,18 @@
 
 import hashlib
 import json
+from typing import Any
+
+from pydantic import Field
 
 from metrics.grading.results import Frozen
+from runner import defaults
+from runner.endpoints.usage import Prices
 from workspaces.processes import MIB, Limits
 
 
 class TrajectoryConfig(Frozen):
-    """`agent_digest` covers the files that a scripted agent plays back."""
+    """`agent_digest` covers the files that a scripted agent plays, or that declare a CLI."""
 
     name: str
     digest: str
@@ -16,9 +21,24 @@ class TrajectoryConfig(Frozen):
     agent_digest: str | None
 
 
+class ModelConfig(Frozen):
+    """How an agent reaches its model and the network. The limits are for one turn."""
+
+    model: str | None = None
+    base_url: str | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+    prices: Prices | None = None
+    request_limit: int = defaults.REQUEST_LIMIT
+    token_limit: int | None = None
+    cost_limit: float | None = None
+    keep_conversation: bool = False
+    allowed_hosts: tuple[str, ...] = ()
+
+
 class RunConfig(Frozen):
     agent: str
     scripted: bool
+    connection: ModelConfig
     trajectories: tuple[TrajectoryConfig, ...]
     trials: int
     seed: int
@@ -28,6 +48,7 @@ class RunConfig(Frozen):
     memory_limit: int
     snapshot_limit: int
     isolation: str
+    image: str | None
     tools: tuple[str, ...]
 
     @property
@@ -45,9 +66,9 @@ class RunConfig(Frozen):
 
     def difference_from(self, stored: "RunConfig") -> str | None:
         """The first setting that differs, in words."""
-        for name in RunConfig.model_fields:
-            old, new = getattr(stored, name), getattr(self, name)
-            if old == new:
+        was = dict(stored.connection) | dict(stored)
+        for name, new in (dict(self.connection) | dict(self)).items():
+            if (old := was[name]) == new:
                 continue
             if name == "trajectories":
                 return _trajectory_difference(old, new)
@@ -68,4 +89,4 @@ def _trajectory_difference(
         return f"the specs, tests or settings of {old.name} have changed since"
     if old.checkpoints != new.checkpoints:
         return f"it takes {old.name} through {old.checkpoints} checkpoints, not {new.checkpoints}"
-    return f"the files that its agent plays back for {old.name} have changed since"
+    return f"the files that its agent uses for {old.name} have changed since"

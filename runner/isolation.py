@@ -8,8 +8,12 @@ from pathlib import Path
 from runner.errors import RunError
 from trajectories import Trajectory
 from trajectories.loading import LIBRARY
+from workspaces import WorkspaceError
 from workspaces.files import cache_root
-from workspaces.sandboxes import Bubblewrap, Sandbox, Unconfined, why_no_bubblewrap
+from workspaces.sandboxes import Bubblewrap, Container, Sandbox, Unconfined, why_no_bubblewrap
+from workspaces.sandboxes.container import Engine
+
+ENGINES = ("docker", "podman")
 
 
 def secrets_of(run: Path, trajectories: Sequence[Trajectory]) -> list[Path]:
@@ -21,6 +25,7 @@ def secrets_of(run: Path, trajectories: Sequence[Trajectory]) -> list[Path]:
 def choose_sandbox(
     choice: str,
     *,
+    image: str | None,
     only_own_code: bool,
     tools: Sequence[Path],
     secrets: Sequence[Path],
@@ -28,6 +33,8 @@ def choose_sandbox(
     warn: Callable[[str], None],
 ) -> Sandbox:
     """`only_own_code` says that all the code to be run ships with Longwatch."""
+    if (choice in ENGINES) != (image is not None):
+        raise RunError("--image and --sandbox docker or podman go together. Give both, or neither.")
     if choice == "none":
         return Unconfined(tools, cancel)
     for tool in tools:
@@ -35,6 +42,10 @@ def choose_sandbox(
             raise RunError(
                 f"--tool {tool}: hidden tests are copied here to run. Name a narrower folder."
             )
+    if image is not None:
+        return _container(
+            "docker" if choice == "docker" else "podman", image, tools, secrets, cancel
+        )
     problem = why_no_bubblewrap()
     if problem is None:
         return Bubblewrap(tools, secrets, cancel)
@@ -45,3 +56,20 @@ def choose_sandbox(
         f"No sandbox: {problem}. Run `longwatch doctor` to get one, or pass --sandbox none to run "
         "this code with all your own rights."
     )
+
+
+def _container(
+    engine: Engine,
+    image: str,
+    tools: Sequence[Path],
+    secrets: Sequence[Path],
+    cancel: threading.Event,
+) -> Container:
+    try:
+        container = Container.of(engine, image, tools, secrets, cancel)
+        container.python(None)
+    except WorkspaceError as error:
+        raise RunError(
+            f"--image {image}: {error}. Start {engine}, and pull an image with Python in it."
+        ) from error
+    return container

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from metrics.errors import BrokenTests, GraderError
 from metrics.grading.grader import Grader
 from runner.agents import Agent
-from runner.config import RunConfig
+from runner.config import RunConfig, TrajectoryConfig
 from runner.errors import RunError
 from runner.evaluation import Evaluation
 from runner.progress import Progress
@@ -16,7 +16,6 @@ from runner.turns import Turns
 from trajectories import Checkpoint, Trajectory
 from workspaces import WorkspaceError
 from workspaces.python.environments import Environments
-from workspaces.python.interpreters import find_interpreter
 from workspaces.sandboxes import Sandbox
 
 
@@ -27,6 +26,7 @@ class Run:
     sandbox: Sandbox
     progress: Progress
     label: str = ""
+    retries: int = 0
 
     def check_tests(self, trajectory: Trajectory) -> None:
         """Before a turn is paid for, refuse broken tests and warn of what the machine lacks."""
@@ -65,12 +65,18 @@ class Run:
             ledger=ledger,
             evaluation=Evaluation(self._grader(trajectory), folder, ledger),
             progress=self.progress,
+            retries=self.retries,
         )
 
+    def has_changed(self, trajectory: Trajectory) -> bool:
+        return self._configured(trajectory).digest != trajectory.digest
+
     def _grader(self, trajectory: Trajectory) -> Grader:
-        environments = Environments(find_interpreter(trajectory.python), self.sandbox)
+        environments = Environments(self.sandbox.python(trajectory.python), self.sandbox)
         return Grader(trajectory, environments, self.config.limits)
 
     def _checkpoints(self, trajectory: Trajectory) -> Sequence[Checkpoint]:
-        chosen = next(each for each in self.config.trajectories if each.name == trajectory.name)
-        return trajectory.checkpoints[: chosen.checkpoints]
+        return trajectory.checkpoints[: self._configured(trajectory).checkpoints]
+
+    def _configured(self, trajectory: Trajectory) -> TrajectoryConfig:
+        return next(each for each in self.config.trajectories if each.name == trajectory.name)

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from runner import defaults
-from runner.agents import Agent, make_agent
+from runner.agents import Agent, Options, make_agent
 from runner.config import RunConfig, TrajectoryConfig
-from runner.errors import RunError
-from runner.executors import LocalExecutor
+from runner.errors import KeyRejected, RunError
+from runner.executors import Executor, LocalExecutor
 from runner.isolation import choose_sandbox, secrets_of
 from runner.progress import Progress
 from runner.run import Run
@@ -30,6 +30,7 @@ class RunRequest:
     trajectories: Sequence[str]
     agent: str
     out: Path
+    options: Options = field(default_factory=Options)
     checkpoints: int | None = None
     trials: int = 1
     jobs: int = 1
@@ -40,6 +41,7 @@ class RunRequest:
     memory_limit: int = defaults.MEMORY_LIMIT
     snapshot_limit: int = defaults.SNAPSHOT_LIMIT
     sandbox: str = "auto"
+    image: str | None = None
     tools: Sequence[Path] = ()
     label: str = ""
     cancel: threading.Event = field(default_factory=threading.Event)
@@ -48,7 +50,7 @@ class RunRequest:
 def start_run(request: RunRequest, progress: Progress) -> None:
     """Run all that `request.out` does not hold yet. Bad input is refused before any write."""
     trajectories = load_all(request.trajectories)
-    agent, folder = make_agent(request.agent), RunFolder(request.out)
+    agent, folder = make_agent(request.agent, request.options), RunFolder(request.out)
     for trajectory in trajectories:
         if folder.path.is_relative_to(trajectory.folder):
             raise RunError(
@@ -56,6 +58,7 @@ def start_run(request: RunRequest, progress: Progress) -> None:
             )
     sandbox = choose_sandbox(
         request.sandbox,
+        image=request.image,
         only_own_code=all(is_bundled(each) and agent.is_own_code(each) for each in trajectories),
         tools=request.tools,
         secrets=secrets_of(folder.path, trajectories),
@@ -63,21 +66,29 @@ def start_run(request: RunRequest, progress: Progress) -> None:
         warn=progress.warn,
     )
     config = _configure(request, trajectories, agent, sandbox, progress)
-    run = Run(folder, config, sandbox, progress, request.label)
+    run = Run(folder, config, sandbox, progress, request.label, request.options.retries)
     executor = LocalExecutor(request.jobs, request.cancel)
     if not folder.holds(config):
         executor.run([partial(run.check_tests, each) for each in trajectories])
     with folder.writing():
         if not folder.holds(config):
-            folder.create(new_manifest(config, trajectories))
-        progress.expect(config.trials * sum(each.checkpoints for each in config.trajectories))
+            folder.create(new_manifest(config, trajectories, sandbox))
+        _run_trials(run, trajectories, agent, executor)
+
+
+def _run_trials(
+    run: Run, trajectories: Sequence[Trajectory], agent: Agent, executor: Executor
+) -> None:
+    run.progress.expect(
+        run.config.trials * sum(each.checkpoints for each in run.config.trajectories)
+    )
+    numbers = range(1, run.config.trials + 1)
+    try:
         executor.run(
-            [
-                partial(run.run_trial, trajectory, number, agent)
-                for number in range(1, config.trials + 1)
-                for trajectory in trajectories
-            ]
+            [partial(run.run_trial, each, n, agent) for n in numbers for each in trajectories]
         )
+    except KeyRejected:
+        run.progress.warn("The run has stopped. Mend the key, and repeat the command.")
 
 
 def load_all(sources: Sequence[str]) -> list[Trajectory]:
@@ -115,6 +126,9 @@ def _configure(
     return RunConfig(
         agent=agent.name,
         scripted=agent.scripted,
+        connection=request.options.config.model_copy(
+            update={"base_url": agent.endpoint and agent.endpoint.base_url}
+        ),
         trajectories=tuple(configs),
         trials=request.trials,
         seed=request.seed,
@@ -124,5 +138,6 @@ def _configure(
         memory_limit=request.memory_limit,
         snapshot_limit=request.snapshot_limit,
         isolation=sandbox.isolation,
+        image=sandbox.python(None).image,
         tools=tuple(map(str, request.tools)),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from metrics.errors import GraderError
 from metrics.grading.scores import count
-from runner.errors import AgentUnavailable
+from runner.errors import AgentUnavailable, KeyRejected, PassingFault
 from runner.evaluation import Evaluation
 from runner.progress import Progress
 from runner.store.ledger import Ledger
@@ -14,14 +14,7 @@ from runner.turns import Turns
 from trajectories import Checkpoint
 from workspaces import WorkspaceError
 
-# Faults that are not the agent's, and how many tries a stage gets. What the agent did wrong is
-# never raised: it is graded, and shows as a stop reason or a cause.
-TRIES: dict[type[Exception], int] = {
-    AgentUnavailable: 1,
-    GraderError: 2,
-    WorkspaceError: 2,
-    OSError: 2,
-}
+_NOT_THE_AGENTS_FAULT = (AgentUnavailable, GraderError, WorkspaceError, OSError)
 _ACTIVITY: dict[Stage, str] = {"turn": "agent at work", "grade": "testing", "source": "measuring"}
 
 
@@ -32,6 +25,7 @@ class Trial:
     ledger: Ledger
     evaluation: Evaluation
     progress: Progress
+    retries: int
 
     def run(self, turns: Turns) -> None:
         """Do whatever the ledger does not yet hold."""
@@ -68,20 +62,29 @@ class Trial:
         while True:
             try:
                 action(checkpoint)
-            except tuple(TRIES) as error:
+            except _NOT_THE_AGENTS_FAULT as error:
+                self._record_failure(stage, checkpoint, error)
+                if isinstance(error, KeyRejected):
+                    raise
                 tries += 1
-                if tries >= next(n for kind, n in TRIES.items() if isinstance(error, kind)):
-                    self._record_failure(stage, checkpoint, str(error))
+                if tries > self._retries_after(error):
                     return False
             else:
                 return True
 
-    def _record_failure(self, stage: Stage, checkpoint: Checkpoint, reason: str) -> None:
-        reason = reason.encode(errors="backslashreplace").decode()
+    def _retries_after(self, error: Exception) -> int:
+        """What the agent did wrong is never raised: it is graded, with a stop reason or a cause."""
+        if isinstance(error, PassingFault):
+            return self.retries
+        return 0 if isinstance(error, AgentUnavailable) else 1
+
+    def _record_failure(self, stage: Stage, checkpoint: Checkpoint, error: Exception) -> None:
+        usage = error.usage if isinstance(error, AgentUnavailable) else None
+        reason = str(error).encode(errors="backslashreplace").decode()
         self.progress.warn(f"{self.label}, checkpoint {checkpoint.number}: {reason}")
         try:
             self.ledger.append(
-                FailureRecord(checkpoint=checkpoint.number, stage=stage, reason=reason)
+                FailureRecord(checkpoint=checkpoint.number, stage=stage, reason=reason, usage=usage)
             )
         except OSError as error:
             self.progress.warn(f"{self.label}: cannot write the ledger ({error.strerror})")

@@ -1,6 +1,5 @@
 """Give an agent its turns in one accumulating workspace, and keep each result."""
 
-import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,7 @@ from trajectories import Checkpoint, Trajectory
 from trajectories.prompts import render_prompt
 from workspaces.contents import clear
 from workspaces.errors import TooManyFiles
-from workspaces.files import is_folder, make_folders, overlay, remove
+from workspaces.files import make_folders, mirror, overlay, remove
 from workspaces.processes import MIB
 from workspaces.sandboxes import Sandbox
 from workspaces.snapshots import Snapshot, Snapshots
@@ -78,6 +77,8 @@ class Turns:
     def _prepare_workspace(self, tree: str, records: Path) -> None:
         workspace, was_begun = self.folder.workspace, (records / _PROMPT).exists()
         records.mkdir(exist_ok=True)
+        if was_begun:
+            _set_aside(records)
         if not self._workspace_is_current:
             make_folders(self.folder.path, Path(workspace.name))
             clear(workspace, self.trajectory.assets.values())
@@ -85,7 +86,7 @@ class Turns:
         self._workspace_is_current = False
         # No snapshot holds the agent's own git history, and a broken-off turn must not stay in it.
         own_git, backup = workspace / ".git", records / _GIT_BACKUP
-        _mirror(*((backup, own_git) if was_begun else (own_git, backup)))
+        mirror(*((backup, own_git) if was_begun else (own_git, backup)))
         for path in self.trajectory.assets.values():
             make_folders(workspace, Path(path).parent)
             remove(workspace / path)
@@ -104,6 +105,7 @@ class Turns:
             seed=self.seed,
             workspace=self.folder.workspace,
             records=records,
+            earlier_records=self.folder.checkpoint(checkpoint.number - 1),
             sandbox=self.sandbox,
             limits=config.limits,
         )
@@ -136,9 +138,11 @@ class Turns:
         )
 
 
-def _mirror(source: Path, target: Path) -> None:
-    remove(target)
-    if is_folder(source):
-        # copytree copies all that it can, then complains of the rest, such as a named pipe.
-        with suppress(shutil.Error, RecursionError):
-            shutil.copytree(source, target, symlinks=True)
+def _set_aside(records: Path) -> None:
+    """Keep what a broken-off try left, where it cannot pass for the next one's."""
+    files = [path for path in records.iterdir() if path.is_file() and path.name != _PROMPT]
+    if files:
+        folder = records / f"discarded-{len(list(records.glob('discarded-*'))) + 1}"
+        folder.mkdir(exist_ok=True)
+        for path in files:
+            path.rename(folder / path.name)

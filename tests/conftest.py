@@ -3,6 +3,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from runner.endpoints.endpoint import VENDORS
+from tests.model_server import KEY, ModelServer
 from tests.support import CALC, SANDBOX, write
 from workspaces.sandboxes import Bubblewrap, Unconfined
 
@@ -57,3 +59,24 @@ def broken_index(failing_server):
     """Variables that point uv at an index that is down."""
     address = f"http://user:hunter2@127.0.0.1:{failing_server}/simple"
     return {"UV_DEFAULT_INDEX": address, "UV_HTTP_RETRIES": "0"}
+
+
+@pytest.fixture(autouse=True)
+def no_real_endpoint(monkeypatch):
+    """Whatever the developer has exported, no test may reach a vendor or spend a key."""
+    for vendor in VENDORS.values():
+        monkeypatch.setenv(vendor.url_variable, "http://127.0.0.1:1")
+        monkeypatch.delenv(vendor.key_variable, raising=False)
+    monkeypatch.setenv("DUMMY_KEY", KEY)
+
+
+@pytest.fixture
+def model():
+    server = ModelServer()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def model_options(model):
+    return ["--model", "scripted", "--base-url", model.url, "--key-env", "DUMMY_KEY"]

@@ -23,6 +23,12 @@ needs_bubblewrap = pytest.mark.skipif(
 )
 
 
+def image_for(engine):
+    """The image that the developer has named for an engine's tests: one with sh and python3."""
+    variable = f"{engine.upper()}_TEST_IMAGE"
+    return os.environ.get(variable) or pytest.skip(f"set {variable}, where {engine} runs")
+
+
 def write(folder, files):
     for name, content in files.items():
         path = folder / name

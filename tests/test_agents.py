@@ -3,7 +3,7 @@
 import pytest
 
 from runner import RunError
-from runner.agents import Turn, make_agent
+from runner.agents import Options, Turn, make_agent
 from runner.errors import AgentUnavailable
 from tests.support import contents, write
 from trajectories import load_trajectories
@@ -18,14 +18,14 @@ def workspace(tmp_path):
 @pytest.fixture
 def take_turn(calc, workspace, sandbox, tmp_path):
     def take(description, number=1, seconds=60):
-        agent, [trajectory] = make_agent(description), load_trajectories(calc)
+        agent, [trajectory] = make_agent(description, Options()), load_trajectories(calc)
         agent.prepare(trajectory, trajectory.checkpoints, sandbox, print)
         records = tmp_path / "records"
         records.mkdir(exist_ok=True)
         step = trajectory.checkpoints[number - 1]
         limits = Limits(seconds=seconds)
         return agent.take_turn(
-            Turn(trajectory, step, "Do it.", 7, workspace, records, sandbox, limits)
+            Turn(trajectory, step, "Do it.", 7, workspace, records, tmp_path, sandbox, limits)
         )
 
     return take
@@ -36,7 +36,7 @@ def take_turn(calc, workspace, sandbox, tmp_path):
 )
 def test_conformance(description, take_turn, calc, workspace):
     before = contents(write(calc, {"replays/own/checkpoint_1/calc.py": "x"}))
-    assert make_agent(make_agent(description).name).name == description
+    assert make_agent(description, Options()).name == description
     assert take_turn(description).stop_reason == "finished"
     first = contents(workspace)
     take_turn(description)
@@ -67,7 +67,8 @@ def test_replay_refuses_partial_solutions(take_turn, calc):
 def test_command_gets_the_prompt_the_seed_and_python(take_turn, workspace, tmp_path):
     take_turn("command:cat; python -c 'print(6 * 7)' > answer; echo $SEED >&2")
     assert (workspace / "answer").read_text() == "42\n"
-    assert contents(tmp_path / "records") == {"stdout.txt": b"Do it.", "stderr.txt": b"7\n"}
+    records = contents(tmp_path / "records")
+    assert (records["stdout.txt"], records["stderr.txt"]) == (b"Do it.", b"7\n")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from tests.support import needs_bubblewrap, write
 from workspaces import WorkspaceError
 from workspaces.python.environments import Environments, InstallFailed
-from workspaces.python.index import installer_settings
+from workspaces.python.index import package_sources
 from workspaces.python.interpreters import find_interpreter
 from workspaces.python.requirements import Requirements, declared_by
 
@@ -59,13 +59,12 @@ def test_a_cached_environment_needs_no_index(environments, broken_index, monkeyp
     assert "hunter2" not in str(caught.value)
 
 
-def test_a_solutions_own_dead_address_is_its_fault(
-    environments, failing_server, tmp_path, monkeypatch
-):
+@needs_bubblewrap
+def test_an_install_reaches_only_the_index(environments, model, tmp_path, monkeypatch):
     monkeypatch.setenv("UV_HTTP_RETRIES", "0")
-    address = f"http://127.0.0.1:{failing_server}/own-1-py3-none-any.whl"
+    address = f"{model.url}/own-1-py3-none-any.whl"
     write(tmp_path, {"requirements.txt": f"own @ {address}"})
-    with pytest.raises(InstallFailed, match="503"):
+    with pytest.raises(InstallFailed, match="Connection refused"):
         environments.provide(declared_by(tmp_path, "main.py", address), "solution")
 
 
@@ -92,12 +91,10 @@ def test_pips_index_serves_when_uv_has_none(tmp_path, monkeypatch):
     ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    monkeypatch.setenv("SOME_API_KEY", "s3cret")
-    write(tmp_path, {"pip/pip.conf": f"[global]\nindex-url = file://{tmp_path}/pip\n"})
-    env, mounts = installer_settings()
-    assert env["UV_DEFAULT_INDEX"] == f"file://{tmp_path}/pip"
-    assert tmp_path / "pip" in [mount.source for mount in mounts]
-    assert "SOME_API_KEY" not in env
+    write(tmp_path, {"pip/pip.conf": "[global]\nindex-url = http://127.0.0.1:1/pip\n"})
+    assert package_sources().indexes == ("http://127.0.0.1:1/pip",)
+    write(tmp_path, {"uv/uv.toml": '[[index]]\nurl = "http://127.0.0.1:1/uv"\ndefault = true\n'})
+    assert package_sources().indexes == ("http://127.0.0.1:1/uv",)
 
 
 def test_an_absent_python_falls_back_to_our_own():

@@ -1,22 +1,47 @@
-"""The conformance suite that every sandbox passes, then what bubblewrap adds."""
+"""The conformance suite that every sandbox passes."""
 
 import os
 import shlex
 import threading
+from functools import partial
 
 import pytest
 
-from tests.support import needs_bubblewrap, running, unique_sleep, wait_until, write
+from tests.support import (
+    image_for,
+    needs_bubblewrap,
+    report,
+    run,
+    running,
+    unique_sleep,
+    wait_until,
+    write,
+)
 from workspaces import WorkspaceError
 from workspaces.errors import Cancelled
 from workspaces.processes import MIB, Limits
-from workspaces.python.interpreters import find_interpreter
-from workspaces.sandboxes import Bubblewrap, Job, Mount, Unconfined
+from workspaces.relay.door import open_door
+from workspaces.relay.hosts import HostRoute
+from workspaces.sandboxes import Bubblewrap, Container, Job, Mount, Unconfined
 
 
-@pytest.fixture(params=[Unconfined, pytest.param(Bubblewrap, marks=needs_bubblewrap)])
-def sandbox(request):
-    return request.param()
+@pytest.fixture(params=["none", pytest.param("bwrap", marks=needs_bubblewrap), "docker", "podman"])
+def make_sandbox(request):
+    if request.param in ("none", "bwrap"):
+        return {"none": Unconfined, "bwrap": Bubblewrap}[request.param]
+    return partial(Container.of, request.param, image_for(request.param))
+
+
+@pytest.fixture
+def sandbox(make_sandbox):
+    return make_sandbox()
+
+
+@pytest.fixture
+def isolating(make_sandbox, sandbox):
+    if sandbox.isolation == "none":
+        pytest.skip("it does not isolate")
+    return make_sandbox
 
 
 @pytest.fixture
@@ -29,8 +54,8 @@ def shell(line, workspace, **options):
     return Job(["sh", "-c", line], workspace, **options)
 
 
-def python(code, workspace, **options):
-    interpreter = find_interpreter(None)
+def python(code, sandbox, workspace, **options):
+    interpreter = sandbox.python(None)
     line = f"{shlex.quote(str(interpreter.executable))} -c {shlex.quote(code)}"
     return shell(line, workspace, mounts=interpreter.mounts, **options)
 
@@ -73,10 +98,10 @@ def test_mounts_are_found_where_the_sandbox_says(sandbox, workspace, tmp_path):
     assert sandbox.run(job).stdout == b"hello"
 
 
-def test_tools_are_on_the_path(sandbox, workspace, tmp_path):
+def test_tools_are_on_the_path(make_sandbox, workspace, tmp_path):
     tool = write(tmp_path / "tool", {"bin/greet": "#!/bin/sh\necho hi"})
     (tool / "bin/greet").chmod(0o755)
-    assert type(sandbox)(tools=[tool]).run(Job(["greet"], workspace)).stdout == b"hi\n"
+    assert make_sandbox(tools=[tool]).run(Job(["greet"], workspace)).stdout == b"hi\n"
 
 
 @pytest.mark.parametrize(("ending", "limit"), [("exit 0", None), ("sleep 60", "time")])
@@ -119,14 +144,19 @@ def test_output_keeps_both_ends(sandbox, workspace):
 
 def test_memory_limit(sandbox, workspace):
     code = "import time; data = b'x' * 300_000_000; time.sleep(60)"
-    outcome = sandbox.run(python(code, workspace, limits=Limits(memory_bytes=100 * MIB)))
-    assert (outcome.limit, outcome.exit_code) == ("memory", 137)
+    outcome = sandbox.run(python(code, sandbox, workspace, limits=Limits(memory_bytes=100 * MIB)))
+    # An engine enforces the limit without saying so.
+    assert (outcome.limit, outcome.exit_code) == (
+        None if isinstance(sandbox, Container) else "memory",
+        137,
+    )
 
 
 def test_process_limit(sandbox, workspace):
     sleep = unique_sleep()
     line = f"for n in $(seq 40); do {sleep} & done; wait"
-    assert sandbox.run(shell(line, workspace, limits=Limits(processes=20))).limit == "processes"
+    outcome = sandbox.run(shell(line, workspace, limits=Limits(processes=20)))
+    assert outcome.limit == "processes" or "Cannot fork" in outcome.errors
     assert running(sleep) == []
 
 
@@ -135,27 +165,51 @@ def test_file_size_limit(sandbox, workspace):
     assert (workspace / "big").stat().st_size == MIB
 
 
-@needs_bubblewrap
-class TestBubblewrap:
-    def test_only_the_workspace_can_be_written(self, workspace, tmp_path):
-        mount = Mount(write(tmp_path / "data", {"file": "hello"}), "/opt/data")
-        line = "for f in /opt/data/file /opt/new /new ./new; do touch $f && echo $f; done"
-        assert Bubblewrap().run(shell(line, workspace, mounts=[mount])).stdout == b"./new\n"
+def test_stopping_a_job(sandbox, workspace):
+    job = shell("touch begun; sleep 60", workspace)
+    threading.Thread(
+        target=lambda: (wait_until((workspace / "begun").exists), job.stop.set())
+    ).start()
+    assert sandbox.run(job).limit == "stop"
 
-    def test_secrets_inside_a_tool_are_covered(self, workspace, tmp_path):
-        tool = write(tmp_path / "tool", {"open": "shown", "lib/tests/key": "hidden"})
-        sandbox = Bubblewrap(tools=[tool], secrets=[tool / "lib", tool / "lib/tests"])
-        outcome = sandbox.run(Job(["grep", "-rh", "", str(tool)], workspace))
-        assert outcome.stdout == b"shown\n"
-        assert (sandbox.exposes(tool / "open"), sandbox.exposes(tool / "lib")) == (True, False)
 
-    @pytest.mark.parametrize("network", [False, True])
-    def test_the_hosts_loopback_needs_network(self, network, workspace, failing_server):
-        code = f"import socket; socket.create_connection(('127.0.0.1', {failing_server}))"
-        outcome = Bubblewrap().run(python(code, workspace, network=network))
-        assert ("ConnectionRefusedError" not in outcome.errors) is network
+def test_the_relay_can_be_reached(sandbox, workspace, failing_server):
+    code = "import os, http.client as h; c = h.HTTPConnection(os.environ['http_proxy'][7:]); "
+    code += f"c.request('GET', 'http://127.0.0.1:{failing_server}/'); print(c.getresponse().status)"
+    routes = [HostRoute([f"127.0.0.1:{failing_server}"])]
+    with open_door(sandbox, sandbox.python(None), routes) as door:
+        assert door.run(python(code, sandbox, workspace)).stdout == b"503\n"
 
-    def test_failing_to_start_is_not_the_commands_fault(self, workspace, tmp_path):
-        job = shell("true", workspace, mounts=[Mount(tmp_path / "absent", "/opt/data")])
-        with pytest.raises(WorkspaceError, match="the sandbox did not start"):
-            Bubblewrap().run(job)
+
+def test_only_the_workspace_can_be_written(isolating, workspace, tmp_path):
+    mount = Mount(write(tmp_path / "data", {"file": "hello"}), "/opt/data")
+    line = "for f in /opt/data/file /opt/new /new ./new; do touch $f && echo $f; done"
+    assert isolating().run(shell(line, workspace, mounts=[mount])).stdout == b"./new\n"
+
+
+def test_secrets_inside_a_tool_are_covered(isolating, workspace, tmp_path):
+    tool = write(tmp_path / "tool", {"open": "shown", "lib/tests/key": "hidden"})
+    sandbox = isolating(tools=[tool], secrets=[tool / "lib", tool / "lib/tests"])
+    assert sandbox.run(Job(["grep", "-rh", "", str(tool)], workspace)).stdout == b"shown\n"
+    assert (sandbox.exposes(tool / "open"), sandbox.exposes(tool / "lib")) == (True, False)
+
+
+def test_the_hosts_loopback_is_out_of_reach(isolating, workspace, failing_server):
+    code = f"import socket; socket.create_connection(('127.0.0.1', {failing_server}))"
+    sandbox = isolating()
+    assert "ConnectionRefusedError" in sandbox.run(python(code, sandbox, workspace)).errors
+
+
+def test_failing_to_start_is_not_the_commands_fault(isolating, workspace, tmp_path):
+    job = shell("true", workspace, mounts=[Mount(tmp_path / "absent", "/opt/data")])
+    with pytest.raises(WorkspaceError, match="the sandbox did not start"):
+        isolating().run(job)
+
+
+@pytest.mark.parametrize("engine", ["docker", "podman"])
+def test_a_whole_run_in_containers(engine, calc, out, model_options):
+    rows = run(
+        calc, "openai", out, *model_options, "--sandbox", engine, "--image", image_for(engine)
+    )
+    assert [row["strict_pass_rate"] for row in rows] == [1, 1]
+    assert report(out)["isolation"] == engine

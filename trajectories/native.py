@@ -10,18 +10,9 @@ from pydantic import AfterValidator, Field
 from trajectories.errors import TrajectoryError
 from trajectories.layout import checked_name, optional_folder, read_spec, require_tests
 from trajectories.model import Checkpoint, Trajectory
-from trajectories.reading import InnerPath, Package, Seconds, Section, read_yaml
+from trajectories.reading import InnerPath, Package, Seconds, Section, known_format, read_yaml
 
 FILE_NAME = "trajectory.yaml"
-FORMAT_VERSION = 1
-
-
-def _known_format(version: int) -> int:
-    if version != FORMAT_VERSION:
-        raise ValueError(
-            f"this Longwatch reads format {FORMAT_VERSION}. Upgrade it to read {version}"
-        )
-    return version
 
 
 def _minor_version(version: str) -> str:
@@ -38,7 +29,7 @@ class _Step(Section):
 
 
 class _File(Section):
-    format: Annotated[int, AfterValidator(_known_format)]
+    format: Annotated[int, AfterValidator(known_format)]
     name: str | None = None
     description: str = ""
     entry_file: InnerPath

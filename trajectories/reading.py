@@ -13,7 +13,17 @@ from pydantic_core import ErrorDetails
 from trajectories.errors import TrajectoryError
 from workspaces.python.requirements import is_plain
 
+FORMAT_VERSION = 1
+
 Location = tuple[str | int, ...]
+
+
+def known_format(version: int) -> int:
+    if version != FORMAT_VERSION:
+        raise ValueError(
+            f"this Longwatch reads format {FORMAT_VERSION}. Upgrade it to read {version}"
+        )
+    return version
 
 
 def _inside_the_folder(path: str) -> str:

@@ -7,7 +7,7 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -75,6 +75,15 @@ def overlay(source: Path, target: Path) -> None:
         _copy_file(path, target / relative)
 
 
+def mirror(source: Path, target: Path) -> None:
+    """Make `target` a copy of a folder that an agent wrote, or remove it if there is none."""
+    remove(target)
+    if is_folder(source):
+        # copytree copies all that it can, then complains of the rest, such as a named pipe.
+        with suppress(shutil.Error, RecursionError):
+            shutil.copytree(source, target, symlinks=True)
+
+
 def make_folders(root: Path, relative: Path) -> None:
     """Make real folders down to `root / relative`, in place of any file or link in the way."""
     for step in [*reversed(relative.parents), relative]:
@@ -124,8 +133,8 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix="lw-")).resolve()
+def scratch_folder(parent: str | None = None) -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix="lw-", dir=parent)).resolve()
     try:
         yield folder
     finally:

@@ -17,7 +17,7 @@ from typing import IO, Literal
 from workspaces.errors import Cancelled, WorkspaceError
 
 MIB = 1 << 20
-Limit = Literal["time", "silence", "memory", "processes"]
+Limit = Literal["time", "silence", "memory", "processes", "stop"]
 
 _WARDEN = Path(__file__).with_name("warden.py")
 
@@ -78,9 +78,16 @@ def run_owned(
     stdin: bytes,
     limits: Limits,
     cancel: threading.Event,
+    stop: threading.Event,
+    clean_up: Sequence[str] = (),
 ) -> Outcome:
-    """Run `argv`. When this returns or raises, every process that it started is dead."""
-    order = {"argv": list(argv), "cwd": str(cwd), "env": dict(env), **vars(limits)}
+    """Run `argv`. When this returns or raises, every process that it started is dead.
+
+    `clean_up` is a command that ends what a container engine started for it. The engine then
+    enforces the limits on memory, processes and files, too.
+    """
+    order = {"argv": list(argv), "cwd": str(cwd), "env": dict(env), "clean_up": list(clean_up)}
+    order |= vars(limits)
     started = time.monotonic()
     control, far_end = socket.socketpair()
     with far_end:
@@ -98,7 +105,7 @@ def run_owned(
         control.sendall(json.dumps(order).encode() + b"\n")
         threading.Thread(target=_feed, args=(warden.stdin, stdin), daemon=True).start()
         streams = _Streams(warden, control, limits)
-        overrun = streams.follow(cancel)
+        overrun = streams.follow(cancel, stop)
         ending = control.makefile("rb").readline()
     stdout, stderr = (capture.value() for capture in streams.captures)
     if cancel.is_set():
@@ -127,8 +134,8 @@ class _Streams:
         self._limits = limits
         self._started = self._last_heard = time.monotonic()
 
-    def follow(self, cancel: threading.Event) -> Limit | None:
-        """Read until the warden has finished. Returns the time limit that was met, if any."""
+    def follow(self, cancel: threading.Event, stop: threading.Event) -> Limit | None:
+        """Read until the warden has finished. Returns why it was told to, if it was."""
         overrun: Limit | None = None
         with selectors.DefaultSelector() as selector:
             selector.register(self._control, selectors.EVENT_READ)
@@ -136,7 +143,7 @@ class _Streams:
                 assert pipe is not None
                 selector.register(pipe, selectors.EVENT_READ, capture)
             while not self._read_ready(selector):
-                overrun = overrun or self._overrun()
+                overrun = overrun or ("stop" if stop.is_set() else self._overrun())
                 if overrun or cancel.is_set():
                     with suppress(OSError):
                         self._control.shutdown(socket.SHUT_WR)

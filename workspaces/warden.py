@@ -37,6 +37,8 @@ class Warden:
 
     def _set_resource_limits(self) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if self.order["clean_up"]:
+            return
         # A lower limit that is already in force stays.
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_FSIZE, (self.order["file_bytes"],) * 2)
@@ -53,7 +55,8 @@ class Warden:
             if control in ready or (ready and set(wakeup.recv(4096)) != {signal.SIGCHLD}):
                 break
             self._reap()
-            self._enforce_limits()
+            if not self.order["clean_up"]:
+                self._enforce_limits()
         signal.set_wakeup_fd(-1)
 
     def _reap(self) -> None:
@@ -75,6 +78,11 @@ class Warden:
             _kill(max(usage, key=usage.__getitem__))
 
     def end_all(self) -> None:
+        # Twice, since the engine may have been about to make the container at the first try.
+        for _ in range(2 if self.order["clean_up"] and self.exit_code is None else 0):
+            with suppress(OSError, subprocess.SubprocessError):
+                subprocess.run(self.order["clean_up"], capture_output=True, timeout=60)
+            self.child.kill()
         # Where orphans are not handed to us (macOS), the process group still finds most of them.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.child.pid, signal.SIGKILL)

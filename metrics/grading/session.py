@@ -80,7 +80,7 @@ class Bench:
         tests_env = Mount(self.tests_environment.folder, "/opt/tests-environment")
         solution_env = Mount(self.solution_environment.folder, "/opt/environment")
         python = f"{locate(solution_env)}/bin/python"
-        tools = toolbox(python, scratch / "tools")
+        tools = toolbox(python, self.environments.interpreter.uv, scratch / "tools")
         self._lay_out(workspace.source, grader.source, locate(solution_env))
 
         entrypoint = [python, f"{locate(workspace)}/{self.trajectory.entry_file}"]
@@ -105,14 +105,14 @@ class Bench:
             workspace.source,
             mounts=[
                 *self.environments.interpreter.mounts,
-                *tools,
+                tools,
                 tests_env,
                 solution_env,
                 grader,
                 tests,
             ],
             env={"VIRTUAL_ENV": locate(solution_env), "UV_OFFLINE": "1", **self._asset_variables()},
-            path=[f"{locate(solution_env)}/bin", locate(tools[0])],
+            path=[f"{locate(solution_env)}/bin", locate(tools)],
             stdin=json.dumps(order).encode(),
             limits=replace(
                 self.limits, seconds=None, silent_seconds=silence, output_bytes=64 * MIB

@@ -6,37 +6,34 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from runner.agents.protocol import Turn
-from runner.errors import AgentUnavailable
-from runner.store.records import StopReason, TurnEnd
+from runner.agents.account import Account, keep_output, last_words
+from runner.agents.conclusion import conclude
+from runner.agents.connection import connect
+from runner.agents.protocol import RELAYED, Agent, Options, Turn
+from runner.errors import AgentUnavailable, RunError
+from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory
+from trajectories.transcript import Step
 from workspaces.contents import stamps
-from workspaces.files import scratch_folder
-from workspaces.processes import Limit, Outcome
-from workspaces.python.interpreters import find_interpreter, toolbox
-from workspaces.sandboxes import Job, Sandbox
+from workspaces.sandboxes import Sandbox
 
 _CANNOT_EXECUTE = (126, 127)
 # How Python and sh say that the script they were given is not there.
 _NO_SCRIPT = re.compile(r": (can't open file|No module named|cannot open .*: No such file)")
-_STOP_REASONS: dict[Limit, StopReason] = {
-    "time": "time_limit",
-    "memory": "memory_limit",
-    "processes": "process_limit",
-}
 
 
-class CommandAgent:
+class CommandAgent(Agent):
     """Runs in the sandbox, in the workspace, with the prompt on standard input."""
 
-    scripted = False
-
-    def __init__(self, line: str) -> None:
+    def __init__(self, line: str, options: Options) -> None:
+        if options.config.base_url and not options.api:
+            raise RunError("--base-url: say which API the command speaks there, with --api.")
+        self.endpoint = options.endpoint(options.api) if options.api else None
+        relayed = RELAYED if options.api else ()
+        options.refuse_all_but("this command", "model", "allowed_hosts", *relayed)
+        self._options = options
         self._line = line
         self.name = f"command:{line}"
-
-    def is_own_code(self, trajectory: Trajectory) -> bool:
-        return False
 
     def prepare(
         self,
@@ -45,7 +42,7 @@ class CommandAgent:
         sandbox: Sandbox,
         warn: Callable[[str], None],
     ) -> None:
-        python = [mount.source for mount in find_interpreter(trajectory.python).mounts]
+        python = [mount.source for mount in sandbox.python(trajectory.python).mounts]
         for path in self._files_named():
             if not path.is_absolute():
                 warn(f"The command starts in its workspace, so it will not find {path} here.")
@@ -55,30 +52,17 @@ class CommandAgent:
     def take_turn(self, turn: Turn) -> TurnEnd:
         assets = turn.trajectory.assets.values()
         before = stamps(turn.workspace, assets)
-        outcome = self._run(turn)
-        (turn.records / "stdout.txt").write_bytes(outcome.stdout)
-        (turn.records / "stderr.txt").write_bytes(outcome.stderr)
-        last_words = outcome.errors.rpartition("\n")[2][:200]
-        is_missing = outcome.exit_code in _CANNOT_EXECUTE or _NO_SCRIPT.search(last_words)
+        env = {"SEED": str(turn.seed), "MODEL": self._options.config.model or ""}
+        with connect(turn, self.endpoint, self._options) as connection:
+            outcome = connection.run(["sh", "-c", self._line], env=env, stdin=turn.prompt.encode())
+        keep_output(turn, outcome)
+        is_missing = outcome.exit_code in _CANNOT_EXECUTE or _NO_SCRIPT.search(last_words(outcome))
         # A script that got some work done before it called a missing program has had its turn.
         if outcome.exit_code and is_missing and stamps(turn.workspace, assets) == before:
-            raise AgentUnavailable(f"the agent's program is missing ({last_words})")
-        return _turn_end(outcome, last_words)
-
-    def _run(self, turn: Turn) -> Outcome:
-        python = find_interpreter(turn.trajectory.python)
-        with scratch_folder() as scratch:
-            tools = toolbox(python.executable, scratch / "tools")
-            job = Job(
-                ["sh", "-c", self._line],
-                turn.workspace,
-                mounts=[*python.mounts, *tools],
-                env={"SEED": str(turn.seed)},
-                path=[turn.sandbox.locate(tools[0])],
-                stdin=turn.prompt.encode(),
-                limits=turn.limits,
-            )
-            return turn.sandbox.run(job)
+            raise AgentUnavailable(f"the agent's program is missing ({last_words(outcome)})")
+        account = Account("command", steps=[Step(message=outcome.stdout.decode(errors="replace"))])
+        account.note_exit(outcome)
+        return conclude(turn, connection, account)
 
     def _files_named(self) -> Iterator[Path]:
         try:
@@ -90,16 +74,3 @@ class CommandAgent:
             for word in dict.fromkeys(words)
             if os.access(word, os.F_OK) and Path(word).is_file()
         )
-
-
-def _turn_end(outcome: Outcome, last_words: str) -> TurnEnd:
-    reason: StopReason = "finished"
-    detail = None
-    if outcome.limit and outcome.exit_code != 0:
-        reason = _STOP_REASONS[outcome.limit]
-        detail = f"the agent met its {reason.replace('_', ' ')}"
-    elif outcome.exit_code != 0:
-        reason = "crashed"
-        detail = f"the agent exited with code {outcome.exit_code}: {last_words}".removesuffix(": ")
-    seconds = round(outcome.seconds, 3)
-    return TurnEnd(stop_reason=reason, detail=detail, exit_code=outcome.exit_code, seconds=seconds)

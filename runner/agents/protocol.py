@@ -1,19 +1,29 @@
 """What every agent offers, and what it is given."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from runner import defaults
+from runner.config import ModelConfig
+from runner.endpoints.endpoint import Api, Endpoint
+from runner.errors import RunError
 from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory
 from workspaces.processes import Limits
 from workspaces.sandboxes import Sandbox
 
+# The options that take effect in the relay, and so for any agent whose requests pass through it.
+RELAYED = ("base_url", "prices", "request_limit", "token_limit", "cost_limit")
+
 
 @dataclass(frozen=True)
 class Turn:
-    """`records` is the folder for the transcript. It lies outside the sandbox."""
+    """`records` is the folder for the transcript, and `earlier_records` that of the turn before.
+
+    Both lie outside the sandbox.
+    """
 
     trajectory: Trajectory
     checkpoint: Checkpoint
@@ -21,21 +31,53 @@ class Turn:
     seed: int
     workspace: Path
     records: Path
+    earlier_records: Path
     sandbox: Sandbox
     limits: Limits
 
 
-class Agent(Protocol):
-    @property
-    def name(self) -> str:
-        """The agent as the run records it."""
+@dataclass(frozen=True)
+class Options:
+    """What the user says about the model. Only `config` can change a score."""
 
-    @property
-    def scripted(self) -> bool:
-        """Whether it only plays back prepared files."""
+    config: ModelConfig = field(default_factory=ModelConfig)
+    api: Api | None = None
+    key_variable: str | None = None
+    retries: int = defaults.RETRIES
+
+    def endpoint(self, api: Api) -> Endpoint:
+        if self.api not in (None, api):
+            raise RunError(f"--api {self.api}: this agent speaks only {api}. Drop the option.")
+        if self.config.cost_limit and not self.config.prices:
+            raise RunError("--cost-limit needs the price of a token. Add --prices.")
+        return Endpoint.resolve(api, self.config.base_url, self.key_variable)
+
+    def require_model(self, agent: str) -> str:
+        if not self.config.model:
+            raise RunError(f"--agent {agent} needs a model. Name one with --model.")
+        return self.config.model
+
+    def refuse_all_but(self, agent: str, *allowed: str) -> None:
+        """An option that would have no effect must not stand in a run's record as if it had."""
+        for name, value in self.config:
+            if name not in allowed and value != getattr(ModelConfig(), name):
+                flag = {"settings": "setting", "allowed_hosts": "allow"}.get(name, name)
+                raise RunError(f"--{flag.replace('_', '-')} has no effect on {agent}. Drop it.")
+
+
+class Agent(Protocol):
+    """`name` is how a run records it. `endpoint` is where the relay finds its model.
+
+    A `scripted` agent only plays back prepared files.
+    """
+
+    name: str
+    scripted: bool = False
+    endpoint: Endpoint | None = None
 
     def is_own_code(self, trajectory: Trajectory) -> bool:
         """Whether all that it writes or runs comes from Longwatch or the trajectory itself."""
+        return False
 
     def prepare(
         self,
@@ -44,7 +86,8 @@ class Agent(Protocol):
         sandbox: Sandbox,
         warn: Callable[[str], None],
     ) -> str | None:
-        """Raise RunError if it cannot take these turns. Returns a hash of what it plays back."""
+        """Raise RunError if it cannot take these turns. Returns a hash of the files it uses."""
+        return None
 
     def take_turn(self, turn: Turn) -> TurnEnd:
         """Work in the workspace. Raises AgentUnavailable if the turn must not be scored."""

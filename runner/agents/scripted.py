@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from runner.agents.protocol import Turn
+from runner.agents.protocol import Agent, Turn
 from runner.errors import RunError
 from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory, native
@@ -14,7 +14,7 @@ from workspaces.files import digest_of, make_folders, overlay, remove
 from workspaces.sandboxes import Sandbox
 
 
-class NullAgent:
+class NullAgent(Agent):
     """Changes nothing."""
 
     name = "null"
@@ -22,15 +22,6 @@ class NullAgent:
 
     def is_own_code(self, trajectory: Trajectory) -> bool:
         return True
-
-    def prepare(
-        self,
-        trajectory: Trajectory,
-        checkpoints: Sequence[Checkpoint],
-        sandbox: Sandbox,
-        warn: Callable[[str], None],
-    ) -> str | None:
-        return None
 
     def take_turn(self, turn: Turn) -> TurnEnd:
         return TurnEnd()
@@ -90,7 +81,7 @@ class ReferenceAgent(NullAgent):
         return TurnEnd()
 
 
-class ReplayAgent:
+class ReplayAgent(Agent):
     """Plays whole workspaces from a folder, or from the trajectory's own replays/NAME."""
 
     scripted = True

@@ -18,7 +18,7 @@ class _Longwatch(click.Group):
     cls=_Longwatch,
     context_settings={"help_option_names": ["-h", "--help"]},
     commands=[
-        *(running.demo, running.run, running.regrade),
+        *(running.demo, running.run, running.regrade, running.submit),
         *(inspecting.report, inspecting.measure, inspecting.list_, inspecting.doctor),
     ],
 )

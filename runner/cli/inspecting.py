@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from runner.cli.exits import finish
+from runner.cli.options import PATH
 
-_PATH = click.Path(path_type=Path)
 _format = click.option(
     "--format",
     "form",
@@ -15,13 +15,11 @@ _format = click.option(
     default="table",
     show_default=True,
 )
-_output = click.option(
-    "--output", type=_PATH, metavar="FILE", help="Write here, not to the screen."
-)
+_output = click.option("--output", type=PATH, metavar="FILE", help="Write here, not to the screen.")
 
 
 @click.command()
-@click.argument("folder", type=_PATH, metavar="RUN")
+@click.argument("folder", type=PATH, metavar="RUN")
 @_format
 @_output
 def report(folder: Path, form: str, output: Path | None) -> None:
@@ -41,7 +39,7 @@ def report(folder: Path, form: str, output: Path | None) -> None:
 
 
 @click.command()
-@click.argument("path", type=_PATH)
+@click.argument("path", type=PATH)
 @click.option(
     "--profile",
     type=click.Choice(["strict", "scbench"]),

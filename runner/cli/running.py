@@ -1,6 +1,5 @@
-"""The commands that run code: demo, run and regrade."""
+"""The commands that run code: demo, run, regrade and submit."""
 
-import os
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -8,39 +7,16 @@ from typing import Any
 import click
 
 from runner import defaults
+from runner.cli import options
 from runner.cli.exits import finish, require_git
-
-_POSITIVE = click.IntRange(min=1)
-_PATH = click.Path(path_type=Path)
-
-
-def _absolute(
-    context: click.Context, option: click.Parameter, paths: tuple[Path, ...]
-) -> list[Path]:
-    # Links stay as they are: a command names its tool by the path that the user knows.
-    return [Path(os.path.normpath(path.absolute())) for path in paths]
-
-
-_jobs = click.option("--jobs", type=_POSITIVE, default=1, metavar="N", help="Trials at a time.")
-_sandbox = click.option(
-    "--sandbox",
-    type=click.Choice(["auto", "bwrap", "none"]),
-    default="auto",
-    help="With none, the code runs with all your own rights.",
-)
-_tools = click.option(
-    "--tool",
-    "tools",
-    type=click.Path(exists=True, path_type=Path),
-    multiple=True,
-    callback=_absolute,
-    help="Show this read-only in the sandbox. A folder, or its bin/, also goes on PATH.",
-)
 
 
 @click.command()
 @click.option(
-    "--out", type=_PATH, metavar="DIR", help="Where to keep the runs. [default: a temporary folder]"
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help="Where to keep the runs. [default: a temporary folder]",
 )
 def demo(out: Path | None) -> None:
     """Watch three scripted agents take six checkpoints. Needs no key."""
@@ -63,16 +39,23 @@ def demo(out: Path | None) -> None:
     "--agent",
     required=True,
     metavar="AGENT",
-    help="reference, null, spam, replay:DIR or command:SHELL_LINE.",
+    help="claude-code, codex, gemini, opencode, mini-swe-agent, FILE.yaml, openai, anthropic, "
+    "manual, command:SHELL_LINE, reference, null, spam or replay:DIR.",
 )
-@click.option("--out", type=_PATH, required=True, metavar="DIR", help="The run's folder.")
-@click.option("--checkpoints", type=_POSITIVE, metavar="N", help="Stop after this checkpoint.")
-@click.option("--trials", type=_POSITIVE, default=1, metavar="K", help="Trials of each trajectory.")
-@_jobs
+@click.option("--out", type=options.PATH, required=True, metavar="DIR", help="The run's folder.")
+@click.option(
+    "--checkpoints", type=options.POSITIVE, metavar="N", help="Stop after this checkpoint."
+)
+@click.option(
+    "--trials", type=options.POSITIVE, default=1, metavar="K", help="Trials of each trajectory."
+)
+@options.jobs
 @click.option(
     "--seed", type=int, default=0, metavar="N", help="Each trial's seed is drawn from it."
 )
-@click.option("--prompt", type=_PATH, metavar="FILE", help="A Jinja template for the prompt.")
+@click.option(
+    "--prompt", type=options.PATH, metavar="FILE", help="A Jinja template for the prompt."
+)
 @click.option("--earlier-specs", is_flag=True, help="Put the earlier specs in each prompt too.")
 @click.option(
     "--agent-timeout",
@@ -90,13 +73,13 @@ def demo(out: Path | None) -> None:
 )
 @click.option(
     "--snapshot-limit",
-    type=_POSITIVE,
+    type=options.POSITIVE,
     default=defaults.SNAPSHOT_LIMIT,
     metavar="MIB",
     help="Beyond it, the largest files are left out.",
 )
-@_sandbox
-@_tools
+@options.model
+@options.sandbox
 @click.option(
     "--executor",
     type=click.Choice(["local"]),
@@ -104,43 +87,67 @@ def demo(out: Path | None) -> None:
     expose_value=False,
     help="Where trials run.",
 )
-def run(**options: Any) -> None:
+def run(**given: Any) -> None:
     """Take an agent through trajectories, and report each checkpoint.
 
     TRAJECTORY is a bundled name, a trajectory's folder, a SlopCodeBench problem's folder, or a
     folder of such folders. Repeat the command to resume the run.
     """
     require_git()
+    from runner.agents import Options
     from runner.cli.live import live_progress
+    from runner.config import ModelConfig
     from runner.starting import RunRequest, start_run
 
-    request = RunRequest(**options)
+    config = ModelConfig(**{name: given.pop(name) for name in ModelConfig.model_fields})
+    agent_options = Options(
+        config, given.pop("api"), given.pop("key_variable"), given.pop("retries")
+    )
+    request = RunRequest(options=agent_options, **given)
     with live_progress() as progress:
         start_run(request, progress)
     finish(complete=_show_report(request.out))
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument("folder", type=_PATH, metavar="RUN")
-@click.option(
-    "--trajectory",
-    "sources",
-    multiple=True,
-    metavar="DIR",
-    help="Where a trajectory is now, if it has moved.",
-)
-@_jobs
-@_sandbox
-@_tools
-def regrade(folder: Path, **options: Any) -> None:
+@click.argument("folder", type=options.PATH, metavar="RUN")
+@options.moved_trajectories
+@options.jobs
+@options.sandbox
+def regrade(jobs: int, **given: Any) -> None:
     """Grade and measure a run's snapshots again, without the agent."""
     require_git()
     from runner import regrading
     from runner.cli.live import live_progress
+    from runner.reopening import Reopening
 
     with live_progress() as progress:
-        regraded = regrading.regrade(folder, progress, **options)
-    finish(complete=_show_report(folder) and regraded)
+        regraded = regrading.regrade(Reopening(**given), jobs, progress)
+    finish(complete=_show_report(given["folder"]) and regraded)
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("folder", type=options.PATH, metavar="RUN")
+@click.argument("work", type=options.PATH, required=False)
+@click.option("--trial", metavar="NAME/K", help="Whose work it is, if several trials wait.")
+@click.option("--unchanged", is_flag=True, help="Accept work that changes nothing.")
+@options.moved_trajectories
+@options.sandbox
+def submit(work: Path | None, trial: str | None, unchanged: bool, **given: Any) -> None:
+    """Hand in a manual agent's work, and get the next task.
+
+    WORK is a folder or a zip. Without it, the workspace in the hand-off folder is taken.
+    """
+    require_git()
+    from runner import submitting
+    from runner.cli.live import live_progress
+    from runner.reopening import Reopening
+
+    with live_progress() as progress:
+        submission = submitting.Submission(work, trial, unchanged)
+        graded = submitting.submit(Reopening(**given), submission, progress)
+    _show_report(given["folder"])
+    finish(complete=graded)
 
 
 def _show_report(folder: Path) -> bool:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import fsum
 from pathlib import Path
 from statistics import fmean
 
+from runner.endpoints.usage import Usage
 from runner.reports.caveats import caveats
 from runner.reports.model import Report, Row, Summary
 from runner.reports.rows import build_row
@@ -16,22 +18,30 @@ def build_report(path: Path) -> Report:
     manifest = folder.manifest()
     config = manifest.config
     rows: list[Row] = []
+    is_manual = config.agent == "manual"
+    isolation = "none" if is_manual else config.isolation
     warnings = []
-    if config.isolation == "none" and not config.scripted:
-        warnings.append("No sandbox: the agent could read the hidden tests.")
+    if is_manual:
+        warnings.append("Not isolated: this work was handed in. Nothing shows how it was made.")
+    elif isolation == "none" and not config.scripted:
+        warnings.append("Not isolated: the agent could read the hidden tests.")
+    discarded: list[Usage] = []
     complete = True
     for trajectory in config.trajectories:
         ledgers = [folder.trial(trajectory.name, n + 1).ledger() for n in range(config.trials)]
         for trial, ledger in enumerate(ledgers, 1):
             numbers = range(1, trajectory.checkpoints + 1)
             rows += [build_row(ledger, trajectory.name, trial, number) for number in numbers]
+            discarded += ledger.discarded
             complete &= ledger.turns.keys() <= ledger.sources.keys()
         warnings += caveats(trajectory, manifest.origins[trajectory.name], ledgers)
-    summary = _summary(rows)
+    summary = _summary(rows, discarded)
     return Report(
         agent=config.agent,
         scripted=config.scripted,
-        isolation=config.isolation,
+        model=config.connection.model,
+        isolation=isolation,
+        isolated=isolation != "none",
         config_hash=manifest.config_hash,
         complete=complete and not summary.not_measured,
         warnings=warnings,
@@ -40,7 +50,7 @@ def build_report(path: Path) -> Report:
     )
 
 
-def _summary(rows: Sequence[Row]) -> Summary:
+def _summary(rows: Sequence[Row], discarded: Sequence[Usage]) -> Summary:
     statuses = Counter(row.status for row in rows)
     return Summary(
         checkpoints=len(rows),
@@ -51,7 +61,15 @@ def _summary(rows: Sequence[Row]) -> Summary:
         strict_pass_rate=_mean(row.strict_pass_rate for row in rows),
         isolated_pass_rate=_mean(row.isolated_pass_rate for row in rows),
         core_pass_rate=_mean(row.core_pass_rate for row in rows),
+        cost=_total([row.cost for row in rows if row.commit]),
+        discarded_turns=len(discarded),
+        discarded_cost=_total([usage.cost for usage in discarded]),
     )
+
+
+def _total(costs: Sequence[float | None]) -> float | None:
+    known = [cost for cost in costs if cost is not None]
+    return fsum(known) if costs and known == costs else None
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

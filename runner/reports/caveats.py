@@ -18,10 +18,22 @@ def caveats(
     yield from _instrument_warnings(trajectory, ledgers)
     yield from _python_warnings(trajectory, origin, ledgers)
     yield from _load_warnings(trajectory, ledgers)
+    yield from _agent_warnings(trajectory, ledgers)
 
 
 def _grades(ledgers: Sequence[Ledger]) -> list[Grade]:
     return [record.grade for ledger in ledgers for record in ledger.grades.values()]
+
+
+def _agent_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
+    ends = [turn.end for ledger in ledgers for turn in ledger.turns.values()]
+    if len(versions := sorted({str(end.agent_version) for end in ends})) > 1:
+        yield f"The agent's version changed during {trajectory.name}: {', '.join(versions)}."
+    if any(end.usage and end.usage.tokens is None for end in ends):
+        yield (
+            f"The endpoint left tokens uncounted in {trajectory.name}, so limits on tokens and "
+            "cost could not hold there."
+        )
 
 
 def _load_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:

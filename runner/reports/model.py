@@ -14,6 +14,13 @@ class Count(Frozen):
     total: int | None = None
 
 
+class TokenCounts(Frozen):
+    input: int | None = None
+    cache_read: int | None = None
+    cache_write: int | None = None
+    output: int | None = None
+
+
 class Row(Frozen):
     trajectory: str
     trial: int
@@ -46,6 +53,20 @@ class Row(Frozen):
     lines_removed: int | None = None
     churn: int | None = None
     stop_reason: StopReason | None = None
+    changed_files: list[str] | None = None
+    agent_version: str | None = None
+    tokens: TokenCounts = TokenCounts()
+    cost: float | None = None
+    cost_source: str | None = None
+    requests: int | None = None
+    failed_requests: int | None = None
+    served_model: str | None = None
+    tokens_per_second: float | None = None
+    tool_calls: int | None = None
+    malformed_strict: int | None = None
+    malformed_lenient: int | None = None
+    truncated_replies: int | None = None
+    context_overflows: int | None = None
     agent_seconds: float | None = None
     grading_seconds: float | None = None
     commit: str | None = None
@@ -53,7 +74,10 @@ class Row(Frozen):
 
 
 class Summary(Frozen):
-    """Means leave out what was not measured, and count what was not reached as 0."""
+    """Means leave out what was not measured, and count what was not reached as 0.
+
+    A cost is known only if that of each of its turns is.
+    """
 
     checkpoints: int
     graded: int
@@ -63,14 +87,19 @@ class Summary(Frozen):
     strict_pass_rate: float | None
     isolated_pass_rate: float | None
     core_pass_rate: float | None
+    cost: float | None
+    discarded_turns: int
+    discarded_cost: float | None
 
 
 class Report(Frozen):
     """`complete` is False when a test result or a source figure is missing through our fault."""
 
     agent: str
+    model: str | None
     scripted: bool
     isolation: str
+    isolated: bool
     config_hash: str
     complete: bool
     warnings: list[str]

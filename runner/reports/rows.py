@@ -6,9 +6,10 @@ from typing import Any
 from metrics import Measurement
 from metrics.grading.results import GROUPS
 from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
+from runner.endpoints.usage import Usage
 from runner.reports.model import Count, Row
 from runner.store.ledger import Ledger
-from runner.store.records import TurnRecord
+from runner.store.records import TurnEnd, TurnRecord
 
 # Past this share of unreadable lines, figures for the rest would pass for figures for the whole.
 MAX_UNREAD_SHARE = 0.1
@@ -26,7 +27,13 @@ def build_row(ledger: Ledger, trajectory: str, trial: int, number: int) -> Row:
     turn = ledger.turns.get(number)
     if turn is None:
         return Row(**place, **_without_turn(ledger, number))
-    return Row(**place, **_turn(turn), **_tests(ledger, turn), **_source(ledger, number))
+    return Row(
+        **place,
+        **_turn(turn),
+        **_usage(turn.end),
+        **_tests(ledger, turn),
+        **_source(ledger, number),
+    )
 
 
 def _without_turn(ledger: Ledger, number: int) -> dict[str, Any]:
@@ -56,6 +63,17 @@ def _turn(turn: TurnRecord) -> dict[str, Any]:
         "stop_reason": turn.end.stop_reason,
         "agent_seconds": turn.end.seconds,
         "commit": turn.commit,
+        "changed_files": sorted(turn.changes),
+    }
+
+
+def _usage(end: TurnEnd) -> dict[str, Any]:
+    usage = end.usage or Usage()
+    return {
+        **usage.model_dump(exclude={"served_models", "sampling"}, exclude_none=True),
+        **(end.conduct.model_dump() if end.conduct else {}),
+        "served_model": ", ".join(usage.served_models) or None,
+        "agent_version": end.agent_version,
     }
 
 

@@ -5,12 +5,22 @@ from itertools import groupby
 
 from rich.console import RenderableType
 
-from runner.reports.model import Count, Report, Row
+from runner.reports.model import Count, Report, Row, Summary
 from runner.reports.terminal import UNKNOWN, figure, new_table, percent, plain
 
 _COLUMNS = (
     *("#", "core", "func", "error", "regress", "strict", "broken"),
     *("lines", "churn", "erosion", "verbose", "MI"),
+)
+_USAGE_COLUMNS = (
+    "#",
+    "seconds",
+    "requests",
+    "input",
+    "cache read",
+    "cache write",
+    "output",
+    "cost",
 )
 _LEGEND = (
     "broken: tests that passed before and fail now. MI: maintainability index, higher is better. "
@@ -20,7 +30,8 @@ _LEGEND = (
 
 def run_table(report: Report) -> Iterator[RenderableType]:
     agent = f"{report.agent} (scripted, not a model)" if report.scripted else report.agent
-    yield plain(f"Agent: {agent}. Sandbox: {report.isolation}.")
+    model = f" Model: {report.model}." if report.model else ""
+    yield plain(f"Agent: {agent}.{model} Sandbox: {report.isolation}.")
     for (name, trial), group in groupby(
         report.checkpoints, lambda row: (row.trajectory, row.trial)
     ):
@@ -28,8 +39,14 @@ def run_table(report: Report) -> Iterator[RenderableType]:
         table = new_table(right=_COLUMNS)
         for row in rows:
             table.add_row(*_cells(row))
-        yield from ("", plain(f"{name}, trial {trial}", "bold"), table, *_notes(rows))
-    yield from ("", plain(_summary(report)), plain(_LEGEND, "dim"))
+        yield from (
+            "",
+            plain(f"{name}, trial {trial}", "bold"),
+            table,
+            *_usage(rows),
+            *_notes(rows),
+        )
+    yield from ("", plain(_summary(report) + _spending(report.summary)), plain(_LEGEND, "dim"))
     yield from (plain(f"Warning: {warning}", "yellow") for warning in report.warnings)
 
 
@@ -45,6 +62,30 @@ def _cells(row: Row) -> list[str]:
         figure(row.verbosity, ".2f"),
         figure(row.maintainability, ".0f"),
     ]
+
+
+def _usage(rows: Sequence[Row]) -> Iterator[RenderableType]:
+    if all(row.requests is None and row.tokens.output is None for row in rows):
+        return
+    table = new_table(right=_USAGE_COLUMNS)
+    for row in rows:
+        tokens = [figure(count, ",") for _, count in row.tokens]
+        seconds, requests = figure(row.agent_seconds, ".0f"), figure(row.requests, "d")
+        table.add_row(str(row.checkpoint), seconds, requests, *tokens, _dollars(row.cost))
+    yield from ("", table)
+
+
+def _dollars(cost: float | None) -> str:
+    return UNKNOWN if cost is None else f"${cost:.{2 if cost >= 0.1 else 4}f}"
+
+
+def _spending(summary: Summary) -> str:
+    cost = "" if summary.cost is None else f" Cost: {_dollars(summary.cost)}."
+    lost = (
+        "" if summary.discarded_cost is None else f", which cost {_dollars(summary.discarded_cost)}"
+    )
+    turns = f" Turns discarded after a fault: {summary.discarded_turns}{lost}."
+    return cost + (turns if summary.discarded_turns else "")
 
 
 def _fraction(count: Count) -> str:

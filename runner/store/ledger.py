@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from runner.endpoints.usage import Usage
 from runner.errors import RunError
 from runner.store.records import (
     RECORD,
@@ -28,6 +29,7 @@ class Ledger:
         self.grades: dict[int, GradeRecord] = {}
         self.sources: dict[int, SourceRecord] = {}
         self.failures: dict[tuple[int, Stage], str] = {}
+        self.discarded: list[Usage] = []
         self.grade_lines: dict[int, int] = {}
         self.length = 0
         self._path = path
@@ -73,3 +75,4 @@ class Ledger:
                 self.sources[record.checkpoint] = record
             case FailureRecord():
                 self.failures[record.checkpoint, record.stage] = record.reason
+                self.discarded += [record.usage] if record.usage else []

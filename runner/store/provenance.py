@@ -15,16 +15,18 @@ from runner.config import RunConfig
 from runner.store.manifest import Manifest, Origin
 from trajectories import Trajectory
 from trajectories.loading import is_bundled
-from workspaces.python.interpreters import find_interpreter
+from workspaces.sandboxes import Sandbox
 
 
-def new_manifest(config: RunConfig, trajectories: Sequence[Trajectory]) -> Manifest:
+def new_manifest(
+    config: RunConfig, trajectories: Sequence[Trajectory], sandbox: Sandbox
+) -> Manifest:
     packages = ("longwatch", "uv", "tree-sitter", "tree-sitter-python", "radon")
     return Manifest(
         created=datetime.now(UTC),
         config=config,
         config_hash=config.digest,
-        origins={trajectory.name: _origin(trajectory) for trajectory in trajectories},
+        origins={trajectory.name: _origin(trajectory, sandbox) for trajectory in trajectories},
         tools={
             **{name: version(name) for name in packages},
             "python": platform.python_version(),
@@ -40,9 +42,9 @@ def new_manifest(config: RunConfig, trajectories: Sequence[Trajectory]) -> Manif
     )
 
 
-def _origin(trajectory: Trajectory) -> Origin:
+def _origin(trajectory: Trajectory, sandbox: Sandbox) -> Origin:
     return Origin(
         location=trajectory.folder.name if is_bundled(trajectory) else str(trajectory.folder),
         wanted_python=trajectory.python,
-        python=find_interpreter(trajectory.python).version,
+        python=sandbox.python(trajectory.python).version,
     )

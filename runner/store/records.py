@@ -7,11 +7,38 @@ from pydantic import Field, TypeAdapter
 
 from metrics import Measurement
 from metrics.grading.results import Frozen, Grade
+from runner.endpoints.usage import Usage
 
 StopReason = Literal[
-    "finished", "crashed", "time_limit", "memory_limit", "process_limit", "workspace_limit"
+    "finished",
+    "crashed",
+    "time_limit",
+    "memory_limit",
+    "process_limit",
+    "workspace_limit",
+    "request_limit",
+    "token_limit",
+    "cost_limit",
+    "context_limit",
+    "step_limit",
+    "truncated",
+    "malformed_tool_calls",
 ]
 Stage = Literal["turn", "grade", "source"]
+
+
+class Conduct(Frozen):
+    """How a model took to the built-in agent.
+
+    Strictly, a tool call is malformed if it is not as the API prescribes. Leniently, it is
+    malformed only if its meaning could not be recovered either.
+    """
+
+    tool_calls: int = 0
+    malformed_strict: int = 0
+    malformed_lenient: int = 0
+    truncated_replies: int = 0
+    context_overflows: int = 0
 
 
 class TurnEnd(Frozen):
@@ -20,7 +47,10 @@ class TurnEnd(Frozen):
     stop_reason: StopReason = "finished"
     detail: str | None = None
     exit_code: int | None = None
-    seconds: float = 0
+    seconds: float | None = 0
+    agent_version: str | None = None
+    usage: Usage | None = None
+    conduct: Conduct | None = None
 
 
 class _Record(Frozen):
@@ -69,12 +99,13 @@ class SourceRecord(_Record):
 
 
 class FailureRecord(_Record):
-    """A stage that could not be done, through no fault of the agent."""
+    """A stage that could not be done, through no fault of the agent, and what the try used up."""
 
     kind: Literal["failure"] = "failure"
     checkpoint: int
     stage: Stage
     reason: str
+    usage: Usage | None = None
 
 
 Record = StartRecord | TurnRecord | GradeRecord | SourceRecord | FailureRecord

@@ -14,9 +14,10 @@ from pathlib import Path
 from workspaces.errors import WorkspaceError
 from workspaces.files import cache_root, locked, remove, scratch_folder, staging_path
 from workspaces.processes import Limits, Outcome
-from workspaces.python.index import installer_settings, without_credentials
-from workspaces.python.interpreters import Interpreter, uv_program
+from workspaces.python.interpreters import Interpreter
 from workspaces.python.requirements import Requirements
+from workspaces.relay.door import open_door
+from workspaces.relay.packages import PackageRoute
 from workspaces.sandboxes import Job, Mount, Sandbox
 
 _LIMITS = Limits(seconds=900, output_bytes=64 * 1024)
@@ -24,10 +25,6 @@ _BUILD = """
 "$1" venv --quiet --no-project --relocatable --python "$2" "$3" || exit
 [ -z "$4" ] || exec "$1" pip install --python "$3" --compile-bytecode --no-editable -r "$4"
 """
-_NETWORK_TROUBLE = re.compile(
-    r"error sending request|HTTP status (server error|client error \((401|403|407|408|429))"
-    r"|Request failed after|network timeout|error decoding response body"
-)
 # Any index that can serve Longwatch's own tests has this package.
 _KNOWN_PACKAGE = "iniconfig"
 
@@ -70,11 +67,14 @@ class Environments:
         with scratch_folder() as folder:
             outcome = self._install(Requirements((_KNOWN_PACKAGE,)), folder)
         if outcome.exit_code != 0:
-            detail = one_line(without_credentials(outcome.errors))
-            raise WorkspaceError(f"the package index failed: {detail}")
+            raise WorkspaceError(f"the package index failed: {one_line(outcome.errors)}")
 
     def _key(self, requirements: Requirements) -> str:
-        python = [str(self.interpreter.executable), self.interpreter.version]
+        python = [
+            str(self.interpreter.executable),
+            self.interpreter.version,
+            self.interpreter.image,
+        ]
         inputs = [python, self.sandbox.isolation, requirements.lines, requirements.project_digest]
         return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
 
@@ -91,7 +91,6 @@ class Environments:
             remove(staging)
 
     def _install(self, requirements: Requirements, folder: Path) -> Outcome:
-        env, settings = installer_settings()
         target = Mount(folder, "/opt/environment", writable=True)
         with scratch_folder() as scratch:
             project = scratch / "project"
@@ -101,28 +100,35 @@ class Environments:
             listing = project / ".all-requirements.txt"
             remove(listing)
             listing.write_text("\n".join(requirements.lines), encoding="utf-8")
-            arguments = [uv_program(), self.interpreter.executable, self.sandbox.locate(target)]
+            arguments = [
+                self.interpreter.uv,
+                self.interpreter.executable,
+                self.sandbox.locate(target),
+            ]
             arguments.append(listing.name if requirements.lines else "")
             job = Job(
                 ["sh", "-c", _BUILD, "sh", *map(str, arguments)],
                 project,
-                mounts=[*self.interpreter.mounts, Mount.in_place(uv_program()), *settings, target],
-                env={**env, "UV_LINK_MODE": "copy", "UV_PYTHON_DOWNLOADS": "never"},
-                network=bool(requirements.lines),
+                mounts=[*self.interpreter.mounts, target],
+                env={"UV_NO_CONFIG": "1", "UV_LINK_MODE": "copy", "UV_PYTHON_DOWNLOADS": "never"},
                 limits=_LIMITS,
             )
-            return self.sandbox.run(job)
+            return self._run_with_index(job) if requirements.lines else self.sandbox.run(job)
+
+    def _run_with_index(self, job: Job) -> Outcome:
+        with PackageRoute() as index, open_door(self.sandbox, self.interpreter, [index]) as door:
+            outcome = door.run(job)
+        if outcome.exit_code != 0 and index.fault:
+            raise WorkspaceError(index.fault)
+        return outcome
 
     def _diagnose(self, requirements: Requirements, outcome: Outcome) -> Exception:
         """Blame the requirements only when an install that must work, does."""
-        output = without_credentials(outcome.errors)
+        output = outcome.errors
         if outcome.limit:
             output += f"\nThe install met its {outcome.limit} limit."
         if not requirements.lines or "No space left on device" in output:
             return WorkspaceError(f"cannot make a Python environment: {one_line(output)}")
-        # With a URL of its own, a solution can cause network trouble while the index is well.
-        if _NETWORK_TROUBLE.search(output) and requirements.project is None:
-            return WorkspaceError(f"the package index failed: {one_line(output)}")
         self.try_index()
         return InstallFailed(output)
 

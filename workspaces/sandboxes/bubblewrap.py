@@ -9,11 +9,20 @@ from pathlib import Path
 
 from workspaces.errors import WorkspaceError
 from workspaces.files import scratch_folder
+from workspaces.mounts import Mount
 from workspaces.processes import Limits, Outcome
-from workspaces.sandboxes.launch import job_environment, launch, search_path
-from workspaces.sandboxes.protocol import WORKSPACE, Job, Mount
+from workspaces.python.interpreters import Interpreter, find_interpreter
+from workspaces.sandboxes.launch import (
+    HOME,
+    covered,
+    is_shown,
+    job_environment,
+    launch,
+    private_mounts,
+    search_path,
+)
+from workspaces.sandboxes.protocol import WORKSPACE, Job
 
-_HOME = "/home/agent"
 _ISOLATE = (
     *("--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"),
     *("--hostname", "localhost", "--die-with-parent", "--new-session"),
@@ -26,12 +35,11 @@ _SYSTEM = (
     *("/etc/services", "/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/pki/tls/certs"),
     *("/etc/pki/ca-trust", "/etc/ca-certificates"),
 )
-_NAME_LOOKUP = ("/etc/hosts", "/etc/resolv.conf")
 _OWN_ETC = {
-    "passwd": f"agent:x:1000:1000::{_HOME}:/bin/sh\n",
+    "passwd": f"agent:x:1000:1000::{HOME}:/bin/sh\n",
     "group": "agent:x:1000:\n",
     "hosts": "127.0.0.1 localhost\n::1 localhost\n",
-    "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files dns\n",
+    "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
 }
 
 
@@ -44,19 +52,21 @@ class Bubblewrap:
     cancel: threading.Event = field(default_factory=threading.Event)
     isolation = "bwrap"
 
+    def python(self, wanted: str | None) -> Interpreter:
+        return find_interpreter(wanted)
+
     def locate(self, mount: Mount) -> str:
         return mount.target
 
     def exposes(self, path: Path) -> bool:
-        shown = any(path.is_relative_to(mount.target) for mount in self._common_mounts())
-        return shown and not any(path.is_relative_to(secret) for secret in self.secrets)
+        return is_shown(path, [mount.source for mount in self._common_mounts()], self.secrets)
 
     def run(self, job: Job) -> Outcome:
         program = shutil.which("bwrap")
         if program is None:
             raise WorkspaceError("bubblewrap (bwrap) is not installed")
         # bwrap itself gets this environment too: inside, /proc/1/environ would show the caller's.
-        env = job_environment(job, _HOME, "/tmp", search_path(self.tools, _SYSTEM_PATH))
+        env = job_environment(job, HOME, "/tmp", search_path(self.tools, _SYSTEM_PATH))
         with scratch_folder() as scratch:
             return launch([program, *self._options(job, scratch)], job, env, scratch, self.cancel)
 
@@ -66,10 +76,7 @@ class Bubblewrap:
 
     def _options(self, job: Job, scratch: Path) -> Iterator[str]:
         yield from _ISOLATE
-        mounts = [*_private_mounts(scratch), *self._common_mounts()]
-        if job.network:
-            yield "--share-net"
-            mounts += [Mount.in_place(Path(name)) for name in _NAME_LOOKUP if Path(name).exists()]
+        mounts = [*private_mounts(job, scratch), *_own_etc(scratch), *self._common_mounts()]
         mounts += [Mount(job.workspace, WORKSPACE, writable=True), *job.mounts]
         for mount in mounts:
             yield from (
@@ -77,23 +84,12 @@ class Bubblewrap:
                 str(mount.source),
                 mount.target,
             )
-            yield from self._covers(mount)
+            for secret in covered(mount, self.secrets):
+                yield from ("--tmpfs", secret, "--remount-ro", secret)
         yield from ("--remount-ro", "/", "--chdir", WORKSPACE, "--")
 
-    def _covers(self, mount: Mount) -> Iterator[str]:
-        """Hide secrets that lie inside a mount, as a system-wide Longwatch lies inside /usr."""
-        source = mount.source.resolve()
-        # Innermost first: a folder cannot be covered once its parent is.
-        for secret in sorted({secret.resolve() for secret in self.secrets}, reverse=True):
-            if secret.is_relative_to(source) and secret.is_dir():
-                target = str(mount.target / secret.relative_to(source))
-                yield from ("--tmpfs", target, "--remount-ro", target)
 
-
-def _private_mounts(scratch: Path) -> Iterator[Mount]:
-    for name, target in (("tmp", "/tmp"), ("home", _HOME)):
-        (scratch / name).mkdir()
-        yield Mount(scratch / name, target, writable=True)
+def _own_etc(scratch: Path) -> Iterator[Mount]:
     for name, text in _OWN_ETC.items():
         (scratch / name).write_text(text, encoding="utf-8")
         yield Mount(scratch / name, f"/etc/{name}")

@@ -2,18 +2,42 @@
 
 import shutil
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from workspaces.errors import WorkspaceError
+from workspaces.files import make_folders
+from workspaces.mounts import Mount
 from workspaces.processes import MIB, Outcome, run_owned
 from workspaces.sandboxes.protocol import Job
+
+HOME = "/home/agent"
 
 # A sandbox that cannot start exits 1, as a failing command does. This mark tells them apart.
 _STARTED = b"+"
 _MARK_START = ("/bin/sh", "-c", 'printf + && exec "$@"', "sh")
 _FULL_DISK_BYTES = 8 * MIB
+
+
+def private_mounts(job: Job, scratch: Path) -> tuple[Mount, Mount]:
+    """The job's HOME and its folder for temporary files."""
+    root = job.private or scratch
+    for name in ("home", "tmp"):
+        make_folders(root, Path(name))
+    return Mount(root / "home", HOME, writable=True), Mount(root / "tmp", "/tmp", writable=True)
+
+
+def covered(mount: Mount, secrets: Sequence[Path]) -> Iterator[str]:
+    """Where a mount would show a secret, as /usr does a system-wide Longwatch. Innermost first."""
+    source = mount.source.resolve()
+    for secret in sorted({secret.resolve() for secret in secrets}, reverse=True):
+        if secret.is_relative_to(source) and secret.is_dir():
+            yield str(mount.target / secret.relative_to(source))
+
+
+def is_shown(path: Path, shown: Sequence[Path], secrets: Sequence[Path]) -> bool:
+    return any(map(path.is_relative_to, shown)) and not any(map(path.is_relative_to, secrets))
 
 
 def search_path(tools: Sequence[Path], system: Sequence[str]) -> list[str]:
@@ -28,7 +52,12 @@ def job_environment(job: Job, home: str, temp: str, programs: Sequence[str]) -> 
 
 
 def launch(
-    wrapper: Sequence[str], job: Job, env: Mapping[str, str], scratch: Path, cancel: threading.Event
+    wrapper: Sequence[str],
+    job: Job,
+    env: Mapping[str, str],
+    scratch: Path,
+    cancel: threading.Event,
+    clean_up: Sequence[str] = (),
 ) -> Outcome:
     outcome = run_owned(
         [*wrapper, *_MARK_START, *job.argv],
@@ -37,8 +66,10 @@ def launch(
         stdin=job.stdin,
         limits=job.limits,
         cancel=cancel,
+        stop=job.stop,
+        clean_up=clean_up,
     )
-    if not outcome.stdout.startswith(_STARTED):
+    if not outcome.stdout.startswith(_STARTED) and outcome.limit not in ("time", "stop"):
         raise WorkspaceError(f"the sandbox did not start: {outcome.errors or outcome.limit}")
     for folder in (job.workspace, scratch):
         # On a full disk a good program fails too, so the outcome says nothing about it.

@@ -1,31 +1,25 @@
 """What every sandbox offers, and what it is asked to run."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from workspaces.mounts import Mount
 from workspaces.processes import Limits, Outcome
+from workspaces.python.interpreters import Interpreter
 
 WORKSPACE = "/workspace"
 
 
 @dataclass(frozen=True)
-class Mount:
-    """A file or folder of the host, and where a sandbox that can move it should show it."""
-
-    source: Path
-    target: str
-    writable: bool = False
-
-    @classmethod
-    def in_place(cls, source: Path) -> "Mount":
-        return cls(source, str(source))
-
-
-@dataclass(frozen=True)
 class Job:
-    """One command. It starts in `workspace`, which it may write, with a fresh HOME and TMPDIR."""
+    """One command, with no network. It starts in `workspace`, which it may write.
+
+    Its HOME and TMPDIR are new, unless `private` names a folder in which they outlast it.
+    Setting `stop` ends it.
+    """
 
     argv: Sequence[str]
     workspace: Path
@@ -33,7 +27,8 @@ class Job:
     env: Mapping[str, str] = field(default_factory=dict)
     path: Sequence[str] = ()
     stdin: bytes = b""
-    network: bool = False
+    private: Path | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
     limits: Limits = field(default_factory=Limits)
 
 
@@ -41,6 +36,17 @@ class Sandbox(Protocol):
     @property
     def isolation(self) -> str:
         """The name under which runs record this level of isolation."""
+
+    @property
+    def tools(self) -> Sequence[Path]:
+        """What the user asked to have shown to every job."""
+
+    @property
+    def cancel(self) -> threading.Event:
+        """Setting this ends every job, with Cancelled."""
+
+    def python(self, wanted: str | None) -> Interpreter:
+        """A Python that jobs can run: the wanted version ("3.12") if there is one."""
 
     def locate(self, mount: Mount) -> str:
         """The path at which a job finds `mount`."""

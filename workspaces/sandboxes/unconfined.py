@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workspaces.files import scratch_folder
+from workspaces.mounts import Mount
 from workspaces.processes import Outcome
-from workspaces.sandboxes.launch import job_environment, launch, search_path
-from workspaces.sandboxes.protocol import Job, Mount
+from workspaces.python.interpreters import Interpreter, find_interpreter
+from workspaces.sandboxes.launch import job_environment, launch, private_mounts, search_path
+from workspaces.sandboxes.protocol import Job
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,9 @@ class Unconfined:
     tools: Sequence[Path] = ()
     cancel: threading.Event = field(default_factory=threading.Event)
     isolation = "none"
+
+    def python(self, wanted: str | None) -> Interpreter:
+        return find_interpreter(wanted)
 
     def locate(self, mount: Mount) -> str:
         return str(mount.source)
@@ -26,9 +31,7 @@ class Unconfined:
 
     def run(self, job: Job) -> Outcome:
         with scratch_folder() as scratch:
-            home, temp = scratch / "home", scratch / "tmp"
-            home.mkdir()
-            temp.mkdir()
+            home, temp = (mount.source for mount in private_mounts(job, scratch))
             programs = search_path(self.tools, os.get_exec_path())
             env = job_environment(job, str(home), str(temp), programs)
             return launch((), job, env, scratch, self.cancel)

@@ -1,0 +1,79 @@
+"""The Messages wire format."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from runner.agents.builtin.conversation import Call, Message
+from runner.agents.builtin.tools import SYSTEM_PROMPT, TOOLS
+
+PATH = "/v1/messages"
+HEADERS = {"anthropic-version": "2023-06-01"}
+
+# The API requires a value. `--setting max_tokens=N` changes it.
+_MAX_TOKENS = 32_000
+_DELTA_FIELDS = ("text", "thinking", "signature", "partial_json")
+
+
+def request(messages: Sequence[Message]) -> dict[str, Any]:
+    history = [each for message in messages for each in _render(message) if each["content"]]
+    # Marking the end lets the next request read all of this one from the cache.
+    history[-1]["content"][-1] |= {"cache_control": {"type": "ephemeral"}}
+    return {
+        "max_tokens": _MAX_TOKENS,
+        "system": SYSTEM_PROMPT,
+        "messages": history,
+        "tools": [
+            {"name": name, "description": tool.description, "input_schema": tool.schema}
+            for name, tool in TOOLS.items()
+        ],
+    }
+
+
+def _render(message: Message) -> Iterator[dict[str, Any]]:
+    text = [{"type": "text", "text": message.text}] if message.text.strip() else []
+    uses = [
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments}
+        for call in message.calls
+    ]
+    results = [
+        {
+            "type": "tool_result",
+            "tool_use_id": call.id,
+            "content": call.result,
+            "is_error": call.failed,
+        }
+        for call in message.calls
+    ]
+    yield {"role": message.role, "content": [*message.thinking, *text, *uses]}
+    yield {"role": "user", "content": results}
+
+
+def assemble(events: Sequence[Any]) -> Message:
+    """From a stream's events, or from the one object of a server that does not stream."""
+    reasons = {event.get("delta", event).get("stop_reason") for event in events}
+    reply = Message(is_truncated=bool(reasons & {"max_tokens", "model_context_window_exceeded"}))
+    for block in _blocks(events):
+        if block["type"] == "text":
+            reply.text += block["text"]
+        elif block["type"] == "tool_use":
+            written = block.get("partial_json") or json.dumps(block["input"])
+            reply.calls.append(Call(id=block["id"], name=block["name"], written=written))
+        elif block["type"] in ("thinking", "redacted_thinking"):
+            reply.thinking.append(block)
+            reply.reasoning += block.get("thinking", "")
+    return reply
+
+
+def _blocks(events: Sequence[Any]) -> list[dict[str, Any]]:
+    blocks: dict[int, dict[str, Any]] = {}
+    for event in events:
+        if event["type"] == "message":
+            blocks = dict(enumerate(event["content"]))
+        elif event["type"] == "content_block_start":
+            blocks[event["index"]] = event["content_block"]
+        elif event["type"] == "content_block_delta":
+            block = blocks[event["index"]]
+            for name in event["delta"].keys() & _DELTA_FIELDS:
+                block[name] = block.get(name, "") + event["delta"][name]
+    return list(blocks.values())

@@ -1,0 +1,14 @@
+format: 1
+program: gemini
+install: npm install -g @google/gemini-cli
+api: gemini
+arguments: [--output-format, stream-json, --approval-mode, yolo, --skip-trust, --model, "{{ model }}"]
+resume_arguments: [--resume, latest]
+files:
+  .gemini/settings.json: |
+    {
+      "security": {"auth": {"selectedType": "gemini-api-key"}},
+      "privacy": {"usageStatisticsEnabled": false},
+      "tools": {"exclude": ["google_web_search", "web_fetch"]}
+    }
+events: gemini

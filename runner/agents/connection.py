@@ -1,0 +1,61 @@
+"""One turn's relay, and the jobs that run behind it."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from runner.agents.protocol import Options, Turn
+from runner.endpoints.endpoint import Endpoint
+from runner.endpoints.route import ModelRoute
+from workspaces.files import scratch_folder
+from workspaces.mounts import Mount
+from workspaces.processes import Outcome
+from workspaces.python.interpreters import toolbox
+from workspaces.relay.door import Door, open_door
+from workspaces.relay.hosts import HostRoute
+from workspaces.relay.packages import PackageRoute
+from workspaces.relay.server import Route
+from workspaces.sandboxes import Job
+
+
+@dataclass
+class Connection:
+    turn: Turn
+    options: Options
+    door: Door
+    toolbox: Mount
+    index: PackageRoute
+    model: ModelRoute | None
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
+
+    def run(self, argv: Sequence[str], **details: Any) -> Outcome:
+        """Run a job in the workspace. `details` are fields of the Job."""
+        stop = self.model.stop if self.model else threading.Event()
+        job = Job(
+            argv, self.turn.workspace, **{"limits": self.turn.limits, "stop": stop, **details}
+        )
+        path = [self.turn.sandbox.locate(self.toolbox), *job.path]
+        return self.door.run(replace(job, mounts=[*job.mounts, self.toolbox], path=path))
+
+
+@contextmanager
+def connect(turn: Turn, endpoint: Endpoint | None, options: Options) -> Iterator[Connection]:
+    python = turn.sandbox.python(turn.trajectory.python)
+    with ExitStack() as stack:
+        tools = toolbox(python.executable, python.uv, stack.enter_context(scratch_folder()) / "bin")
+        index = stack.enter_context(PackageRoute())
+        routes: list[Route] = [index, HostRoute(options.config.allowed_hosts)]
+        model = None
+        if endpoint:
+            guarded = turn.sandbox.isolation == "none"
+            model = ModelRoute(endpoint, options.config, options.retries, guarded=guarded)
+            routes.append(stack.enter_context(model))
+        door = stack.enter_context(open_door(turn.sandbox, python, routes))
+        yield Connection(turn, options, door, tools, index, model)

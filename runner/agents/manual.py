@@ -1,0 +1,43 @@
+"""An agent that Longwatch cannot drive: a person, an IDE or a hosted service."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from runner.agents.protocol import Agent, Turn
+from runner.errors import AgentUnavailable
+from runner.store.records import TurnEnd
+from workspaces.contents import clear
+from workspaces.files import mirror, overlay, remove, staging_path
+
+PROMPT, WORKSPACE = "PROMPT.md", "workspace"
+
+
+def handoff_folder(records: Path) -> Path:
+    return records / "handoff"
+
+
+@dataclass
+class ManualAgent(Agent):
+    """Takes `work` as its turn at `checkpoint`. At any other, it hands the task out and waits."""
+
+    work: Path | None = None
+    checkpoint: int | None = None
+
+    name = "manual"
+
+    def take_turn(self, turn: Turn) -> TurnEnd:
+        if self.work and self.checkpoint == turn.checkpoint.number:
+            clear(turn.workspace, turn.trajectory.assets.values())
+            overlay(self.work, turn.workspace)
+            return TurnEnd(seconds=None)
+        handoff = handoff_folder(turn.records)
+        # Someone may be at work in it, so it is made once and never touched again.
+        if not handoff.exists():
+            staging = staging_path(handoff)
+            remove(staging)
+            mirror(turn.workspace, staging / WORKSPACE)
+            (staging / PROMPT).write_text(turn.prompt, encoding="utf-8")
+            staging.rename(handoff)
+        raise AgentUnavailable(
+            f"the task is in {handoff}; hand the work in with `longwatch submit`"
+        )

@@ -1,0 +1,163 @@
+"""Options that several commands share, and the parsing of those that have a syntax."""
+
+import json
+import math
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from runner import defaults
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+POSITIVE = click.IntRange(min=1)
+PATH = click.Path(path_type=Path)
+_PRICES = ("input", "output", "cache_read", "cache_write")
+
+
+def _absolute(
+    context: click.Context, option: click.Parameter, paths: tuple[Path, ...]
+) -> list[Path]:
+    # Links stay as they are: a command names its tool by the path that the user knows.
+    return [Path(os.path.normpath(path.absolute())) for path in paths]
+
+
+def _settings(
+    context: click.Context, option: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, Any]:
+    settings = {}
+    for name, equals, value in (pair.partition("=") for pair in pairs):
+        if not name or not equals:
+            raise click.BadParameter("write NAME=VALUE, as in temperature=0.2")
+        try:
+            settings[name] = json.loads(value)
+        except ValueError:
+            settings[name] = value
+    return settings
+
+
+def _prices(
+    context: click.Context, option: click.Parameter, text: str | None
+) -> dict[str, float] | None:
+    if text is None:
+        return None
+    try:
+        pairs = [pair.split("=") for pair in text.replace("-", "_").split(",")]
+        prices = {name.strip(): float(value) for name, value in pairs}
+    except ValueError:
+        prices = {}
+    if prices.keys() != set(_PRICES) or not all(map(math.isfinite, prices.values())):
+        raise click.BadParameter(
+            "give all four, as in input=3,output=15,cache_read=0.3,cache_write=3.75"
+        )
+    return prices
+
+
+def _hosts(context: click.Context, option: click.Parameter, hosts: tuple[str, ...]) -> list[str]:
+    from workspaces.relay.hosts import host_and_port
+
+    for host in hosts:
+        try:
+            host_and_port(host)
+        except ValueError:
+            raise click.BadParameter(f"write '{host}' as HOST or HOST:PORT") from None
+    return sorted(set(hosts))
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+jobs = click.option("--jobs", type=POSITIVE, default=1, metavar="N", help="Trials at a time.")
+moved_trajectories = click.option(
+    "--trajectory",
+    "sources",
+    multiple=True,
+    metavar="DIR",
+    help="Where a trajectory is now, if it has moved.",
+)
+sandbox = _together(
+    click.option(
+        "--sandbox",
+        type=click.Choice(["auto", "bwrap", "docker", "podman", "none"]),
+        default="auto",
+        help="With none, the code runs with all your own rights.",
+    ),
+    click.option("--image", metavar="NAME", help="For docker or podman: an image with Python."),
+    click.option(
+        "--tool",
+        "tools",
+        type=click.Path(exists=True, path_type=Path),
+        multiple=True,
+        callback=_absolute,
+        help="Show this read-only in the sandbox. A folder, or its bin/, also goes on PATH.",
+    ),
+)
+model = _together(
+    click.option("--model", metavar="M", help="The model's name at its endpoint."),
+    click.option("--base-url", metavar="URL", help="The endpoint, if it is not the vendor's own."),
+    click.option(
+        "--key-env", "key_variable", metavar="NAME", help="The variable that holds the key."
+    ),
+    click.option(
+        "--api",
+        type=click.Choice(["openai", "anthropic", "gemini"]),
+        help="The API that a command agent speaks.",
+    ),
+    click.option(
+        "--setting",
+        "settings",
+        multiple=True,
+        callback=_settings,
+        metavar="NAME=VALUE",
+        help="A field of the built-in agent's requests, such as temperature=0.",
+    ),
+    click.option(
+        "--keep-conversation", is_flag=True, help="Go on in one conversation at each checkpoint."
+    ),
+    click.option(
+        "--retries",
+        type=click.IntRange(min=0),
+        default=defaults.RETRIES,
+        metavar="N",
+        help="Tries after the endpoint fails.",
+    ),
+    click.option(
+        "--prices",
+        callback=_prices,
+        metavar="PRICES",
+        help="Dollars a million tokens: input=N,output=N,cache_read=N,cache_write=N.",
+    ),
+    click.option(
+        "--request-limit",
+        type=POSITIVE,
+        default=defaults.REQUEST_LIMIT,
+        metavar="N",
+        help="For one turn.",
+    ),
+    click.option(
+        "--token-limit", type=POSITIVE, metavar="N", help="For one turn, cached ones too."
+    ),
+    click.option(
+        "--cost-limit",
+        type=click.FloatRange(min=0, min_open=True),
+        metavar="DOLLARS",
+        help="For one turn. Needs --prices.",
+    ),
+    click.option(
+        "--allow",
+        "allowed_hosts",
+        multiple=True,
+        callback=_hosts,
+        metavar="HOST[:PORT]",
+        help="Another host that the agent may reach.",
+    ),
+)

@@ -1,0 +1,77 @@
+"""Take up a stored run without the command that started it."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from runner.errors import RunError
+from runner.isolation import ENGINES, choose_sandbox, secrets_of
+from runner.progress import Progress
+from runner.run import Run
+from runner.starting import load_all
+from runner.store.folders import RunFolder
+from runner.store.manifest import Manifest
+from trajectories import Trajectory, TrajectoryError
+
+
+@dataclass(frozen=True)
+class Reopening:
+    """`sources` stand in for trajectories that have moved."""
+
+    folder: Path
+    sources: Sequence[str] = ()
+    sandbox: str = "auto"
+    image: str | None = None
+    tools: Sequence[Path] = ()
+
+
+def reopen(request: Reopening, progress: Progress) -> tuple[Run, list[Trajectory]]:
+    folder = RunFolder(request.folder)
+    manifest = folder.manifest()
+    config, trajectories = manifest.config, _trajectories(manifest, request.sources)
+    keeps_image = request.sandbox == "auto" and config.isolation in ENGINES
+    sandbox = choose_sandbox(
+        config.isolation if keeps_image else request.sandbox,
+        image=request.image or (config.image if keeps_image else None),
+        # A run folder may have come from anyone, whatever its manifest says.
+        only_own_code=False,
+        tools=request.tools,
+        secrets=secrets_of(folder.path, trajectories),
+        cancel=threading.Event(),
+        warn=progress.warn,
+    )
+    if config.tools and not request.tools:
+        progress.warn(
+            f"The run had --tool {' '.join(config.tools)}. Repeat it if the tests need it."
+        )
+    return Run(folder, config, sandbox, progress), trajectories
+
+
+def _trajectories(manifest: Manifest, sources: Sequence[str]) -> list[Trajectory]:
+    given = {trajectory.name: trajectory for trajectory in load_all(sources)}
+    if sources and not given.keys() & manifest.origins.keys():
+        raise RunError(
+            f"--trajectory: this run has only {', '.join(manifest.origins)}. Name those."
+        )
+    found = []
+    for wanted in manifest.config.trajectories:
+        trajectory = given.get(wanted.name) or _from_origin(manifest.origins[wanted.name].location)
+        if trajectory.name != wanted.name or len(trajectory.checkpoints) < wanted.checkpoints:
+            raise RunError(
+                f"{trajectory.folder}: the run needs {wanted.name} with {wanted.checkpoints} "
+                "checkpoints. Name its folder with --trajectory."
+            )
+        found.append(trajectory)
+    return found
+
+
+def _from_origin(location: str) -> Trajectory:
+    try:
+        return load_all([location])[0]
+    except TrajectoryError as error:
+        if Path(location).exists():
+            raise
+        raise RunError(
+            f"{location}: the run's trajectory has moved. Name its folder with --trajectory."
+        ) from error

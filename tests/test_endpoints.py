@@ -1,0 +1,137 @@
+import json
+import time
+from email.utils import formatdate
+
+import pytest
+
+from runner import RunError
+from runner.endpoints.backoff import seconds_to_wait
+from runner.endpoints.endpoint import Endpoint
+from runner.endpoints.meter import meter_for
+from runner.endpoints.record import Exchange, outage
+
+
+@pytest.mark.parametrize(
+    ("api", "base", "path", "url"),
+    [
+        ("openai", "http://localhost:1", "/v1/responses", "http://localhost:1/v1/responses"),
+        ("openai", "http://localhost:1/v1/", "/v1/responses", "http://localhost:1/v1/responses"),
+        (
+            "openai",
+            "http://localhost:1/v2/ai",
+            "/v1/responses",
+            "http://localhost:1/v2/ai/responses",
+        ),
+        ("anthropic", "http://localhost:1/v1", "/v1/messages", "http://localhost:1/v1/messages"),
+        (
+            "anthropic",
+            "http://localhost:1/api",
+            "/v1/messages",
+            "http://localhost:1/api/v1/messages",
+        ),
+    ],
+)
+def test_addresses(api, base, path, url):
+    assert Endpoint.resolve(api, base, None).url_for(path) == url
+
+
+@pytest.mark.parametrize(
+    ("base", "message"),
+    [
+        ("https://models.invalid/v1", "OPENAI_API_KEY is not set"),
+        ("https://me:s3cret@models.invalid", "no password or query"),
+        ("http://localhost/v1?key=s3cret", "no password or query"),
+        ("localhost:8080", "must look like"),
+    ],
+)
+def test_bad_endpoints(base, message):
+    with pytest.raises(RunError, match=message) as caught:
+        Endpoint.resolve("openai", base, None)
+    assert "s3cret" not in str(caught.value)
+
+
+def test_waits():
+    assert 7 <= seconds_to_wait(1, {"retry-after": "7"}) <= 7.25
+    assert 1.5 <= seconds_to_wait(1, {"retry-after-ms": "1500", "retry-after": "7"}) <= 1.75
+    assert (
+        90 < seconds_to_wait(1, {"retry-after": formatdate(time.time() + 100, usegmt=True)}) < 101
+    )
+    waits = {seconds_to_wait(4, {"retry-after": "soon"}) for _ in range(20)}
+    assert len(waits) > 1
+    assert 4 <= min(waits) <= max(waits) <= 8
+
+
+@pytest.mark.parametrize(
+    ("path", "event"),
+    [
+        (
+            "/v1/chat/completions",
+            {
+                "usage": {
+                    "prompt_tokens": 6,
+                    "completion_tokens": 4,
+                    "prompt_tokens_details": {"cached_tokens": 2, "cache_write_tokens": 3},
+                }
+            },
+        ),
+        (
+            "/v1/responses",
+            {
+                "usage": {
+                    "input_tokens": 6,
+                    "output_tokens": 4,
+                    "input_tokens_details": {"cached_tokens": 2, "cache_write_tokens": 3},
+                }
+            },
+        ),
+        (
+            "/v1/messages",
+            {
+                "usage": {
+                    "input_tokens": 1,
+                    "output_tokens": 4,
+                    "cache_read_input_tokens": 2,
+                    "cache_creation_input_tokens": 3,
+                }
+            },
+        ),
+    ],
+)
+def test_tokens_mean_the_same_in_each_api(path, event):
+    meter = meter_for(path)
+    meter.feed(json.dumps(event).encode())
+    assert dict(meter.tokens) == {"input": 1, "cache_read": 2, "cache_write": 3, "output": 4}
+
+
+def test_geminis_thoughts_are_output():
+    meter = meter_for("/v1beta/models/m-1.5:generateContent")
+    usage = {"promptTokenCount": 1, "candidatesTokenCount": 2, "thoughtsTokenCount": 3}
+    meter.feed(json.dumps({"usageMetadata": usage}).encode())
+    assert meter.tokens.output == 5
+
+
+def exchange(at, status=200, failure=None, tools=True):
+    meter = meter_for("/v1/messages")
+    meter.complete = status == 200 and not failure
+    return Exchange("/v1/messages", tools, {}, meter, at, at, at, status, failure)
+
+
+@pytest.mark.parametrize(
+    ("exchanges", "limit", "verdict"),
+    [
+        ([exchange(0, 500, "down"), exchange(1)], None, None),
+        ([exchange(0), exchange(1, 404, "no title", tools=False)], None, None),
+        ([exchange(0, 500, "down"), exchange(1, tools=False)], None, "down"),
+        ([exchange(0, 400, "prompt is too long")], None, None),
+        ([exchange(0, 429, "too many tokens a minute")], None, "too many tokens a minute"),
+        ([exchange(0), exchange(1, None)], None, "it did not finish its last reply"),
+        ([exchange(0), exchange(1, None)], "memory", None),
+        ([exchange(0), exchange(90, None)], "time", None),
+        ([exchange(0), exchange(40, None)], "time", "it was silent for the last 60 s of the turn"),
+        ([exchange(98, 500, "down"), exchange(99, None)], "time", "down"),
+        ([exchange(0, 429, "busy"), exchange(5)], "time", None),
+        ([exchange(0, 429, "busy"), exchange(30)], "time", "its failures took 30 s of the turn"),
+    ],
+)
+def test_telling_an_outage_from_a_slow_agent(exchanges, limit, verdict):
+    assert outage(exchanges, 100, limit) == verdict
