@@ -6,6 +6,8 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from runner.agents.clis.declaration import BUNDLED, Declaration
+from trajectories.reading import read_yaml
 from trajectories.scbench import PYTHON
 from workspaces import WorkspaceError
 from workspaces.files import cache_root
@@ -30,6 +32,7 @@ def examine() -> Iterator[Check]:
     problem = why_no_bubblewrap()
     yield Check("sandbox", problem or "bubblewrap works", problem and _sandbox_mend())
     yield _scbench_python()
+    yield from (_agent(name, read_yaml(file, Declaration)) for name, file in BUNDLED.items())
     environments = Environments(find_interpreter(None), Unconfined() if problem else Bubblewrap())
     try:
         environments.try_index()
@@ -56,9 +59,15 @@ def _cache() -> Check:
     return Check("cache", str(cache_root()))
 
 
+def _agent(name: str, cli: Declaration) -> Check:
+    if program := shutil.which(cli.program):
+        return Check(name, program)
+    return Check(name, f"needed only for --agent {name}", f"Install it: {cli.install}.")
+
+
 def _sandbox_mend() -> str:
     if sys.platform != "linux":
-        return "Use a Linux machine, or pass --sandbox none for code that you trust."
+        return "Use --sandbox docker or podman, or --sandbox none for code that you trust."
     if shutil.which("bwrap") is None:
         return "Install it: apt install bubblewrap, or dnf install bubblewrap."
     return (

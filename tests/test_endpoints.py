@@ -126,6 +126,7 @@ def exchange(at, status=200, failure=None, tools=True):
         ([exchange(0, 429, "too many tokens a minute")], None, "too many tokens a minute"),
         ([exchange(0), exchange(1, None)], None, "it did not finish its last reply"),
         ([exchange(0), exchange(1, None)], "memory", None),
+        ([exchange(0), exchange(1, 400, "refused")], "memory", "refused"),
         ([exchange(0), exchange(90, None)], "time", None),
         ([exchange(0), exchange(40, None)], "time", "it was silent for the last 60 s of the turn"),
         ([exchange(98, 500, "down"), exchange(99, None)], "time", "down"),
@@ -134,4 +135,9 @@ def exchange(at, status=200, failure=None, tools=True):
     ],
 )
 def test_telling_an_outage_from_a_slow_agent(exchanges, limit, verdict):
-    assert outage(exchanges, 100, limit) == verdict
+    assert outage(exchanges, 100, limit, crashed=False) == verdict
+
+
+def test_dying_of_a_side_request_is_an_outage():
+    exchanges = [exchange(0), exchange(1, 500, "no summary", tools=False)]
+    assert outage(exchanges, 100, None, crashed=True) == "no summary"

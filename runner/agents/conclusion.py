@@ -56,7 +56,8 @@ def _require_endpoint(model: ModelRoute, account: Account, end: TurnEnd) -> None
     if model.given_up:
         kind = KeyRejected if model.given_up.status == 401 else AgentUnavailable
         raise kind(f"the model's endpoint failed: {model.given_up.problem}", end.usage)
-    if problem := outage(model.exchanges, model.upstream.seconds, model.limit or account.limit):
+    limit, crashed = model.limit or account.limit, account.stop_reason == "crashed"
+    if problem := outage(model.exchanges, model.upstream.seconds, limit, crashed=crashed):
         last = main_line(model.exchanges)[-1]
         # A turn that ran into its time limit is too dear to repeat unasked.
         is_worth_a_try = account.limit is None and (last.may_pass or not last.problem)

@@ -49,7 +49,7 @@ def _prices(
         prices = {name.strip(): float(value) for name, value in pairs}
     except ValueError:
         prices = {}
-    if prices.keys() != set(_PRICES) or not all(map(math.isfinite, prices.values())):
+    if prices.keys() != set(_PRICES) or not all(0 <= each < math.inf for each in prices.values()):
         raise click.BadParameter(
             "give all four, as in input=3,output=15,cache_read=0.3,cache_write=3.75"
         )

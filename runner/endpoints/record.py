@@ -49,6 +49,10 @@ class Exchange:
         return self.meter.complete and not self.problem
 
     @property
+    def is_answered(self) -> bool:
+        return self.meter.complete or bool(self.problem)
+
+    @property
     def overflowed(self) -> bool:
         """Too long a conversation is the agent's own doing. Rate limits speak of tokens too."""
         says_so = self.problem and self.status != 429 and _OVERFLOW.search(self.problem)
@@ -82,27 +86,28 @@ def main_line(exchanges: Sequence[Exchange]) -> Sequence[Exchange]:
     return [exchange for exchange in exchanges if exchange.offers_tools] or exchanges
 
 
-def outage(exchanges: Sequence[Exchange], seconds: float, limit: str | None) -> str | None:
+def outage(
+    exchanges: Sequence[Exchange], seconds: float, limit: str | None, *, crashed: bool
+) -> str | None:
     """Why a turn of this length must not be scored, if so. `limit` is the one that ended it."""
+    if not exchanges:
+        return None
+    # An agent that dies of a side request, such as a summary to make room, needed that too.
+    if crashed and exchanges[-1].is_fault:
+        return exchanges[-1].problem
     main = main_line(exchanges)
-    if not main:
-        return None
-    answered = [exchange for exchange in main if exchange.problem or exchange.succeeded]
     if limit == "time":
-        return _time_lost(main, answered, seconds)
-    if limit is not None:
-        return None
+        return _time_lost(main, seconds)
     if main[-1].is_fault:
         return main[-1].problem
-    return None if answered and answered[-1] is main[-1] else "it did not finish its last reply"
+    return None if limit or main[-1].is_answered else "it did not finish its last reply"
 
 
-def _time_lost(
-    main: Sequence[Exchange], answered: Sequence[Exchange], seconds: float
-) -> str | None:
+def _time_lost(main: Sequence[Exchange], seconds: float) -> str | None:
+    answered = [exchange for exchange in main if exchange.is_answered]
     if answered and answered[-1].is_fault:
         return answered[-1].problem
-    silence = 0 if answered and answered[-1] is main[-1] else seconds - main[-1].last_heard
+    silence = 0 if main[-1].is_answered else seconds - main[-1].last_heard
     if silence > SILENT_SHARE * seconds:
         return f"it was silent for the last {silence:.0f} s of the turn"
     retried = pairwise(main)

@@ -14,6 +14,7 @@ from runner.agents.builtin.conversation import Message
 from runner.agents.connection import Connection
 from runner.endpoints.backoff import seconds_to_wait
 from runner.endpoints.route import ModelRoute
+from runner.errors import AgentUnavailable
 from workspaces.errors import Cancelled
 
 
@@ -63,7 +64,8 @@ class Client:
             asked = len(self._route.exchanges)
             answer = self._post(body)
             if len(self._route.exchanges) == asked:
-                break
+                self.check()
+                raise AgentUnavailable("the relay did not take the agent's request")
             exchange = self._route.exchanges[-1]
             if exchange.succeeded:
                 return self._read(answer)
