@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WORKERS := -n auto --maxprocesses 4 --dist worksteal
 
 REAL := $(CURDIR)/.real
 
@@ -9,11 +10,11 @@ demo: .venv/ready
 	$(BIN)/longwatch demo
 
 test: .venv/ready
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --ignore tests/conformance --ignore tests/real
+	$(BIN)/pytest -q $(WORKERS) --ignore tests/conformance --ignore tests/real
 
 # The five agent CLIs and Harbor's validator. Needs bubblewrap, Node 20 and Python 3.12.
 test-real: .venv/ready .real/ready
-	REAL_PROGRAMS="$(REAL)" $(BIN)/pytest -q -n auto --maxprocesses 4 tests/real
+	REAL_PROGRAMS="$(REAL)" $(BIN)/pytest -q -rfs $(WORKERS) tests/real
 
 # Set PODMAN_TEST_IMAGE or DOCKER_TEST_IMAGE to an image with sh and python3.
 test-containers: .venv/ready
@@ -27,7 +28,7 @@ lint: .venv/ready
 
 # One test at a time: some of SlopCodeBench's tests fail on a busy machine.
 conformance: .venv/ready
-	$(BIN)/pytest -v tests/conformance
+	$(BIN)/pytest -v -rfs tests/conformance
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

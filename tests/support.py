@@ -10,7 +10,9 @@ from pathlib import Path
 
 import psutil
 import pytest
+from click.testing import CliRunner
 
+from runner.cli import main
 from runner.reports.building import build_report
 from workspaces.sandboxes import why_no_bubblewrap
 
@@ -65,8 +67,10 @@ def run_arguments(trajectory, agent, out, *options):
 
 
 def run(trajectory, agent, out, *options, code=0, env=None):
-    """Run the command, and return the report's rows."""
-    longwatch(*run_arguments(trajectory, agent, out, *options), code=code, env=env)
+    """Run the command in this process, which saves its start-up, and return the report's rows."""
+    arguments = run_arguments(trajectory, agent, out, *options)
+    done = CliRunner().invoke(main, arguments, env=env, catch_exceptions=False)
+    assert done.exit_code == code, done.output
     return report(out)["checkpoints"]
 
 

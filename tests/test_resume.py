@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import signal
 import subprocess
 import time
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support import (
+    CALC,
     COMMAND,
     SANDBOX,
     ledger_of,
@@ -47,8 +49,8 @@ def started(arguments, tmp_path):
             process.kill()
 
 
-def test_killed_again_and_again(calc, out, tmp_path):
-    expected = scores(run(calc, f"command:{APPENDS}", tmp_path / "undisturbed"))
+def test_killed_again_and_again(undisturbed, calc, out, tmp_path):
+    expected = scores(report(undisturbed)["checkpoints"])
     chance, kills, ledger = random.Random(1), 0, out / "trials/calc/1/ledger.jsonl"
     while True:
         before = ledger.read_bytes() if ledger.exists() else b""
@@ -64,9 +66,16 @@ def test_killed_again_and_again(calc, out, tmp_path):
     assert [line["kind"] for line in ledger_of(out)] == ["start", *["turn", "grade", "source"] * 2]
 
 
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    run(write(folder / "calc", CALC), f"command:{APPENDS}", folder / "out")
+    return folder / "out"
+
+
 @pytest.mark.parametrize("whole_lines", range(7))
-def test_resumes_from_a_ledger_torn_in_any_line(whole_lines, calc, out):
-    expected = scores(run(calc, f"command:{APPENDS}", out))
+def test_resumes_from_a_ledger_torn_in_any_line(whole_lines, undisturbed, calc, out):
+    expected = scores(report(shutil.copytree(undisturbed, out))["checkpoints"])
     path = out / "trials/calc/1/ledger.jsonl"
     lines = path.read_bytes().splitlines(keepends=True)
     path.write_bytes(b"".join(lines[:whole_lines]) + lines[whole_lines][:30])
