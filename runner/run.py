@@ -39,8 +39,8 @@ class Run:
             )
         self.progress.doing(trajectory.name, "preparing the tests")
         try:
-            if missing := grader.missing_programs(last):
-                self.progress.warn(f"The tests of {trajectory.name} need {', '.join(missing)}.")
+            if need := grader.unmet_needs(last):
+                self.progress.warn(f"{trajectory.name}: {need}.")
             grader.check(last)
         except BrokenTests as error:
             raise RunError(f"{error}. Mend that and run again.") from error

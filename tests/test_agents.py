@@ -64,6 +64,10 @@ def test_replay_refuses_partial_solutions(take_turn, calc):
         take_turn(f"replay:{calc / 'solutions'}")
 
 
+def test_a_command_can_commit(take_turn):
+    assert take_turn("command:git init -q && git add old.py && git commit -qm work").exit_code == 0
+
+
 def test_command_gets_the_prompt_the_seed_and_python(take_turn, workspace, tmp_path):
     take_turn("command:cat; python -c 'print(6 * 7)' > answer; echo $SEED >&2")
     assert (workspace / "answer").read_text() == "42\n"

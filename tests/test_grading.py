@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from metrics.errors import BrokenTests, GraderError
@@ -165,6 +167,13 @@ def test_a_requirement_that_does_not_exist_is_graded_with_its_output(grade):
     assert outcomes(result) == ["passed", "passed"]
     assert "six==999" in result.install_output
     assert result.causes[0].startswith("its requirements cannot be installed")
+
+
+def test_missing_data_is_not_the_solutions_fault(grader, tmp_path):
+    made = grader()
+    checkpoint = replace(made.trajectory.checkpoints[0], data_files=("tests/big.csv",))
+    with pytest.raises(GraderError, match="the tests need tests/big"):
+        made.grade(checkpoint, tmp_path, "tree")
 
 
 def test_a_missing_program_is_not_the_solutions_fault(grade):

@@ -13,6 +13,8 @@ from workspaces.files import digest_of
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """Without its `programs` and `data_files`, its tests would fail any solution."""
+
     number: int
     name: str
     spec: str
@@ -21,6 +23,7 @@ class Checkpoint:
     solution: Path | None = None
     removes: tuple[str, ...] = ()
     programs: tuple[str, ...] = ()
+    data_files: tuple[str, ...] = ()
 
     @property
     def test_file(self) -> str:

@@ -18,7 +18,13 @@ _ALWAYS_INSTALLED = ("deepdiff", "jsonschema")
 _PROGRAMS = {
     "dynamic_buffer": {"node": 1, "g++": 3, "cargo": 3, "rustc": 3},
     "mocked_http": {"redis-server": 3},
-    "test_translator": {"node": 1, "g++": 6, "rustc": 6},
+    "test_translator": {"node": 1, "ts-node": 1, "g++": 6, "rustc": 6},
+}
+# Files so large that a mirrored copy may lack them.
+_DATA_FILES = {
+    "eve_jump_planner": ("sde/mapDenormalize.csv.bz2",),
+    "eve_market_tools": ("tests/market_data/orders.csv.gz",),
+    "eve_route_planner": ("sde/mapDenormalize.csv.bz2",),
 }
 
 _Name = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
@@ -93,4 +99,5 @@ def _checkpoint(folder: Path, file: _File, number: int, name: str) -> Checkpoint
         includes_earlier_tests=step.include_prior_tests,
         solution=optional_folder(folder / "solutions" / name),
         programs=tuple(program for program, first in programs.items() if first <= number),
+        data_files=_DATA_FILES.get(file.name, ()),
     )

@@ -40,7 +40,16 @@ class Grader:
             bench = self._bench(last, nothing, self._bare_environment())
             self._require_inventory(bench.run(files, "--collect-only"), files)
 
-    def missing_programs(self, checkpoint: Checkpoint) -> list[str]:
+    def unmet_needs(self, checkpoint: Checkpoint) -> str | None:
+        """What the tests need and do not have, with the mend."""
+        for name in checkpoint.data_files:
+            if not (self.trajectory.folder / name).exists():
+                return f"the tests need {name}: restore it to the trajectory's folder"
+        if missing := self._missing_programs(checkpoint):
+            return f"the tests need {', '.join(missing)}: install that, or add it with --tool"
+        return None
+
+    def _missing_programs(self, checkpoint: Checkpoint) -> list[str]:
         if not checkpoint.programs:
             return []
         script = 'for name; do command -v "$name" >/dev/null || echo "$name"; done'
@@ -53,10 +62,8 @@ class Grader:
 
         Raises GraderError or WorkspaceError when the result would say nothing about the solution.
         """
-        if missing := self.missing_programs(checkpoint):
-            raise GraderError(
-                f"the tests need {', '.join(missing)}: install it, or add it with --tool"
-            )
+        if need := self.unmet_needs(checkpoint):
+            raise GraderError(need)
         started = time.monotonic()
         environment, install_output = self._solution_environment(solution, digest)
         bench = self._bench(checkpoint, solution, environment)

@@ -20,6 +20,13 @@ from workspaces.relay.packages import PackageRoute
 from workspaces.relay.server import Route
 from workspaces.sandboxes import Job
 
+# In a new HOME, git would refuse to commit.
+_GIT_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "agent"), ("EMAIL", "agent@localhost"))
+}
+
 
 @dataclass
 class Connection:
@@ -42,7 +49,8 @@ class Connection:
             argv, self.turn.workspace, **{"limits": self.turn.limits, "stop": stop, **details}
         )
         path = [self.turn.sandbox.locate(self.toolbox), *job.path]
-        return self.door.run(replace(job, mounts=[*job.mounts, self.toolbox], path=path))
+        env = {**_GIT_IDENTITY, **job.env}
+        return self.door.run(replace(job, mounts=[*job.mounts, self.toolbox], path=path, env=env))
 
 
 @contextmanager
