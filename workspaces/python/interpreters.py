@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -69,7 +70,8 @@ def _candidates(wanted: str) -> Iterator[str]:
         yield on_path
     # A pyenv shim refuses every version but the active one, so look behind it.
     pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
-    yield from map(str, sorted(pyenv.glob(f"versions/{wanted}*/bin/python"), reverse=True))
+    with suppress(OSError):
+        yield from map(str, sorted(pyenv.glob(f"versions/{wanted}*/bin/python"), reverse=True))
     search = ["python", "find", wanted, "--system", "--no-project", "--no-python-downloads"]
     if managed := output_of(str(uv_program()), *search):
         yield managed
