@@ -16,12 +16,13 @@ from trajectories import Checkpoint, Trajectory
 from trajectories.prompts import render_prompt
 from workspaces.contents import clear
 from workspaces.errors import TooManyFiles
-from workspaces.files import make_folders, mirror, overlay, remove
+from workspaces.files import make_folders, mirror, overlay, remove, write_atomically
 from workspaces.processes import MIB
 from workspaces.sandboxes import Sandbox
 from workspaces.snapshots import Snapshot, Snapshots
 
 _PROMPT = "prompt.md"
+_RECEIPT = "unrecorded-turn.json"
 _GIT_BACKUP = "git-before-turn"
 
 
@@ -42,15 +43,19 @@ class Turns:
             self.ledger.turns.get(checkpoint.number - 1) or self.ledger.start or self._start()
         )
         records = self.folder.checkpoint(checkpoint.number)
-        receipt = records / "unrecorded-turn.json"
+        receipt = records / _RECEIPT
         end = self._finished_turn(receipt)
         if end is None:
             receipt.unlink(missing_ok=True)
             self._prepare_workspace(previous.tree, records)
-            end = self.agent.take_turn(self._turn(checkpoint, records))
+            try:
+                end = self.agent.take_turn(self._turn(checkpoint, records))
+            except Exception:
+                receipt.unlink(missing_ok=True)
+                raise
             # Without a sandbox, an agent can delete or replace the workspace itself.
             make_folders(self.folder.path, Path(self.folder.workspace.name))
-            receipt.write_text(end.model_dump_json(), encoding="utf-8")
+            write_atomically(receipt, end.model_dump_json())
         self.ledger.append(self._record(checkpoint, end, previous))
         self._workspace_is_current = True
         receipt.unlink()
@@ -71,7 +76,8 @@ class Turns:
         with suppress(OSError, ValidationError):
             # After a restart of the machine, the workspace may have lost its last writes.
             if receipt.stat().st_mtime > psutil.boot_time() and self.folder.workspace.is_dir():
-                return TurnEnd.model_validate_json(receipt.read_bytes())
+                # An empty one says only that the agent finished.
+                return TurnEnd.model_validate_json(receipt.read_bytes() or b'{"seconds": null}')
         return None
 
     def _prepare_workspace(self, tree: str, records: Path) -> None:
@@ -105,6 +111,7 @@ class Turns:
             seed=self.seed,
             workspace=self.folder.workspace,
             records=records,
+            receipt=records / _RECEIPT,
             earlier_records=self.folder.checkpoint(checkpoint.number - 1),
             sandbox=self.sandbox,
             limits=config.limits,

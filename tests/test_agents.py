@@ -25,7 +25,18 @@ def take_turn(calc, workspace, sandbox, tmp_path):
         step = trajectory.checkpoints[number - 1]
         limits = Limits(seconds=seconds)
         return agent.take_turn(
-            Turn(trajectory, step, "Do it.", 7, workspace, records, tmp_path, sandbox, limits)
+            Turn(
+                trajectory,
+                step,
+                "Do it.",
+                7,
+                workspace,
+                records,
+                tmp_path,
+                tmp_path / "receipt",
+                sandbox,
+                limits,
+            )
         )
 
     return take

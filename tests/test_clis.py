@@ -20,7 +20,8 @@ OWN_CLI = """\
     echo 'print(5)' > calc.py
     {more}
 """
-ASK = "python -c \"import sys, urllib.request as r; r.urlopen(sys.argv[1], b'{}')\" $URL/responses"
+ASK = """python -c "import urllib.request as r
+    r.urlopen('$URL/responses?key=$OPENAI_API_KEY', b'{}')\""""
 DECLARATION = """
     format: 1
     program: ./own

@@ -96,6 +96,20 @@ def test_a_turn_that_ended_is_kept_when_its_snapshot_failed(calc, out, tmp_path)
     assert (tmp_path / "log").read_text() == "turn\n"
 
 
+def test_a_kill_as_the_agent_exits_does_not_cost_the_turn(calc, out, tmp_path):
+    waits = f"until [ -e {tmp_path}/go ]; do sleep 0.01; done"
+    agent = f"command:echo turn >> {tmp_path}/log; {waits}; {APPENDS}"
+    options = ["--sandbox", "none", "--checkpoints", 1]
+    with started(run_arguments(calc, agent, out, *options), tmp_path) as process:
+        wait_until((tmp_path / "log").exists)
+        # Frozen, it cannot hear that the agent has finished.
+        process.send_signal(signal.SIGSTOP)
+        (tmp_path / "go").touch()
+        wait_until((out / "trials/calc/1/checkpoint_1/unrecorded-turn.json").exists)
+    assert run(calc, agent, out, *options)[0]["sloc"] == 2
+    assert (tmp_path / "log").read_text() == "turn\n"
+
+
 @pytest.mark.parametrize("sandbox", ["none", pytest.param("bwrap", marks=needs_bubblewrap)])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_turn_leaves_no_process_and_no_trace(number, sandbox, calc, out, tmp_path):

@@ -80,6 +80,7 @@ def run_owned(
     cancel: threading.Event,
     stop: threading.Event,
     clean_up: Sequence[str] = (),
+    success_mark: Path | None = None,
 ) -> Outcome:
     """Run `argv`. When this returns or raises, every process that it started is dead.
 
@@ -87,7 +88,7 @@ def run_owned(
     enforces the limits on memory, processes and files, too.
     """
     order = {"argv": list(argv), "cwd": str(cwd), "env": dict(env), "clean_up": list(clean_up)}
-    order |= vars(limits)
+    order |= {"success_mark": success_mark and str(success_mark), **vars(limits)}
     started = time.monotonic()
     control, far_end = socket.socketpair()
     with far_end:

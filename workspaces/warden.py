@@ -14,6 +14,7 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -58,6 +59,10 @@ class Warden:
             if not self.order["clean_up"]:
                 self._enforce_limits()
         signal.set_wakeup_fd(-1)
+        self._reap()
+        if self.exit_code == 0 and self.order["success_mark"]:
+            with suppress(OSError):
+                Path(self.order["success_mark"]).touch()
 
     def _reap(self) -> None:
         with suppress(ChildProcessError):

@@ -54,7 +54,10 @@ class CommandAgent(Agent):
         before = stamps(turn.workspace, assets)
         env = {"SEED": str(turn.seed), "MODEL": self._options.config.model or ""}
         with connect(turn, self.endpoint, self._options) as connection:
-            outcome = connection.run(["sh", "-c", self._line], env=env, stdin=turn.prompt.encode())
+            # With a model, only the relay's record can say that the turn counts.
+            mark = None if self.endpoint else turn.receipt
+            argv, stdin = ["sh", "-c", self._line], turn.prompt.encode()
+            outcome = connection.run(argv, env=env, stdin=stdin, success_mark=mark)
         keep_output(turn, outcome)
         is_missing = outcome.exit_code in _CANNOT_EXECUTE or _NO_SCRIPT.search(last_words(outcome))
         # A script that got some work done before it called a missing program has had its turn.

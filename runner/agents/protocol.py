@@ -22,7 +22,7 @@ RELAYED = ("base_url", "prices", "request_limit", "token_limit", "cost_limit")
 class Turn:
     """`records` is the folder for the transcript, and `earlier_records` that of the turn before.
 
-    Both lie outside the sandbox.
+    Both lie outside the sandbox. Once the file `receipt` exists, the turn is not taken again.
     """
 
     trajectory: Trajectory
@@ -32,6 +32,7 @@ class Turn:
     workspace: Path
     records: Path
     earlier_records: Path
+    receipt: Path
     sandbox: Sandbox
     limits: Limits
 

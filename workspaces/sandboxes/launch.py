@@ -68,6 +68,7 @@ def launch(
         cancel=cancel,
         stop=job.stop,
         clean_up=clean_up,
+        success_mark=job.success_mark,
     )
     if not outcome.stdout.startswith(_STARTED) and outcome.limit not in ("time", "stop"):
         raise WorkspaceError(f"the sandbox did not start: {outcome.errors or outcome.limit}")

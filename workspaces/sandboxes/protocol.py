@@ -18,7 +18,8 @@ class Job:
     """One command, with no network. It starts in `workspace`, which it may write.
 
     Its HOME and TMPDIR are new, unless `private` names a folder in which they outlast it.
-    Setting `stop` ends it.
+    Setting `stop` ends it. The file `success_mark` is made the moment that it exits 0, even if
+    Longwatch has just been killed.
     """
 
     argv: Sequence[str]
@@ -28,6 +29,7 @@ class Job:
     path: Sequence[str] = ()
     stdin: bytes = b""
     private: Path | None = None
+    success_mark: Path | None = None
     stop: threading.Event = field(default_factory=threading.Event)
     limits: Limits = field(default_factory=Limits)
 
