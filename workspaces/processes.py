@@ -87,8 +87,14 @@ def run_owned(
     `clean_up` is a command that ends what a container engine started for it. The engine then
     enforces the limits on memory, processes and files, too.
     """
-    order = {"argv": list(argv), "cwd": str(cwd), "env": dict(env), "clean_up": list(clean_up)}
-    order |= {"success_mark": success_mark and str(success_mark), **vars(limits)}
+    order = {
+        "argv": list(argv),
+        "cwd": str(cwd),
+        "env": dict(env),
+        "clean_up": list(clean_up),
+        "success_mark": success_mark and str(success_mark),
+        **vars(limits),
+    }
     started = time.monotonic()
     control, far_end = socket.socketpair()
     with far_end:

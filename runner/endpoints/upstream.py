@@ -34,10 +34,9 @@ class Upstream:
         try:
             with self._open("POST", request) as response:
                 exchange.status = response.status_code
-                if response.is_success and "event-stream" in response.headers.get(
-                    "content-type", ""
-                ):
-                    begun = True
+                kind = response.headers.get("content-type", "")
+                begun = response.is_success and "event-stream" in kind
+                if begun:
                     self._stream(response, call, exchange)
                     return None
                 self._read_whole(response, exchange)
@@ -48,11 +47,8 @@ class Upstream:
                 exchange.failure = f"{what} ({error_message(str(error)) or type(error).__name__})"
             if begun and exchange.succeeded:
                 call.send_chunk(b"")
-            return (
-                None
-                if begun
-                else httpx.Response(502, json={"error": {"message": exchange.failure}})
-            )
+            error_body = {"error": {"message": exchange.failure}}
+            return None if begun else httpx.Response(502, json=error_body)
         finally:
             exchange.ended = self.seconds
 
