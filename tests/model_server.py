@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -42,7 +43,7 @@ class Failure:
     headers: dict = field(default_factory=lambda: {"Retry-After": "0"})
 
 
-CUT, ERROR_EVENT, SILENCE = "cut", "error event", "silence"
+CUT, ERROR_EVENT, SILENCE, PINGS = "cut", "error event", "silence", "pings"
 
 
 def solve_calc(body):
@@ -89,6 +90,11 @@ class _Handler(BaseHTTPRequestHandler):
         answer = self.server.next_answer(body)
         if answer == SILENCE:
             self.server.closing.wait(60)
+        elif answer == PINGS:
+            self._send(200, "text/event-stream", "")
+            with suppress(OSError):
+                while not self.server.closing.wait(0.1):
+                    self.wfile.write(b': working\n\ndata: {"type": "ping"}\n\n')
         elif isinstance(answer, Failure):
             # As real servers do, it quotes the key.
             error = {"message": f"{answer.message} for {KEY}", "code": answer.status}

@@ -8,7 +8,7 @@ from runner.agents.builtin import anthropic
 from runner.agents.builtin.calls import calls_in_text, judge
 from runner.agents.builtin.conversation import Call, Message
 from tests.model_agents import ModelAgentSuite, turn_file
-from tests.model_server import SILENCE, Failure, Reply, solve_calc
+from tests.model_server import PINGS, SILENCE, Failure, Reply, solve_calc
 from tests.support import COMMAND, ledger_of, report, run, run_arguments, wait_until
 
 PRICES = "input=1000,output=5000,cache_read=100,cache_write=0"
@@ -117,8 +117,9 @@ def test_a_rejected_key_stops_the_whole_run(drive, model):
     assert len(model.requests) == 1
 
 
-def test_a_silent_endpoint_is_an_outage(drive, model):
-    model.otherwise = SILENCE
+@pytest.mark.parametrize("answer", [SILENCE, PINGS])
+def test_a_silent_endpoint_is_an_outage(answer, drive, model):
+    model.otherwise = answer
     assert "it was silent" in drive("--agent-timeout", 2, code=3)["reason"]
 
 

@@ -1,5 +1,6 @@
 """Carry one request to the endpoint, and its answer back, noting what happens."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
@@ -12,6 +13,9 @@ from runner.endpoints.meter import error_message
 from runner.endpoints.record import Exchange
 from runner.endpoints.requests import ModelRequest
 from workspaces.relay.server import Call, forwardable
+
+# A stalled reply can go on sending these, and comments, for ever.
+_PING = re.compile(rb'data:\s*\{\s*"type":\s*"ping"')
 
 
 class Upstream:
@@ -64,11 +68,11 @@ class Upstream:
     def _stream(self, response: httpx.Response, call: Call, exchange: Exchange) -> None:
         call.begin(response.status_code, self._headers(response), None)
         for lines in _whole_lines(response.iter_bytes()):
-            exchange.last_heard = self.seconds
             scrubbed = self._endpoint.scrub(lines)
             # The record comes first: the agent may exit the moment it has the last event.
             for line in scrubbed.splitlines():
-                if line.startswith(b"data:"):
+                if line.startswith(b"data:") and not _PING.match(line):
+                    exchange.last_heard = self.seconds
                     exchange.meter.feed(line.removeprefix(b"data:"))
             call.send_chunk(scrubbed)
         if exchange.meter.complete or exchange.meter.error:
