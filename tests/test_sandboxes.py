@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import threading
 from functools import partial
 
@@ -79,6 +80,14 @@ def test_unread_input_does_not_block(sandbox, workspace):
 def test_signals_and_missing_programs_have_the_shells_codes(sandbox, workspace):
     assert sandbox.run(shell("kill -9 $$", workspace)).exit_code == 137
     assert sandbox.run(Job(["no-such-program"], workspace)).exit_code == 127
+
+
+def test_signals_that_the_caller_ignores_are_not_ignored(sandbox, workspace):
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        assert sandbox.run(shell("kill -INT $$", workspace)).exit_code == 130
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def test_environment_and_home_are_fresh(sandbox, workspace, monkeypatch):

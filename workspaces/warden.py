@@ -33,10 +33,14 @@ class Warden:
             cwd=order["cwd"],
             env=order["env"],
             start_new_session=True,
-            preexec_fn=self._set_resource_limits,
+            preexec_fn=self._prepare_child,
         )
 
-    def _set_resource_limits(self) -> None:
+    def _prepare_child(self) -> None:
+        # Under nohup, or `&` in a script, these are ignored, and tests that send them would fail.
+        for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if self.order["clean_up"]:
             return
