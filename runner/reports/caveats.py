@@ -8,8 +8,8 @@ from runner.config import TrajectoryConfig
 from runner.store.ledger import Ledger
 from runner.store.manifest import Origin
 
-# Beyond this load a core, tests that race a process or a clock were seen to fail good code.
-BUSY_LOAD = 1.5
+# With more work than cores, tests that race a process or a clock fail good code.
+BUSY_LOAD = 1.0
 
 
 def caveats(
