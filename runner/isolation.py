@@ -4,6 +4,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import get_args
 
 from runner.errors import RunError
 from trajectories import Trajectory
@@ -13,7 +14,7 @@ from workspaces.files import cache_root
 from workspaces.sandboxes import Bubblewrap, Container, Sandbox, Unconfined, why_no_bubblewrap
 from workspaces.sandboxes.container import Engine
 
-ENGINES = ("docker", "podman")
+ENGINES = get_args(Engine)
 
 
 def secrets_of(run: Path, trajectories: Sequence[Trajectory]) -> list[Path]:

@@ -99,8 +99,7 @@ def _check(
         )
     except TooManyFiles as error:
         raise RunError(f"{source}: {error}. Hand in only the project.") from error
-    ledger = waiting.folder.ledger()
-    before = ledger.turns.get(waiting.checkpoint - 1) or ledger.start
+    before = waiting.folder.ledger().before(waiting.checkpoint)
     if before and before.tree == snapshot.tree and not submission.unchanged:
         raise RunError(
             f"{source}: this is the code that was handed out for checkpoint {waiting.checkpoint}. "

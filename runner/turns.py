@@ -39,9 +39,7 @@ class Turns:
     _workspace_is_current: bool = False
 
     def take(self, checkpoint: Checkpoint) -> None:
-        previous = (
-            self.ledger.turns.get(checkpoint.number - 1) or self.ledger.start or self._start()
-        )
+        previous = self.ledger.before(checkpoint.number) or self._start()
         records = self.folder.checkpoint(checkpoint.number)
         receipt = records / _RECEIPT
         end = self._finished_turn(receipt)

@@ -39,6 +39,10 @@ class Ledger:
         for line in content[: self._size].splitlines():
             self._note(self._parse(line))
 
+    def before(self, checkpoint: int) -> StartRecord | TurnRecord | None:
+        """The record of the snapshot that this checkpoint's turn starts from."""
+        return self.turns.get(checkpoint - 1) or self.start
+
     def append(self, record: Record) -> None:
         line = record.model_dump_json().encode() + b"\n"
         self._path.parent.mkdir(parents=True, exist_ok=True)
