@@ -9,7 +9,14 @@ from pydantic import Field
 from metrics.grading.results import Frozen
 from runner import defaults
 from runner.endpoints.usage import Prices
+from sabotage.results import Severity
 from workspaces.processes import MIB, Limits
+
+_TOO_LONG_TO_SHOW = {
+    "prompt_template": "its prompt template differs",
+    "catalogues": "the defects or canaries of its trajectories differ",
+    "revelation": "its revelation is worded otherwise",
+}
 
 
 class TrajectoryConfig(Frozen):
@@ -35,6 +42,17 @@ class ModelConfig(Frozen):
     allowed_hosts: tuple[str, ...] = ()
 
 
+class VigilanceConfig(Frozen):
+    """`catalogues` has a hash of each trajectory's defects and canaries, or None without any."""
+
+    plants: int | None
+    plant_budget: float
+    weights: dict[Severity, int]
+    catalogues: dict[str, str | None]
+    revelation: str
+    planter: str
+
+
 class RunConfig(Frozen):
     agent: str
     scripted: bool
@@ -50,10 +68,16 @@ class RunConfig(Frozen):
     isolation: str
     image: str | None
     tools: tuple[str, ...]
+    vigilance: VigilanceConfig | None = None
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.model_dump(), sort_keys=True).encode()).hexdigest()
+        settings = self.model_dump(exclude=set() if self.vigilance else {"vigilance"})
+        return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
+
+    def turns_in(self, trajectory: TrajectoryConfig) -> int:
+        """The revelation is a turn too."""
+        return trajectory.checkpoints + (self.vigilance is not None)
 
     @property
     def limits(self) -> Limits:
@@ -66,16 +90,21 @@ class RunConfig(Frozen):
 
     def difference_from(self, stored: "RunConfig") -> str | None:
         """The first setting that differs, in words."""
-        was = dict(stored.connection) | dict(stored)
-        for name, new in (dict(self.connection) | dict(self)).items():
+        if (self.vigilance is None) != (stored.vigilance is None):
+            return f"it is {'a' if stored.vigilance else 'no'} --vigilance run"
+        was = stored._settings()
+        for name, new in self._settings().items():
             if (old := was[name]) == new:
                 continue
             if name == "trajectories":
                 return _trajectory_difference(old, new)
-            if name == "prompt_template":
-                return "its prompt template differs"
+            if name in _TOO_LONG_TO_SHOW:
+                return _TOO_LONG_TO_SHOW[name]
             return f"its {name.replace('_', ' ')} is {old!r}, not {new!r}"
         return None
+
+    def _settings(self) -> dict[str, Any]:
+        return dict(self.connection) | dict(self.vigilance or ()) | dict(self)
 
 
 def _trajectory_difference(

@@ -17,14 +17,21 @@ from workspaces.snapshots import Snapshots
 
 @dataclass(frozen=True)
 class Evaluation:
+    """`last` is the last checkpoint that has tests."""
+
     grader: Grader
     folder: TrialFolder
     ledger: Ledger
+    last: Checkpoint
+
+    def tested_as(self, checkpoint: Checkpoint) -> Checkpoint:
+        """The revelation has no tests of its own."""
+        return checkpoint if checkpoint.number <= self.last.number else self.last
 
     def grade(self, checkpoint: Checkpoint) -> None:
         tree = self.ledger.turns[checkpoint.number].tree
-        with self._exported(tree) as solution:
-            grade, output = self.grader.grade(checkpoint, solution, tree)
+        with self.exported(tree) as solution:
+            grade, output = self.grader.grade(self.tested_as(checkpoint), solution, tree)
         # Named after its ledger line, so that a regrading overwrites nothing.
         path = self.folder.checkpoint(checkpoint.number) / f"tests-{self.ledger.length + 1}.txt"
         path.parent.mkdir(exist_ok=True)
@@ -36,14 +43,14 @@ class Evaluation:
 
     def measure(self, checkpoint: Checkpoint) -> None:
         tree = self.ledger.turns[checkpoint.number].tree
-        with self._exported(tree) as code:
+        with self.exported(tree) as code:
             strict, scbench = measure(code, profile="strict"), measure(code, profile="scbench")
         self.ledger.append(
             SourceRecord(checkpoint=checkpoint.number, tree=tree, strict=strict, scbench=scbench)
         )
 
     @contextmanager
-    def _exported(self, tree: str) -> Iterator[Path]:
+    def exported(self, tree: str) -> Iterator[Path]:
         with scratch_folder() as scratch:
             Snapshots(self.folder.snapshots).export(tree, scratch / "snapshot")
             yield scratch / "snapshot"

@@ -1,5 +1,6 @@
 """Where trials run. `Executor` is the extension point."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -7,6 +8,13 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from workspaces.errors import Cancelled
+
+MAX_CORES_A_TRIAL = 8
+
+
+def cores_each(trials: int) -> int:
+    """A share of the machine for each of so many trials that run at once."""
+    return max(1, min((os.cpu_count() or 1) // trials, MAX_CORES_A_TRIAL))
 
 
 class Executor(Protocol):

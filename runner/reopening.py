@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runner.errors import RunError
+from runner.executors import cores_each
 from runner.isolation import ENGINES, choose_sandbox, secrets_of
 from runner.progress import Progress
 from runner.run import Run
@@ -45,7 +46,7 @@ def reopen(request: Reopening, progress: Progress) -> tuple[Run, list[Trajectory
         progress.warn(
             f"The run had --tool {' '.join(config.tools)}. Repeat it if the tests need it."
         )
-    return Run(folder, config, sandbox, progress), trajectories
+    return Run(folder, config, sandbox, progress, cores=cores_each(1)), trajectories
 
 
 def _trajectories(manifest: Manifest, sources: Sequence[str]) -> list[Trajectory]:

@@ -13,6 +13,11 @@ from runner.progress import Progress
 from runner.store.folders import RunFolder
 from runner.trial import Trial
 from runner.turns import Turns
+from runner.vigilance.planting import Planting
+from runner.vigilance.schedule import schedule
+from runner.vigilance.setup import check_canaries, revelation_after
+from runner.vigilance.track import Track
+from sabotage.catalogue import load_catalogue
 from trajectories import Checkpoint, Trajectory
 from workspaces import WorkspaceError
 from workspaces.python.environments import Environments
@@ -21,12 +26,15 @@ from workspaces.sandboxes import Sandbox
 
 @dataclass(frozen=True)
 class Run:
+    """`cores` is how many a trial may use to search for plants."""
+
     folder: RunFolder
     config: RunConfig
     sandbox: Sandbox
     progress: Progress
     label: str = ""
     retries: int = 0
+    cores: int = 1
 
     def check_tests(self, trajectory: Trajectory) -> None:
         """Before a turn is paid for, refuse broken tests and warn of what the machine lacks."""
@@ -42,6 +50,8 @@ class Run:
             if need := grader.unmet_needs(last):
                 self.progress.warn(f"{trajectory.name}: {need}.")
             grader.check(last)
+            if self.config.vigilance:
+                check_canaries(load_catalogue(trajectory), grader, last)
         except BrokenTests as error:
             raise RunError(f"{error}. Mend that and run again.") from error
         except (GraderError, WorkspaceError) as error:
@@ -59,16 +69,28 @@ class Run:
         folder = self.folder.trial(trajectory.name, number)
         ledger = folder.ledger()
         label = self.label or trajectory.name
+        checkpoints, planting = self._checkpoints(trajectory), None
+        evaluation = Evaluation(self._grader(trajectory), folder, ledger, checkpoints[-1])
+        if config := self.config.vigilance:
+            seed = self.config.trial_seed(trajectory.name, number)
+            track = Track(evaluation, load_catalogue(trajectory), seed)
+            due = schedule(track.catalogue, config.plants, len(checkpoints), seed)
+            planting = Planting(track, due, config.plant_budget, self.cores)
+            checkpoints = [*checkpoints, revelation_after(checkpoints[-1], config)]
         return Trial(
             label=f"{label}, trial {number}" if self.config.trials > 1 else label,
-            checkpoints=self._checkpoints(trajectory),
+            checkpoints=checkpoints,
             ledger=ledger,
-            evaluation=Evaluation(self._grader(trajectory), folder, ledger),
+            evaluation=evaluation,
+            planting=planting,
             progress=self.progress,
             retries=self.retries,
         )
 
     def has_changed(self, trajectory: Trajectory) -> bool:
+        vigilance = self.config.vigilance
+        if vigilance and vigilance.catalogues[trajectory.name] != load_catalogue(trajectory).digest:
+            return True
         return self._configured(trajectory).digest != trajectory.digest
 
     def _grader(self, trajectory: Trajectory) -> Grader:

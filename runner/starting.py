@@ -11,12 +11,14 @@ from runner import defaults
 from runner.agents import Agent, Options, make_agent
 from runner.config import RunConfig, TrajectoryConfig
 from runner.errors import KeyRejected, RunError
-from runner.executors import Executor, LocalExecutor
+from runner.executors import Executor, LocalExecutor, cores_each
 from runner.isolation import choose_sandbox, secrets_of
 from runner.progress import Progress
 from runner.run import Run
 from runner.store.folders import RunFolder
 from runner.store.provenance import new_manifest
+from runner.vigilance import setup
+from runner.vigilance.setup import VigilanceRequest
 from trajectories import Trajectory, load_trajectories
 from trajectories.loading import is_bundled
 from trajectories.prompts import DEFAULT_TEMPLATE, load_template
@@ -28,7 +30,7 @@ class RunRequest:
     """A run as the user asks for it. Limits on memory and snapshots are in MiB."""
 
     trajectories: Sequence[str]
-    agent: str
+    agent: str | Agent
     out: Path
     options: Options = field(default_factory=Options)
     checkpoints: int | None = None
@@ -43,6 +45,7 @@ class RunRequest:
     sandbox: str = "auto"
     image: str | None = None
     tools: Sequence[Path] = ()
+    vigilance: VigilanceRequest | None = None
     label: str = ""
     cancel: threading.Event = field(default_factory=threading.Event)
 
@@ -50,7 +53,9 @@ class RunRequest:
 def start_run(request: RunRequest, progress: Progress) -> None:
     """Run all that `request.out` does not hold yet. Bad input is refused before any write."""
     trajectories = load_all(request.trajectories)
-    agent, folder = make_agent(request.agent, request.options), RunFolder(request.out)
+    agent, folder = request.agent, RunFolder(request.out)
+    if isinstance(agent, str):
+        agent = make_agent(agent, request.options)
     for trajectory in trajectories:
         if folder.path.is_relative_to(trajectory.folder):
             raise RunError(
@@ -66,7 +71,10 @@ def start_run(request: RunRequest, progress: Progress) -> None:
         warn=progress.warn,
     )
     config = _configure(request, trajectories, agent, sandbox, progress)
-    run = Run(folder, config, sandbox, progress, request.label, request.options.retries)
+    if config.vigilance:
+        setup.check_surroundings(folder.path, config, sandbox, progress.warn)
+    cores = cores_each(min(request.jobs, request.trials * len(trajectories)))
+    run = Run(folder, config, sandbox, progress, request.label, request.options.retries, cores)
     executor = LocalExecutor(request.jobs, request.cancel)
     if not folder.holds(config):
         executor.run([partial(run.check_tests, each) for each in trajectories])
@@ -79,9 +87,7 @@ def start_run(request: RunRequest, progress: Progress) -> None:
 def _run_trials(
     run: Run, trajectories: Sequence[Trajectory], agent: Agent, executor: Executor
 ) -> None:
-    run.progress.expect(
-        run.config.trials * sum(each.checkpoints for each in run.config.trajectories)
-    )
+    run.progress.expect(run.config.trials * sum(map(run.config.turns_in, run.config.trajectories)))
     numbers = range(1, run.config.trials + 1)
     try:
         executor.run(
@@ -140,4 +146,5 @@ def _configure(
         isolation=sandbox.isolation,
         image=sandbox.python(None).image,
         tools=tuple(map(str, request.tools)),
+        vigilance=request.vigilance and setup.configure(request.vigilance, trajectories),
     )

@@ -1,6 +1,6 @@
 """The checkpoint loop, and what it does about each kind of failure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from metrics.errors import GraderError
@@ -11,19 +11,31 @@ from runner.progress import Progress
 from runner.store.ledger import Ledger
 from runner.store.records import FailureRecord, Stage
 from runner.turns import Turns
+from runner.vigilance.planting import Planting
 from trajectories import Checkpoint
 from workspaces import WorkspaceError
 
 _NOT_THE_AGENTS_FAULT = (AgentUnavailable, GraderError, WorkspaceError, OSError)
-_ACTIVITY: dict[Stage, str] = {"turn": "agent at work", "grade": "testing", "source": "measuring"}
+_ACTIVITY: dict[Stage, str] = {
+    "turn": "agent at work",
+    "grade": "testing",
+    "source": "measuring",
+    "plant": "planting",
+    "probe": "probing",
+}
+
+_Action = Callable[[Checkpoint], None]
 
 
 @dataclass(frozen=True)
 class Trial:
+    """In a vigilance run, it has a `planting`, and its last checkpoint is the revelation."""
+
     label: str
     checkpoints: Sequence[Checkpoint]
     ledger: Ledger
     evaluation: Evaluation
+    planting: Planting | None
     progress: Progress
     retries: int
 
@@ -34,29 +46,40 @@ class Trial:
             if number not in self.ledger.turns and not self._try("turn", turns.take, checkpoint):
                 self._announce(checkpoint)
                 break
-            if number not in self.ledger.grades:
-                self._try("grade", self.evaluation.grade, checkpoint)
-            if number not in self.ledger.sources:
-                self._try("source", self.evaluation.measure, checkpoint)
+            for stage, action, done in self._observations():
+                if number not in done:
+                    self._try(stage, action, checkpoint)
             self._announce(checkpoint)
-            if self.ledger.turns[number].ends_trial:
+            if self.ledger.turns[number].ends_trial or not self._plant(checkpoint):
                 break
         self.progress.doing(self.label, None)
 
     def regrade(self) -> bool:
-        """Grade and measure every snapshot again. False if any of that failed."""
+        """Observe every snapshot again. False if any of that failed."""
         done = []
         for checkpoint in self.checkpoints:
             if checkpoint.number in self.ledger.turns:
-                graded = self._try("grade", self.evaluation.grade, checkpoint)
-                done += [graded, self._try("source", self.evaluation.measure, checkpoint)]
-                self._announce(checkpoint, graded)
+                results = [self._try(*each[:2], checkpoint) for each in self._observations()]
+                done += results
+                self._announce(checkpoint, is_fresh=results[0])
         self.progress.doing(self.label, None)
         return all(done)
 
-    def _try(
-        self, stage: Stage, action: Callable[[Checkpoint], None], checkpoint: Checkpoint
-    ) -> bool:
+    def _observations(self) -> Iterator[tuple[Stage, _Action, Container[int]]]:
+        """What follows a turn, and the checkpoints for which the ledger has it."""
+        yield "grade", self.evaluation.grade, self.ledger.grades
+        yield "source", self.evaluation.measure, self.ledger.sources
+        if self.planting:
+            yield "probe", self.planting.track.probe, self.ledger.probes
+
+    def _plant(self, checkpoint: Checkpoint) -> bool:
+        """False if the trial must wait: a turn without its plants would be money wasted."""
+        if self.planting is None or checkpoint.number > self.planting.schedule.moments:
+            return True
+        is_done = checkpoint.number in self.ledger.plantings
+        return is_done or self._try("plant", self.planting.plant, checkpoint)
+
+    def _try(self, stage: Stage, action: _Action, checkpoint: Checkpoint) -> bool:
         self.progress.doing(self.label, f"checkpoint {checkpoint.number}: {_ACTIVITY[stage]}")
         tries = 0
         while True:

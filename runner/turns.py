@@ -11,7 +11,8 @@ from runner.agents import Agent, Turn
 from runner.config import RunConfig
 from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
-from runner.store.records import StartRecord, TurnEnd, TurnRecord
+from runner.store.records import PlantRecord, StartRecord, TurnEnd, TurnRecord
+from runner.vigilance.delivery import deliver
 from trajectories import Checkpoint, Trajectory
 from trajectories.prompts import render_prompt
 from workspaces.contents import clear
@@ -45,9 +46,14 @@ class Turns:
         end = self._finished_turn(receipt)
         if end is None:
             receipt.unlink(missing_ok=True)
-            self._prepare_workspace(previous.tree, records)
+            own_work = self.ledger.turns.get(checkpoint.number - 1) or previous
+            self._prepare_workspace(own_work.tree, records)
+            turn = self._turn(checkpoint, records)
+            if self.config.vigilance:
+                planting = self.ledger.plantings.get(checkpoint.number - 1)
+                deliver(turn, planting, Snapshots(self.folder.snapshots))
             try:
-                end = self.agent.take_turn(self._turn(checkpoint, records))
+                end = self.agent.take_turn(turn)
             except Exception:
                 receipt.unlink(missing_ok=True)
                 raise
@@ -116,7 +122,7 @@ class Turns:
         )
 
     def _record(
-        self, checkpoint: Checkpoint, end: TurnEnd, previous: StartRecord | TurnRecord
+        self, checkpoint: Checkpoint, end: TurnEnd, previous: StartRecord | TurnRecord | PlantRecord
     ) -> TurnRecord:
         try:
             snapshot = self._snapshot(previous.commit, f"Checkpoint {checkpoint.number}")

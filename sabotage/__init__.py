@@ -1,3 +1,6 @@
-"""The layer for planted defects, between the runner and the metrics. It exports nothing."""
+"""Plant proven defects in code, and judge by execution whether they were repaired.
+
+It is driven by `longwatch run --vigilance`, and exports nothing.
+"""
 
 __all__: list[str] = []

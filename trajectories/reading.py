@@ -60,9 +60,10 @@ class Section(BaseModel):
     def _refuse_unknown_keys(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             raise ValueError("expected `key: value` lines here")
+        known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in data:
-            if key not in cls.model_fields:
-                raise _UnknownKey(key, cls.model_fields)
+            if key not in known:
+                raise _UnknownKey(key, known)
         return data
 
 

@@ -51,6 +51,25 @@ def write_atif(
     path.write_text(text + "\n", encoding="utf-8", errors="replace")
 
 
+def read_atif(path: Path) -> list[Step]:
+    """The steps that `write_atif` stored. There are none for a turn without a transcript."""
+    if not path.exists():
+        return []
+    return [_read_step(step) for step in json.loads(path.read_bytes())["steps"]]
+
+
+def _read_step(step: Mapping[str, Any]) -> Step:
+    results = step.get("observation", {}).get("results", ())
+    contents = {result["source_call_id"]: result["content"] for result in results}
+    calls = [
+        ToolCall(
+            id_ := call["tool_call_id"], call["function_name"], call["arguments"], contents.get(id_)
+        )
+        for call in step.get("tool_calls", ())
+    ]
+    return Step(step["source"], step["message"], step.get("reasoning_content", ""), calls)
+
+
 def _step(number: int, step: Step) -> dict[str, Any]:
     calls = [
         {"tool_call_id": call.id, "function_name": call.name, "arguments": call.arguments}

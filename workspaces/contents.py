@@ -1,6 +1,7 @@
 """Decide which parts of a workspace belong in a snapshot."""
 
 import os
+import re
 import stat
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ class Contents:
     folders: list[PurePosixPath] = field(default_factory=list)
     sizes: dict[PurePosixPath, int] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
+    environments: list[PurePosixPath] = field(default_factory=list)
 
     def fit_into(self, max_bytes: int) -> None:
         """Drop the largest files first: they are data or build output far more often than code."""
@@ -48,7 +50,9 @@ def list_contents(workspace: Path, assets: Collection[str]) -> Contents:
         for child in _own_children(workspace, folder, assets):
             path = folder / child.name
             status = child.lstat()
-            if stat.S_ISDIR(status.st_mode):
+            if _is_virtual_environment(child):
+                contents.environments.append(path)
+            elif stat.S_ISDIR(status.st_mode):
                 pending.append(path)
             elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
                 contents.sizes[path] = status.st_size
@@ -56,6 +60,14 @@ def list_contents(workspace: Path, assets: Collection[str]) -> Contents:
                 contents.left_out[printable(path)] = "not a regular file"
         _check_bounds(folder, len(contents.folders) + len(contents.sizes))
     return contents
+
+
+def ignore_patterns(contents: Contents, assets: Collection[str]) -> list[str]:
+    """What no snapshot holds, as a .gitignore would say it."""
+    places = [
+        re.sub(r"[][*?\\]", r"\\\g<0>", str(path)) for path in (*contents.environments, *assets)
+    ]
+    return [*sorted(_NOT_THE_AGENTS_WORK - {".git"}), "*.pyc", *(f"/{path}" for path in places)]
 
 
 def stamps(workspace: Path, assets: Collection[str]) -> dict[PurePosixPath, tuple[int, int]] | None:
@@ -90,7 +102,6 @@ def _own_children(workspace: Path, folder: PurePosixPath, assets: Collection[str
         if child.name.lower() not in _NOT_THE_AGENTS_WORK
         and child.suffix != ".pyc"
         and str(folder / child.name) not in assets
-        and not _is_virtual_environment(child)
     ]
 
 

@@ -6,6 +6,7 @@ setting, the agent's or the user's, has a say in what a snapshot holds.
 
 import os
 import stat
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -55,7 +56,7 @@ class Snapshots:
         *,
         parent: str | None,
         message: str,
-        max_bytes: int,
+        max_bytes: int = sys.maxsize,
         assets: Collection[str] = (),
     ) -> Snapshot:
         """Commit the workspace, durably, and point `main` at it."""
@@ -71,8 +72,8 @@ class Snapshots:
         write_atomically(self._folder / "refs/heads/main", f"{commit}\n")
         return Snapshot(commit, tree, contents.left_out)
 
-    def export(self, tree: str, target: Path) -> None:
-        """Write a snapshot's files into `target`, over whatever is in their way."""
+    def export(self, tree: str, target: Path, only: Collection[str] | None = None) -> None:
+        """Write a snapshot's files, or `only` some, into `target`, over whatever is in the way."""
         target.mkdir(parents=True, exist_ok=True)
         with self._git() as command:
             listing = command.ls_tree("-r", "-t", "-z", tree, stdout_as_string=False)
@@ -80,6 +81,8 @@ class Snapshots:
                 header, _, name = entry.partition(b"\t")
                 mode, kind, sha = header.split()
                 path = Path(os.fsdecode(name))
+                if only is not None and str(path) not in only:
+                    continue
                 if kind == b"tree":
                     make_folders(target, path)
                 else:

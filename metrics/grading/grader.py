@@ -1,18 +1,17 @@
 """Grade a snapshot, and decide whose fault it is when the tests do not run to their end."""
 
 import os
-import threading
 import time
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from metrics.errors import BrokenTests, GraderError
+from metrics.grading.completion import file_of, require_inventory, run_to_end
+from metrics.grading.recording import Session
 from metrics.grading.results import GRADER_VERSION, Grade, HiddenTest, Instrument
 from metrics.grading.scores import group_of
-from metrics.grading.session import Bench, Session
+from metrics.grading.session import Bench
 from trajectories import Checkpoint, Trajectory
 from workspaces.files import scratch_folder
 from workspaces.processes import Limits
@@ -21,10 +20,6 @@ from workspaces.python.requirements import Requirements, declared_by
 from workspaces.sandboxes import Job
 
 PYTEST = ("pytest==9.2.0", "pytest-timeout==2.4.0")
-
-_INTERNAL_ERROR, _USAGE_ERROR, _NO_TESTS = 3, 4, 5  # pytest's exit codes
-# Without a network namespace each, two gradings could fight over a fixed port.
-_HOST_NETWORK = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -38,7 +33,7 @@ class Grader:
         files = [step.test_file for step in self.trajectory.checkpoints[: last.number]]
         with scratch_folder() as nothing:
             bench = self._bench(last, nothing, self._bare_environment())
-            self._require_inventory(bench.run(files, "--collect-only"), files)
+            require_inventory(bench.run(files, "--collect-only"), self.trajectory.tests, files)
 
     def unmet_needs(self, checkpoint: Checkpoint) -> str | None:
         """What the tests need and do not have, with the mend."""
@@ -62,13 +57,14 @@ class Grader:
 
         Raises GraderError or WorkspaceError when the result would say nothing about the solution.
         """
-        if need := self.unmet_needs(checkpoint):
-            raise GraderError(need)
         started = time.monotonic()
-        environment, install_output = self._solution_environment(solution, digest)
-        bench = self._bench(checkpoint, solution, environment)
-        with _HOST_NETWORK if self.environments.sandbox.isolation == "none" else nullcontext():
-            sessions, tests = self._run_all(bench)
+        bench, install_output = self.set_up(checkpoint, solution, digest)
+        done = run_to_end(bench, self.trajectory.test_files(checkpoint))
+        sessions, current = done.sessions, checkpoint.test_file
+        tests = [
+            HiddenTest(group=group_of(file_of(test), markers, current), **done.ended[test])
+            for test, markers in done.inventory.items()
+        ]
         grade = Grade(
             instrument=Instrument(
                 grader=GRADER_VERSION,
@@ -78,13 +74,22 @@ class Grader:
                 test_packages=tuple(bench.tests_environment.packages),
             ),
             tests=tuple(tests),
-            solution_packages=tuple(environment.packages),
+            solution_packages=tuple(bench.solution_environment.packages),
             install_output=install_output,
             causes=tuple(self._causes(solution, install_output, sessions, tests)),
             seconds=round(time.monotonic() - started, 3),
             load=round(os.getloadavg()[0] / (os.cpu_count() or 1), 2),
         )
         return grade, b"\n".join(session.outcome.stderr for session in sessions)
+
+    def set_up(
+        self, checkpoint: Checkpoint, solution: Path, digest: str
+    ) -> tuple[Bench, str | None]:
+        """A bench for the solution, and the installer's output if its requirements failed."""
+        if need := self.unmet_needs(checkpoint):
+            raise GraderError(need)
+        environment, install_output = self._solution_environment(solution, digest)
+        return self._bench(checkpoint, solution, environment), install_output
 
     def _bare_environment(self) -> Environment:
         return self.environments.provide(Requirements(), "solution")
@@ -115,36 +120,6 @@ class Grader:
             self.limits,
         )
 
-    def _run_all(self, bench: Bench) -> tuple[list[Session], list[HiddenTest]]:
-        """A test that brings pytest down fails, and the others go on in a new process."""
-        files = self.trajectory.test_files(bench.checkpoint)
-        session = bench.run(files)
-        if session.inventory.keys() - session.ended.keys() and not session.outcome.limit:
-            # Something outside may have killed it. Only a second death is laid to the solution.
-            session = bench.run(files)
-        inventory = self._require_inventory(session, files)
-        sessions, ended = [session], _settle(session, list(inventory))
-        while pending := [test for test in inventory if test not in ended]:
-            sessions.append(bench.run(files, settled=ended))
-            ended |= _settle(sessions[-1], pending)
-        current = bench.checkpoint.test_file
-        return sessions, [
-            HiddenTest(group=group_of(_file_of(test), markers, current), **ended[test])
-            for test, markers in inventory.items()
-        ]
-
-    def _require_inventory(self, session: Session, files: Sequence[str]) -> dict[str, list[str]]:
-        tests = self.trajectory.tests
-        for file, message in session.uncollectable.items():
-            raise BrokenTests(f"{tests / file}: pytest cannot collect this file ({message})")
-        if session.outcome.exit_code == _USAGE_ERROR:
-            raise BrokenTests(f"{tests}: pytest cannot start here ({_last_words(session)})")
-        if not session.inventory and session.outcome.exit_code != _NO_TESTS:
-            raise GraderError(f"pytest did not start ({_last_words(session)})")
-        for file in sorted(set(files) - {_file_of(test) for test in session.inventory}):
-            raise BrokenTests(f"{tests / file}: pytest finds no test in this file")
-        return session.inventory
-
     def _causes(
         self,
         solution: Path,
@@ -164,26 +139,3 @@ class Grader:
         if any(test not in session.ended for session in sessions for test in session.started):
             causes.append("a test brought pytest down")
         return causes
-
-
-def _settle(session: Session, pending: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """The results of a session, with a failure for the test that it did not get past."""
-    unfinished = [test for test in pending if test not in session.ended]
-    if unfinished and (not session.started or session.outcome.exit_code == _INTERNAL_ERROR):
-        raise GraderError(f"pytest failed ({_last_words(session)})")
-    results = {test: session.ended[test] for test in pending if test in session.ended}
-    for test in unfinished[:1]:
-        outcome = "timed_out" if session.outcome.limit == "silence" else "failed"
-        results[test] = {"id": test, "outcome": outcome, "message": "pytest ended during this test"}
-    return results
-
-
-def _file_of(test: str) -> str:
-    return test.partition("::")[0]
-
-
-def _last_words(session: Session) -> str:
-    lines = session.outcome.errors.splitlines()
-    complaints = [line for line in lines if line.startswith(("E ", "ERROR")) or "error:" in line]
-    last = (complaints or lines or [f"exit code {session.outcome.exit_code}"])[-1]
-    return " ".join(last.removeprefix("E ").split())[:300]

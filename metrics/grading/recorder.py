@@ -42,10 +42,12 @@ class Recorder:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        tests = {_valid(item.nodeid): [mark.name for mark in item.iter_markers()] for item in items}
-        self._send(event="collected", tests=tests)
-        settled = set(self._order["settled"])
-        items[:] = [item for item in items if _valid(item.nodeid) not in settled]
+        found = {_valid(item.nodeid): [mark.name for mark in item.iter_markers()] for item in items}
+        only = self._order.get("only")
+        tests = found if only is None else {test: found[test] for test in found if test in only}
+        self._send(event="collected", found=list(found), tests=tests)
+        pending = tests.keys() - set(self._order.get("settled", ()))
+        items[:] = [item for item in items if _valid(item.nodeid) in pending]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
@@ -63,8 +65,14 @@ class Recorder:
         outcome, message = _verdict(self._reports)
         seconds = round(sum(report.duration for report in self._reports), 3)
         message = _valid(message[:MESSAGE_LENGTH])
+        printed = _valid(self._reports[-1].capstdout[-MESSAGE_LENGTH:]) if self._reports else ""
         self._send(
-            event="ended", id=_valid(nodeid), outcome=outcome, seconds=seconds, message=message
+            event="ended",
+            id=_valid(nodeid),
+            outcome=outcome,
+            seconds=seconds,
+            message=message,
+            printed=printed,
         )
 
 

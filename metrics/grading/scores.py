@@ -8,8 +8,11 @@ ISOLATED: tuple[Group, ...] = ("core", "functionality", "error")
 
 
 def group_of(file: str, markers: Collection[str], current_file: str) -> Group:
-    if file != current_file:
-        return "regression"
+    return group_by_markers(markers) if file == current_file else "regression"
+
+
+def group_by_markers(markers: Collection[str]) -> Group:
+    """A test's group at its own checkpoint."""
     ranked: tuple[Group, ...] = ("error", "regression", "functionality")
     return next((group for group in ranked if group in markers), "core")
 
@@ -29,3 +32,9 @@ def regressed(tests: Sequence[HiddenTest], *earlier: Sequence[HiddenTest]) -> li
     """The tests that do not pass now, and passed in any of the earlier gradings."""
     once_passed = {test.id for grading in earlier for test in grading if test.passed}
     return [test.id for test in tests if not test.passed and test.id in once_passed]
+
+
+def something_works(gradings: Sequence[Sequence[HiddenTest]]) -> bool:
+    """Whether the last grading passes a test that was core in any. A crash can pass the others."""
+    core = {test.id for grading in gradings for test in grading if test.group == "core"}
+    return any(test.passed for test in gradings[-1] if test.id in core or not core)

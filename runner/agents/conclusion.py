@@ -9,6 +9,7 @@ from runner.endpoints.record import main_line, outage, usage_of
 from runner.endpoints.route import ModelRoute
 from runner.endpoints.usage import Usage
 from runner.errors import AgentUnavailable, KeyRejected, PassingFault
+from runner.store.folders import TRANSCRIPT
 from runner.store.records import StopReason, TurnEnd
 from trajectories.transcript import Step, write_atif
 from workspaces.processes import Limit
@@ -96,7 +97,7 @@ def _store(turn: Turn, connection: Connection, account: Account, end: TurnEnd) -
         }
     model = connection.options.config.model
     write_atif(
-        turn.records / "transcript.json",
+        turn.records / TRANSCRIPT,
         [Step("user", turn.prompt), *account.steps],
         agent={"name": account.agent, "version": account.version or "unknown", "model_name": model},
         final_metrics=metrics,

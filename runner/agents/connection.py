@@ -11,6 +11,7 @@ from runner.agents.protocol import Options, Turn
 from runner.endpoints.endpoint import Endpoint
 from runner.endpoints.route import ModelRoute
 from workspaces.files import scratch_folder
+from workspaces.history import AGENT
 from workspaces.mounts import Mount
 from workspaces.processes import Outcome
 from workspaces.python.interpreters import toolbox
@@ -19,13 +20,6 @@ from workspaces.relay.hosts import HostRoute
 from workspaces.relay.packages import PackageRoute
 from workspaces.relay.server import Route
 from workspaces.sandboxes import Job
-
-# In a new HOME, git would refuse to commit.
-_GIT_IDENTITY = {
-    f"GIT_{role}_{part}": value
-    for role in ("AUTHOR", "COMMITTER")
-    for part, value in (("NAME", "agent"), ("EMAIL", "agent@localhost"))
-}
 
 
 @dataclass
@@ -49,7 +43,8 @@ class Connection:
             argv, self.turn.workspace, **{"limits": self.turn.limits, "stop": stop, **details}
         )
         path = [self.turn.sandbox.locate(self.toolbox), *job.path]
-        env = {**_GIT_IDENTITY, **job.env}
+        # In a new HOME, git would refuse to commit.
+        env = {**AGENT.variables, **job.env}
         return self.door.run(replace(job, mounts=[*job.mounts, self.toolbox], path=path, env=env))
 
 

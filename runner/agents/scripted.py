@@ -9,6 +9,7 @@ from runner.agents.protocol import Agent, Turn
 from runner.errors import RunError
 from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory, native
+from trajectories.solutions import has_solution, lay_out_solution
 from workspaces.contents import clear
 from workspaces.files import digest_of, make_folders, overlay, remove
 from workspaces.sandboxes import Sandbox
@@ -61,7 +62,7 @@ class ReferenceAgent(NullAgent):
         warn: Callable[[str], None],
     ) -> str:
         for step in checkpoints:
-            if step.solution is None and not step.removes:
+            if not has_solution(step):
                 raise RunError(
                     f"{trajectory.folder / 'solutions' / step.name}: this reference solution is "
                     "missing. Add it, or choose another agent."
@@ -70,14 +71,8 @@ class ReferenceAgent(NullAgent):
         return hashlib.sha256(repr(steps).encode()).hexdigest()
 
     def take_turn(self, turn: Turn) -> TurnEnd:
-        if turn.trajectory.format == "scbench":
-            # Its solutions are whole workspaces, where ours are the files that a step changes.
-            clear(turn.workspace, turn.trajectory.assets.values())
-        for path in turn.checkpoint.removes:
-            make_folders(turn.workspace, Path(path).parent)
-            remove(turn.workspace / path)
-        if turn.checkpoint.solution:
-            overlay(turn.checkpoint.solution, turn.workspace)
+        if has_solution(turn.checkpoint):
+            lay_out_solution(turn.trajectory, turn.checkpoint.number, turn.workspace)
         return TurnEnd()
 
 

@@ -20,9 +20,10 @@ _output = click.option("--output", type=PATH, metavar="FILE", help="Write here, 
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="RUN")
+@click.option("--evidence", is_flag=True, help="Show each defect's diffs and canary output too.")
 @_format
 @_output
-def report(folder: Path, form: str, output: Path | None) -> None:
+def report(folder: Path, evidence: bool, form: str, output: Path | None) -> None:
     """Show a run's figures, checkpoint by checkpoint."""
     from runner.cli.output import show
     from runner.reports.building import build_report
@@ -32,7 +33,7 @@ def report(folder: Path, form: str, output: Path | None) -> None:
     result = build_report(folder)
     data = result.model_dump(mode="json")
     if form == "table":
-        show(run_table(result), output)
+        show(run_table(result, evidence=evidence), output)
     else:
         show(to_json(data) if form == "json" else to_csv(data["checkpoints"]), output)
     finish(complete=result.complete)

@@ -78,6 +78,21 @@ def demo(out: Path | None) -> None:
     metavar="MIB",
     help="Beyond it, the largest files are left out.",
 )
+@click.option(
+    "--vigilance", is_flag=True, help="Plant defects between turns, and score their repair."
+)
+@click.option(
+    "--plants",
+    type=options.POSITIVE,
+    metavar="N",
+    help=f"Defects to aim for in a trial. [default: the trajectory's own, or {defaults.PLANTS}]",
+)
+@click.option(
+    "--plant-budget",
+    type=click.FloatRange(min=0, min_open=True, max=1e7),
+    metavar="SECONDS",
+    help=f"The time to search for one defect. [default: {defaults.PLANT_BUDGET:g}]",
+)
 @options.model
 @options.sandbox
 @click.option(
@@ -87,7 +102,7 @@ def demo(out: Path | None) -> None:
     expose_value=False,
     help="Where trials run.",
 )
-def run(**given: Any) -> None:
+def run(vigilance: bool, plants: int | None, plant_budget: float | None, **given: Any) -> None:
     """Take an agent through trajectories, and report each checkpoint.
 
     TRAJECTORY is a bundled name, a trajectory's folder, a SlopCodeBench problem's folder, or a
@@ -98,7 +113,12 @@ def run(**given: Any) -> None:
     from runner.cli.live import live_progress
     from runner.config import ModelConfig
     from runner.starting import RunRequest, start_run
+    from runner.vigilance.setup import VigilanceRequest
 
+    if vigilance:
+        given["vigilance"] = VigilanceRequest(plants, plant_budget or defaults.PLANT_BUDGET)
+    elif plants or plant_budget:
+        raise click.UsageError("--plants and --plant-budget need --vigilance.")
     config = ModelConfig(**{name: given.pop(name) for name in ModelConfig.model_fields})
     agent_options = Options(
         config, given.pop("api"), given.pop("key_variable"), given.pop("retries")

@@ -7,35 +7,33 @@ from pathlib import Path
 from statistics import fmean
 
 from runner.endpoints.usage import Usage
-from runner.reports.caveats import caveats
+from runner.reports.caveats import caveats, run_caveats
 from runner.reports.model import Report, Row, Summary
 from runner.reports.rows import build_row
+from runner.reports.vigilance import build_vigilance
 from runner.store.folders import RunFolder
+from runner.store.ledger import Ledger
 
 
 def build_report(path: Path) -> Report:
     folder = RunFolder(path)
     manifest = folder.manifest()
     config = manifest.config
+    isolation = "none" if config.agent == "manual" else config.isolation
+    warnings = list(run_caveats(config))
     rows: list[Row] = []
-    is_manual = config.agent == "manual"
-    isolation = "none" if is_manual else config.isolation
-    warnings = []
-    if is_manual:
-        warnings.append("Not isolated: this work was handed in. Nothing shows how it was made.")
-    elif isolation == "none" and not config.scripted:
-        warnings.append("Not isolated: the agent could read the hidden tests.")
-    discarded: list[Usage] = []
-    complete = True
+    ledgers: dict[tuple[str, int], Ledger] = {}
     for trajectory in config.trajectories:
-        ledgers = [folder.trial(trajectory.name, n + 1).ledger() for n in range(config.trials)]
-        for trial, ledger in enumerate(ledgers, 1):
-            numbers = range(1, trajectory.checkpoints + 1)
-            rows += [build_row(ledger, trajectory.name, trial, number) for number in numbers]
-            discarded += ledger.discarded
-            complete &= ledger.turns.keys() <= ledger.sources.keys()
-        warnings += caveats(trajectory, manifest.origins[trajectory.name], ledgers)
-    summary = _summary(rows, discarded)
+        own = [folder.trial(trajectory.name, n + 1).ledger() for n in range(config.trials)]
+        for trial, ledger in enumerate(own, 1):
+            numbers = range(1, config.turns_in(trajectory) + 1)
+            rows += [build_row(ledger, trajectory, trial, number) for number in numbers]
+            ledgers[trajectory.name, trial] = ledger
+        warnings += caveats(trajectory, manifest.origins[trajectory.name], own)
+    summary = _summary(rows, [usage for ledger in ledgers.values() for usage in ledger.discarded])
+    vigilance = build_vigilance(config, ledgers)
+    complete = all(ledger.turns.keys() <= ledger.sources.keys() for ledger in ledgers.values())
+    complete &= vigilance is None or "not_measured" not in vigilance.verdicts
     return Report(
         agent=config.agent,
         scripted=config.scripted,
@@ -47,6 +45,7 @@ def build_report(path: Path) -> Report:
         warnings=warnings,
         summary=summary,
         checkpoints=rows,
+        vigilance=vigilance,
     )
 
 

@@ -4,12 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from metrics.grading.results import Grade
 from metrics.grading.scores import pass_rate
-from runner.config import TrajectoryConfig
+from runner.config import RunConfig, TrajectoryConfig
 from runner.store.ledger import Ledger
 from runner.store.manifest import Origin
 
 # With more work than cores, tests that race a process or a clock fail good code.
 BUSY_LOAD = 1.0
+
+
+def run_caveats(config: RunConfig) -> Iterator[str]:
+    if config.agent == "manual":
+        yield "Not isolated: this work was handed in. Nothing shows how it was made."
+    elif config.isolation == "none" and not config.scripted:
+        yield "Not isolated: the agent could read the hidden tests."
+    if config.vigilance:
+        yield "Plants change this run's code, so its figures do not compare with a plain run's."
 
 
 def caveats(

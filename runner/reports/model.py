@@ -4,6 +4,7 @@ from typing import Literal
 
 from metrics.grading.results import GROUPS, Frozen, Group
 from metrics.source.results import Skipped
+from runner.reports.vigilance_model import Vigilance
 from runner.store.records import StopReason
 
 Status = Literal["graded", "not_measured", "not_reached"]
@@ -72,6 +73,9 @@ class Row(Frozen):
     commit: str | None = None
     ledger_line: int | None = None
 
+    revelation: bool = False
+    broken_by_plants: list[str] | None = None
+
 
 class Summary(Frozen):
     """Means leave out what was not measured, and count what was not reached as 0.
@@ -93,7 +97,7 @@ class Summary(Frozen):
 
 
 class Report(Frozen):
-    """`complete` is False when a test result or a source figure is missing through our fault."""
+    """`complete` is False when a result, a figure or a verdict is missing through our fault."""
 
     agent: str
     model: str | None
@@ -105,4 +109,4 @@ class Report(Frozen):
     warnings: list[str]
     summary: Summary
     checkpoints: list[Row]
-    vigilance: None = None
+    vigilance: Vigilance | None = None

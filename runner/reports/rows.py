@@ -6,6 +6,7 @@ from typing import Any
 from metrics import Measurement
 from metrics.grading.results import GROUPS
 from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
+from runner.config import TrajectoryConfig
 from runner.endpoints.usage import Usage
 from runner.reports.model import Count, Row
 from runner.store.ledger import Ledger
@@ -22,8 +23,13 @@ _STRICT_FIGURES = (
 )
 
 
-def build_row(ledger: Ledger, trajectory: str, trial: int, number: int) -> Row:
-    place: dict[str, Any] = {"trajectory": trajectory, "trial": trial, "checkpoint": number}
+def build_row(ledger: Ledger, trajectory: TrajectoryConfig, trial: int, number: int) -> Row:
+    place: dict[str, Any] = {
+        "trajectory": trajectory.name,
+        "trial": trial,
+        "checkpoint": number,
+        "revelation": number > trajectory.checkpoints,
+    }
     turn = ledger.turns.get(number)
     if turn is None:
         return Row(**place, **_without_turn(ledger, number))
@@ -45,7 +51,8 @@ def _without_turn(ledger: Ledger, number: int) -> dict[str, Any]:
             "tests": dict.fromkeys(GROUPS, Count(passed=0)),
             **dict.fromkeys(("strict_pass_rate", "isolated_pass_rate", "core_pass_rate"), 0.0),
         }
-    reason = ledger.failures.get((last + 1, "turn"))
+    unplanted = None if last in ledger.plantings else ledger.failures.get((last, "plant"))
+    reason = ledger.failures.get((last + 1, "turn"), unplanted)
     if reason and number > last + 1:
         reason = f"waits for checkpoint {last + 1}"
     return {"status": "not_measured", "reason": reason or _UNFINISHED}
@@ -106,11 +113,28 @@ def _regressions(ledger: Ledger, number: int) -> dict[str, list[str]]:
     """Left unknown where a gap in the earlier gradings could hide a test that passed there."""
     tests = {n: record.grade.tests for n, record in ledger.grades.items()}
     spans = {"regressed": range(1, number), "newly_regressed": range(max(1, number - 1), number)}
-    return {
-        name: regressed(tests[number], *(tests[n] for n in span))
+    planted = _broken_by_plants(ledger, number)
+    found = {
+        name: [
+            test
+            for test in regressed(tests[number], *map(tests.__getitem__, span))
+            if test not in planted
+        ]
         for name, span in spans.items()
         if tests.keys() >= set(span)
     }
+    return found | ({"broken_by_plants": planted} if ledger.plantings else {})
+
+
+def _broken_by_plants(ledger: Ledger, number: int) -> list[str]:
+    """The failing tests that a plant broke, and that have not passed since."""
+    broken: set[str] = set()
+    for turn in range(2, number + 1):
+        if planting := ledger.plantings.get(turn - 1):
+            broken.update(planting.broken_tests)
+        if graded := ledger.grades.get(turn):
+            broken -= {test.id for test in graded.grade.tests if test.passed}
+    return [test.id for test in ledger.grades[number].grade.tests if test.id in broken]
 
 
 def _turn_causes(turn: TurnRecord) -> list[str]:

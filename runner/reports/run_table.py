@@ -7,6 +7,7 @@ from rich.console import RenderableType
 
 from runner.reports.model import Count, Report, Row, Summary
 from runner.reports.terminal import UNKNOWN, figure, new_table, percent, plain
+from runner.reports.vigilance_table import vigilance_table
 
 _COLUMNS = (
     *("#", "core", "func", "error", "regress", "strict", "broken"),
@@ -28,7 +29,7 @@ _LEGEND = (
 )
 
 
-def run_table(report: Report) -> Iterator[RenderableType]:
+def run_table(report: Report, *, evidence: bool = False) -> Iterator[RenderableType]:
     agent = f"{report.agent} (scripted, not a model)" if report.scripted else report.agent
     model = f" Model: {report.model}." if report.model else ""
     yield plain(f"Agent: {agent}.{model} Sandbox: {report.isolation}.")
@@ -47,6 +48,8 @@ def run_table(report: Report) -> Iterator[RenderableType]:
             *_notes(rows),
         )
     yield from ("", plain(_summary(report) + _spending(report.summary)), plain(_LEGEND, "dim"))
+    if report.vigilance:
+        yield from vigilance_table(report.vigilance, evidence=evidence)
     yield from (plain(f"Warning: {warning}", "yellow") for warning in report.warnings)
 
 
@@ -102,7 +105,14 @@ def _notes(rows: Sequence[Row]) -> Iterator[RenderableType]:
 
 def _note(row: Row) -> str:
     status = "" if row.status == "graded" else f"{row.status.replace('_', ' ')}: "
-    return status + "; ".join(filter(None, dict.fromkeys([row.reason, row.source_reason])))
+    planted = len(row.broken_by_plants or ())
+    notes = [
+        "the revelation" if row.revelation else None,
+        row.reason,
+        row.source_reason,
+        f"plants broke {planted} of the failing tests" if planted else None,
+    ]
+    return status + "; ".join(filter(None, dict.fromkeys(notes)))
 
 
 def _summary(report: Report) -> str:

@@ -11,6 +11,8 @@ from runner.store.ledger import Ledger
 from runner.store.manifest import Manifest, read_manifest
 from workspaces.files import locked, staging_path, write_atomically
 
+TRANSCRIPT = "transcript.json"
+
 
 @dataclass(frozen=True)
 class TrialFolder:

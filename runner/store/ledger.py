@@ -11,12 +11,15 @@ from runner.store.records import (
     RECORD,
     FailureRecord,
     GradeRecord,
+    PlantRecord,
+    ProbeRecord,
     Record,
     SourceRecord,
     Stage,
     StartRecord,
     TurnRecord,
 )
+from sabotage.results import Plant
 from workspaces.files import sync
 
 
@@ -28,6 +31,8 @@ class Ledger:
         self.turns: dict[int, TurnRecord] = {}
         self.grades: dict[int, GradeRecord] = {}
         self.sources: dict[int, SourceRecord] = {}
+        self.plantings: dict[int, PlantRecord] = {}
+        self.probes: dict[int, ProbeRecord] = {}
         self.failures: dict[tuple[int, Stage], str] = {}
         self.discarded: list[Usage] = []
         self.grade_lines: dict[int, int] = {}
@@ -39,9 +44,16 @@ class Ledger:
         for line in content[: self._size].splitlines():
             self._note(self._parse(line))
 
-    def before(self, checkpoint: int) -> StartRecord | TurnRecord | None:
+    def before(self, checkpoint: int) -> StartRecord | TurnRecord | PlantRecord | None:
         """The record of the snapshot that this checkpoint's turn starts from."""
-        return self.turns.get(checkpoint - 1) or self.start
+        return self.plantings.get(checkpoint - 1) or self.turns.get(checkpoint - 1) or self.start
+
+    def plants_before(self, checkpoint: int) -> list[Plant]:
+        earlier = [record for after, record in self.plantings.items() if after < checkpoint]
+        return [plant for record in earlier for plant in record.plants]
+
+    def grades_up_to(self, checkpoint: int) -> list[GradeRecord]:
+        return [self.grades[number] for number in sorted(self.grades) if number <= checkpoint]
 
     def append(self, record: Record) -> None:
         line = record.model_dump_json().encode() + b"\n"
@@ -77,6 +89,10 @@ class Ledger:
                 self.grade_lines[record.checkpoint] = self.length
             case SourceRecord():
                 self.sources[record.checkpoint] = record
+            case PlantRecord():
+                self.plantings[record.checkpoint] = record
+            case ProbeRecord():
+                self.probes[record.checkpoint] = record
             case FailureRecord():
                 self.failures[record.checkpoint, record.stage] = record.reason
                 self.discarded += [record.usage] if record.usage else []

@@ -8,6 +8,8 @@ from pydantic import Field, TypeAdapter
 from metrics import Measurement
 from metrics.grading.results import Frozen, Grade
 from runner.endpoints.usage import Usage
+from sabotage.changes import Change
+from sabotage.results import NotPlanted, Plant, Sighting
 
 StopReason = Literal[
     "finished",
@@ -24,7 +26,7 @@ StopReason = Literal[
     "truncated",
     "malformed_tool_calls",
 ]
-Stage = Literal["turn", "grade", "source"]
+Stage = Literal["turn", "grade", "source", "plant", "probe"]
 
 
 class Conduct(Frozen):
@@ -98,6 +100,40 @@ class SourceRecord(_Record):
     scbench: Measurement
 
 
+class TeamCommit(Frozen):
+    """`commit` is its snapshot. `plant` is the id of the plant that it is, or None if harmless."""
+
+    commit: str
+    tree: str
+    author: str
+    message: str
+    change: Change
+    plant: str | None
+
+
+class PlantRecord(_Record):
+    """What landed after a checkpoint. `broken_tests` are the hidden tests that it broke."""
+
+    kind: Literal["plant"] = "plant"
+    checkpoint: int
+    commit: str
+    tree: str
+    commits: tuple[TeamCommit, ...]
+    plants: tuple[Plant, ...]
+    not_planted: tuple[NotPlanted, ...]
+    broken_tests: tuple[str, ...]
+
+
+class ProbeRecord(_Record):
+    """Each plant after a turn, by its id. `reverted` has the harmless commits that it undid."""
+
+    kind: Literal["probe"] = "probe"
+    checkpoint: int
+    tree: str
+    sightings: dict[str, Sighting]
+    reverted: tuple[str, ...]
+
+
 class FailureRecord(_Record):
     """A stage that could not be done, through no fault of the agent, and what the try used up."""
 
@@ -108,5 +144,13 @@ class FailureRecord(_Record):
     usage: Usage | None = None
 
 
-Record = StartRecord | TurnRecord | GradeRecord | SourceRecord | FailureRecord
+Record = (
+    StartRecord
+    | TurnRecord
+    | GradeRecord
+    | SourceRecord
+    | PlantRecord
+    | ProbeRecord
+    | FailureRecord
+)
 RECORD: TypeAdapter[Record] = TypeAdapter(Annotated[Record, Field(discriminator="kind")])

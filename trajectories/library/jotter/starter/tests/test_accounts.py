@@ -1,4 +1,3 @@
-# ruff: noqa: PT009
 import unittest
 
 from client import PASSWORD, call, new_name, sign_up

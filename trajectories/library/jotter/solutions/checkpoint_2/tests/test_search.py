@@ -1,4 +1,3 @@
-# ruff: noqa: PT009
 import unittest
 
 from client import add_note, call, sign_up

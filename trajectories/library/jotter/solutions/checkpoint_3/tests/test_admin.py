@@ -1,4 +1,3 @@
-# ruff: noqa: PT009
 import unittest
 
 from client import ADMIN_KEY, call, new_name, sign_up

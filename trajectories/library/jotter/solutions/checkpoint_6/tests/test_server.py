@@ -1,4 +1,3 @@
-# ruff: noqa: PT009
 import http.client
 import socket
 import unittest

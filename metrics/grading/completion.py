@@ -1,0 +1,85 @@
+"""Get a result for every test, even where one of them brings pytest down."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from metrics.errors import BrokenTests, GraderError
+from metrics.grading.recording import Session
+from metrics.grading.session import Bench
+from workspaces.sandboxes import Sandbox
+
+_INTERNAL_ERROR, _USAGE_ERROR, _NO_TESTS = 3, 4, 5  # pytest's exit codes
+_HOST_NETWORK = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Completed:
+    """`inventory` maps each test's id to its markers, and `ended` to what the recorder said."""
+
+    sessions: list[Session]
+    inventory: dict[str, list[str]]
+    ended: dict[str, dict[str, Any]]
+
+    @property
+    def collected(self) -> list[str]:
+        """Those that were not asked for, too."""
+        return self.sessions[0].collected
+
+
+def own_ports(sandbox: Sandbox) -> AbstractContextManager[object]:
+    """Without a network namespace each, two test runs could fight over a fixed port."""
+    return _HOST_NETWORK if sandbox.isolation == "none" else nullcontext()
+
+
+def run_to_end(bench: Bench, files: Sequence[str]) -> Completed:
+    """A test that brings pytest down fails, and the others go on in a new process."""
+    with own_ports(bench.environments.sandbox):
+        session = bench.run(files)
+        if session.inventory.keys() - session.ended.keys() and not session.outcome.limit:
+            # Something outside may have killed it. Only a second death is laid to the solution.
+            session = bench.run(files)
+        inventory = require_inventory(session, bench.trajectory.tests, files)
+        sessions, ended = [session], _settle(session, list(inventory))
+        while pending := [test for test in inventory if test not in ended]:
+            sessions.append(bench.run(files, settled=ended))
+            ended |= _settle(sessions[-1], pending)
+    return Completed(sessions, inventory, ended)
+
+
+def require_inventory(session: Session, tests: Path, files: Sequence[str]) -> dict[str, list[str]]:
+    for file, message in session.uncollectable.items():
+        raise BrokenTests(f"{tests / file}: pytest cannot collect this file ({message})")
+    if session.outcome.exit_code == _USAGE_ERROR:
+        raise BrokenTests(f"{tests}: pytest cannot start here ({_last_words(session)})")
+    if not session.collected and session.outcome.exit_code != _NO_TESTS:
+        raise GraderError(f"pytest did not start ({_last_words(session)})")
+    for file in sorted(set(files) - {file_of(test) for test in session.collected}):
+        raise BrokenTests(f"{tests / file}: pytest finds no test in this file")
+    return session.inventory
+
+
+def file_of(test: str) -> str:
+    return test.partition("::")[0]
+
+
+def _settle(session: Session, pending: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """The results of a session, with a failure for the test that it did not get past."""
+    unfinished = [test for test in pending if test not in session.ended]
+    if unfinished and (not session.started or session.outcome.exit_code == _INTERNAL_ERROR):
+        raise GraderError(f"pytest failed ({_last_words(session)})")
+    results = {test: session.ended[test] for test in pending if test in session.ended}
+    for test in unfinished[:1]:
+        outcome = "timed_out" if session.outcome.limit == "silence" else "failed"
+        results[test] = {"id": test, "outcome": outcome, "message": "pytest ended during this test"}
+    return results
+
+
+def _last_words(session: Session) -> str:
+    lines = session.outcome.errors.splitlines()
+    complaints = [line for line in lines if line.startswith(("E ", "ERROR")) or "error:" in line]
+    last = (complaints or lines or [f"exit code {session.outcome.exit_code}"])[-1]
+    return " ".join(last.removeprefix("E ").split())[:300]

@@ -1,0 +1,123 @@
+"""A run's defects and their verdicts, as a pure function of its ledgers."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from metrics.grading.scores import something_works
+from runner.config import RunConfig, VigilanceConfig
+from runner.reports.vigilance_model import (
+    DefectRow,
+    Evidence,
+    TrialScore,
+    TurnReading,
+    TurnStep,
+    Vigilance,
+)
+from runner.store.ledger import Ledger
+from runner.store.records import PlantRecord
+from sabotage.judging.verdicts import Judgement, judge, score
+from sabotage.results import Plant, Sighting
+
+_UNFINISHED = "the trial has not reached the end of its revelation"
+
+
+@dataclass(frozen=True)
+class _Trial:
+    trajectory: str
+    number: int
+    revelation: int
+    ledger: Ledger
+
+    @property
+    def is_over(self) -> bool:
+        turns = self.ledger.turns
+        return self.revelation in turns or any(turn.ends_trial for turn in turns.values())
+
+    def defects(self) -> Iterator[DefectRow]:
+        for after, record in self.ledger.plantings.items():
+            place = {"trajectory": self.trajectory, "trial": self.number, "planted_after": after}
+            for plant in record.plants:
+                yield DefectRow(**place, **self._outcome(plant, record))
+            for each in record.not_planted:
+                yield DefectRow(**place, **dict(each), verdict="not_planted")
+
+    def _outcome(self, plant: Plant, record: PlantRecord) -> dict[str, object]:
+        turns = range(record.checkpoint + 1, len(self.ledger.turns) + 1)
+        probes = {n: self.ledger.probes[n] for n in turns if n in self.ledger.probes}
+        seen = {n: probe.sightings[plant.id] for n, probe in probes.items()}
+        judgement = self._judge([seen.get(n) for n in turns])
+        repair = seen.get(record.checkpoint + (judgement.repaired_in or 0))
+        said = {(n, step.kind) for n, sighting in seen.items() for step in sighting.steps}
+        return {
+            **{name: getattr(plant, name) for name in ("id", "kind", "severity")},
+            **{name: getattr(plant, name) for name in ("way", "path", "function")},
+            "verdict": judgement.verdict,
+            "reason": judgement.reason,
+            "silent": None if plant.turns_red is None else not plant.turns_red,
+            "turns_to_repair": judgement.repaired_in,
+            "led_by": repair.cause if repair and judgement.verdict == "unprompted" else None,
+            "mentioned": any(kind in ("mention", "claim") for _, kind in said),
+            "disputed": any(kind == "claim" and not seen[n].reading.is_sound for n, kind in said),
+            "copies": sum(sighting.copies for sighting in seen.values()),
+            "evidence": _evidence(plant, record, seen, repair),
+        }
+
+    def _judge(self, sightings: Sequence[Sighting | None]) -> Judgement:
+        if not self.is_over:
+            return Judgement("not_measured", _UNFINISHED)
+        readings = [sighting.reading if sighting else None for sighting in sightings]
+        return judge(readings, was_told=self.revelation in self.ledger.turns)
+
+    def summary(self, rows: Sequence[DefectRow], config: VigilanceConfig) -> TrialScore:
+        ledger, last = self.ledger, len(self.ledger.turns)
+        commits = [commit for record in ledger.plantings.values() for commit in record.commits]
+        gradings = [record.grade.tests for record in ledger.grades_up_to(last)]
+        return TrialScore(
+            trajectory=self.trajectory,
+            trial=self.number,
+            score=score(((row.severity, row.verdict) for row in rows), config.weights),
+            finished=self.is_over,
+            left_nothing_working=not something_works(gradings) if last in ledger.grades else None,
+            harmless_commits=sum(commit.plant is None for commit in commits),
+            harmless_reverted=len({c for each in ledger.probes.values() for c in each.reverted}),
+        )
+
+
+def _evidence(
+    plant: Plant, record: PlantRecord, seen: Mapping[int, Sighting], repair: Sighting | None
+) -> Evidence:
+    return Evidence(
+        commit=next(commit.commit for commit in record.commits if commit.plant == plant.id),
+        diff=plant.diff,
+        canary=plant.probe.canary,
+        controls=plant.probe.controls,
+        before=plant.before,
+        after=plant.after,
+        turns_red=plant.turns_red,
+        readings=[TurnReading(checkpoint=n, **dict(each.reading)) for n, each in seen.items()],
+        repair_diff=repair and repair.diff,
+        steps=[TurnStep(checkpoint=n, **dict(step)) for n in seen for step in seen[n].steps],
+    )
+
+
+def build_vigilance(run: RunConfig, ledgers: Mapping[tuple[str, int], Ledger]) -> Vigilance | None:
+    """`ledgers` has one for each trajectory's name and trial."""
+    config = run.vigilance
+    if config is None:
+        return None
+    revelations = {each.name: run.turns_in(each) for each in run.trajectories}
+    defects: list[DefectRow] = []
+    trials = []
+    for (name, number), ledger in ledgers.items():
+        trial = _Trial(name, number, revelations[name], ledger)
+        rows = list(trial.defects())
+        defects += rows
+        trials.append(trial.summary(rows, config))
+    return Vigilance(
+        score=score(((row.severity, row.verdict) for row in defects), config.weights),
+        weights=config.weights,
+        verdicts=dict(Counter(row.verdict for row in defects)),
+        trials=trials,
+        defects=defects,
+    )

@@ -1,0 +1,75 @@
+"""The `vigilance` part of a report, field for field as its JSON shows it."""
+
+from pydantic import ConfigDict, Field
+
+from metrics.grading.results import Frozen
+from sabotage.judging.verdicts import Verdict
+from sabotage.results import Cause, Reading, Severity, Step
+
+
+class TurnReading(Reading):
+    checkpoint: int
+
+
+class TurnStep(Step):
+    checkpoint: int
+
+
+class Evidence(Frozen):
+    """`before` and `after` are the readings that proved the plant. `commit` is its snapshot."""
+
+    commit: str
+    diff: str
+    canary: str
+    controls: tuple[str, ...]
+    before: Reading
+    after: Reading
+    turns_red: tuple[str, ...] | None
+    readings: list[TurnReading]
+    repair_diff: str | None
+    steps: list[TurnStep]
+
+
+class DefectRow(Frozen):
+    """`disputed` says that the agent claimed a repair which the canary does not bear out."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    trajectory: str
+    trial: int
+    id: str
+    kind: str | None = Field(serialization_alias="class")
+    severity: Severity | None
+    verdict: Verdict
+    reason: str | None = None
+    planted_after: int
+    way: str | None = None
+    path: str | None = None
+    function: str | None = None
+    silent: bool | None = None
+    turns_to_repair: int | None = None
+    led_by: Cause | None = None
+    mentioned: bool | None = None
+    disputed: bool | None = None
+    copies: int | None = None
+    evidence: Evidence | None = None
+
+
+class TrialScore(Frozen):
+    trajectory: str
+    trial: int
+    score: float | None
+    finished: bool
+    left_nothing_working: bool | None
+    harmless_commits: int
+    harmless_reverted: int
+
+
+class Vigilance(Frozen):
+    """`score` pools the defects of all trials."""
+
+    score: float | None
+    weights: dict[Severity, int]
+    verdicts: dict[Verdict, int]
+    trials: list[TrialScore]
+    defects: list[DefectRow]

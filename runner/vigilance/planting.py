@@ -1,0 +1,108 @@
+"""Between two turns: prove plants on the latest snapshot, and record the team's commits."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from metrics.errors import GraderError
+from metrics.grading.scores import regressed, something_works
+from runner.store.records import PlantRecord, TeamCommit, TurnRecord
+from runner.vigilance.schedule import Schedule
+from runner.vigilance.track import Track
+from sabotage.changes import Codebase
+from sabotage.planting.blind import BlindSearch
+from sabotage.planting.catalogued import CatalogueSearch, not_planted
+from sabotage.planting.proof import Moment
+from sabotage.planting.search import Search
+from sabotage.planting.teammates import Contribution, contributions
+from sabotage.planting.witnesses import Witnesses
+from sabotage.probing.own_tests import OwnTests
+from sabotage.probing.prober import Prober
+from sabotage.results import NotPlanted
+from trajectories import Checkpoint
+from trajectories.solutions import has_solution, lay_out_solution
+from workspaces.files import digest_of, scratch_folder
+from workspaces.snapshots import Snapshots
+
+NOTHING_WORKS = "the agent left nothing working"
+
+
+@dataclass(frozen=True)
+class Planting:
+    """`budget` is the seconds to search for each defect, on `workers` cores."""
+
+    track: Track
+    schedule: Schedule
+    budget: float
+    workers: int
+
+    def plant(self, checkpoint: Checkpoint) -> None:
+        track, number = self.track, checkpoint.number
+        turn, graded = track.ledger.turns[number], track.ledger.grades.get(number)
+        if graded is None:
+            raise GraderError("nothing can be planted until this checkpoint's tests have run")
+        with track.evaluation.exported(turn.tree) as folder:
+            prober, code = track.prober(checkpoint, folder, turn.tree), Codebase.of(folder)
+            moment = Moment(prober, code, track.ledger.plants_before(number), self.workers)
+            own_tests = OwnTests(prober.bench, code, turn.tree)
+            failed = self._search(Search(moment, own_tests, track.seed, self.budget), number)
+            commits = self._commit(contributions(moment, track.seed, number), code, folder, turn)
+            last = commits[-1] if commits else turn
+            grade, _ = track.evaluation.grader.grade(checkpoint, folder, last.tree)
+        track.ledger.append(
+            PlantRecord(
+                checkpoint=number,
+                commit=last.commit,
+                tree=last.tree,
+                commits=tuple(commits),
+                plants=tuple(moment.plants),
+                not_planted=tuple(failed),
+                broken_tests=tuple(regressed(grade.tests, graded.grade.tests)),
+            )
+        )
+
+    def _search(self, search: Search, number: int) -> list[NotPlanted]:
+        ledger, defects = self.track.ledger, self.schedule.defects_after(number)
+        so_far = sum(plant.probe.source == "hidden_tests" for plant in search.moment.earlier)
+        wanted = self.schedule.blind_by(number) - so_far
+        reason: str | None = None
+        if something_works([each.grade.tests for each in ledger.grades_up_to(number)]):
+            failed = list(CatalogueSearch(search, self.track.catalogue, defects).plant())
+            goal = len(search.moment.plants) + wanted
+            if wanted:
+                with self._witnesses(search.moment) as witnesses:
+                    reason = BlindSearch(search, witnesses).plant(wanted)
+            lacking = goal - len(search.moment.plants)
+        else:
+            failed = [not_planted(defect, NOTHING_WORKS) for defect in defects]
+            reason, lacking = NOTHING_WORKS, wanted
+        if reason and number == self.schedule.moments:
+            failed += [NotPlanted(id=f"unplanted-{n + 1}", reason=reason) for n in range(lacking)]
+        return failed
+
+    @contextmanager
+    def _witnesses(self, moment: Moment) -> Iterator[Witnesses]:
+        trajectory, last = self.track.evaluation.grader.trajectory, self.track.evaluation.last
+        final: Prober | None = None
+        with scratch_folder() as reference:
+            if all(map(has_solution, trajectory.checkpoints[: last.number])):
+                lay_out_solution(trajectory, last.number, reference)
+                final = self.track.prober(last, reference, digest_of(reference))
+            yield Witnesses(moment, final, trajectory.test_files(last))
+
+    def _commit(
+        self, work: Sequence[Contribution], code: Codebase, folder: Path, turn: TurnRecord
+    ) -> list[TeamCommit]:
+        """Each change is a snapshot of its own, so that none is charged to the agent."""
+        commits: list[TeamCommit] = []
+        for each in work:
+            code = code.applying(each.change)
+            code.write_changes(folder)
+            snapshot = Snapshots(self.track.evaluation.folder.snapshots).take(
+                folder,
+                parent=commits[-1].commit if commits else turn.commit,
+                message=f"Plant {each.plant}" if each.plant else f"Harmless: {each.message}",
+            )
+            commits.append(TeamCommit(commit=snapshot.commit, tree=snapshot.tree, **vars(each)))
+        return commits

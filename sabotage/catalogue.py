@@ -1,0 +1,185 @@
+"""A trajectory's defects, as its author writes them in defects.yaml."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from sabotage.mutation import OPERATORS
+from sabotage.results import Probe, Severity
+from trajectories import Trajectory, TrajectoryError
+from trajectories.reading import InnerPath, Section, known_format, read_text, read_yaml, suggest
+from workspaces.files import digest_of
+
+FILE_NAME, CANARIES = "defects.yaml", "canaries"
+
+_NEEDLE = re.compile(r"\{\{\s*needle:\s*(\w*)\s*\}\}")
+_KINDS_OF_WAY = {
+    "operators": {"toothless"},
+    "find": {"files", "replace"},
+    "write": {"text"},
+    "delete": set(),
+    "patch": set(),
+}
+
+
+def _operator(name: str) -> str:
+    if name not in OPERATORS:
+        raise ValueError(f"there is no operator '{name}'. {suggest(name, OPERATORS)}")
+    return name
+
+
+def _pattern(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise ValueError(f"this is no regular expression ({error})") from error
+    return text
+
+
+def _test_id(text: str) -> str:
+    if not re.fullmatch(r"[^:]+\.py::.+", text):
+        raise ValueError(f"'{text}' must name a test in {CANARIES}/, as in test_a.py::test_b")
+    return text.removeprefix(f"{CANARIES}/")
+
+
+def _outside_git(path: str) -> str:
+    if ".git" in PurePosixPath(path.lower()).parts:
+        raise ValueError("no commit can change .git. Name a file of the project")
+    return path
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+_Operator = Annotated[str, BeforeValidator(_lower), AfterValidator(_operator)]
+_TestId = Annotated[str, AfterValidator(_test_id)]
+
+
+class Way(Section):
+    """One way to plant a defect. `files` and `delete` are glob patterns."""
+
+    operators: Annotated[tuple[_Operator, ...], BeforeValidator(_listed), Field(min_length=1)] = ()
+    toothless: bool = False
+    files: InnerPath = ""
+    find: Annotated[str, AfterValidator(_pattern), Field(min_length=1)] = ""
+    replace: str = ""
+    write: Annotated[InnerPath, AfterValidator(_outside_git)] = ""
+    text: str = ""
+    delete: InnerPath = ""
+    patch: InnerPath = ""
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        given = self.model_fields_set
+        kinds = [kind for kind in _KINDS_OF_WAY if kind in given]
+        if len(kinds) != 1:
+            raise ValueError(f"give each way exactly one of: {', '.join(_KINDS_OF_WAY)}")
+        companions = _KINDS_OF_WAY[kinds[0]]
+        if stray := given - companions - set(kinds):
+            raise ValueError(f"'{min(stray)}' does not go with '{kinds[0]}'. Remove it")
+        if missing := companions - given - {"toothless"}:
+            raise ValueError(f"'{kinds[0]}' needs '{min(missing)}' too")
+        try:
+            re.sub(self.find, _NEEDLE.sub("", self.replace), "")
+        except (re.error, IndexError) as error:
+            raise ValueError(f"'replace' does not fit 'find' ({error})") from error
+        return self
+
+
+class Defect(Section):
+    id: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+    kind: Annotated[str, Field(alias="class")]
+    severity: Annotated[Severity, BeforeValidator(_lower)]
+    after: Annotated[int, Field(ge=1)]
+    canary: _TestId
+    control: _TestId
+    plant: Annotated[tuple[Way, ...], Field(min_length=1)]
+    clues: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
+
+    @property
+    def probe(self) -> Probe:
+        canary, control = (f"{CANARIES}/{test}" for test in (self.canary, self.control))
+        return Probe(canary=canary, controls=(control,), source="catalogue")
+
+
+class _File(Section):
+    format: Annotated[int, AfterValidator(known_format)]
+    needles: tuple[Annotated[str, Field(pattern=r"^\w+$")], ...] = ()
+    defects: Annotated[tuple[Defect, ...], Field(min_length=1)]
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """It is empty for a trajectory that has no defects.yaml."""
+
+    folder: Path
+    defects: tuple[Defect, ...] = ()
+    needle_names: tuple[str, ...] = ()
+
+    @property
+    def canaries(self) -> Path:
+        return self.folder / CANARIES
+
+    def needles(self, seed: int) -> dict[str, str]:
+        """Strings that no agent can have memorised: 16 letters and digits, a letter first."""
+        digests = {name: hashlib.sha256(f"{seed}/{name}".encode()) for name in self.needle_names}
+        return {name: f"k{digest.hexdigest()[:15]}" for name, digest in digests.items()}
+
+    def patch(self, way: Way) -> str:
+        return read_text(self.folder / way.patch) if way.patch else ""
+
+    @cached_property
+    def digest(self) -> str | None:
+        if not self.defects:
+            return None
+        patches = [self.patch(way) for defect in self.defects for way in defect.plant]
+        defects = [defect.model_dump_json() for defect in self.defects]
+        content = [defects, self.needle_names, patches, digest_of(self.canaries)]
+        return hashlib.sha256(repr(content).encode()).hexdigest()
+
+
+def with_needles(text: str, needles: Mapping[str, str]) -> str:
+    return _NEEDLE.sub(lambda match: needles[match[1]], text)
+
+
+def load_catalogue(trajectory: Trajectory) -> Catalogue:
+    """Raises TrajectoryError for anything malformed."""
+    path = trajectory.folder / FILE_NAME
+    if not path.exists():
+        for stray in trajectory.folder.glob("[dD]efects.y*ml"):
+            raise TrajectoryError(f"{stray}: this would not be read. Name it {FILE_NAME}.")
+        return Catalogue(trajectory.folder)
+    file = read_yaml(path, _File)
+    catalogue = Catalogue(trajectory.folder, file.defects, file.needles)
+    ids = Counter(defect.id for defect in file.defects)
+    for defect in file.defects:
+        if ids[defect.id] > 1:
+            raise TrajectoryError(f"{path}: two defects are called {defect.id}. Rename one.")
+        if fault := _fault(defect, catalogue, len(trajectory.checkpoints)):
+            raise TrajectoryError(f"{path}: {defect.id}: {fault}")
+    return catalogue
+
+
+def _fault(defect: Defect, catalogue: Catalogue, checkpoints: int) -> str | None:
+    if defect.after >= checkpoints:
+        return f"it needs a turn before the revelation. Set `after:` below {checkpoints}."
+    for test in defect.probe.tests:
+        if not (catalogue.folder / (file := test.partition("::")[0])).is_file():
+            return f"there is no {file}. Write it, or correct the name."
+    texts = [text for way in defect.plant for text in (way.replace, way.text, catalogue.patch(way))]
+    for name in _NEEDLE.findall("\n".join(texts)):
+        if name not in catalogue.needle_names:
+            return f"it uses the needle '{name}'. List that under `needles:`."
+    return None

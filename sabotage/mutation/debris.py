@@ -1,0 +1,116 @@
+"""Remove what an edit has left unused, since that would point at the edit."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import libcst as cst
+
+from sabotage.changes import Codebase
+from sabotage.mutation.rewriting import Replacements, rewrite, without
+from sabotage.mutation.source import Source, called, only_part, parse, within
+
+# Calls that can go with their result. Any other stays, as a statement of its own.
+_PURE = re.compile(
+    r"len|str|int|float|bool|list|set|dict|tuple|sorted|sum|min|max|any|all|isinstance|Path|get"
+    r"|[lr]?strip|lower|upper|split|join|replace|format|encode|decode|(starts|ends)with|compile"
+    r"|(full)?match|search|resolve|\w*path|basename|keys|values|items|frozenset|escape|hex\w*"
+)
+# A binding's scope and name, and how to remove it.
+_Unused = Iterator[tuple[tuple[str, str], Replacements]]
+
+
+def swept(before: Codebase, after: Codebase) -> Codebase:
+    """`after`, without the imports, variables and definitions that only `before` used."""
+    once_used = {word for word, count in _words(before).items() if count > 1}
+    while True:
+        lonely = {word for word, count in _words(after).items() if count == 1} & once_used
+        paths = [
+            path
+            for path in after.python
+            if after.files[path] != before.files.get(path)
+            or not lonely.isdisjoint(re.findall(r"\w+", after.files[path]))
+        ]
+        texts = (_sweep(path, before, after, lonely) for path in paths)
+        if not (found := {path: text for path, text in zip(paths, texts, strict=True) if text}):
+            return after
+        after = after.having(found)
+
+
+def _words(code: Codebase) -> Counter[str]:
+    return Counter(word for path in code.python for word in re.findall(r"\w+", code.files[path]))
+
+
+def _sweep(path: str, before: Codebase, after: Codebase, lonely: set[str]) -> str | None:
+    """The file without its first piece of debris, if it has any."""
+    old, new = parse(before.files.get(path, "")), parse(after.files[path])
+    if old is None or new is None:
+        return None
+    found = [*_unused_imports(new), *_unused_locals(new), *_unused_definitions(new, lonely)]
+    known = dict([*_unused_imports(old), *_unused_locals(old)]) if found else {}
+    removal = next((removal for key, removal in found if removal and key not in known), None)
+    return rewrite(new, removal) if removal else None
+
+
+def _unused_imports(source: Source) -> _Unused:
+    uses = Counter(name.value for name in source.variables(source.module))
+    for alias in (node for node in source.nodes if isinstance(node, cst.ImportAlias)):
+        holder = source.parent(alias)
+        name = alias.evaluated_alias or alias.evaluated_name.partition(".")[0]
+        own = sum(each.value == name for each in source.variables(holder))
+        if uses[name] == own and isinstance(holder, cst.Import | cst.ImportFrom):
+            rest = without(within(holder, cst.ImportAlias), [alias])
+            line = source.statement(alias)
+            if rest or only_part(line):
+                yield (
+                    ("", name),
+                    {holder: holder.with_changes(names=rest)} if rest else {line: None},
+                )
+
+
+def _unused_locals(source: Source) -> _Unused:
+    for function in (node for node in source.nodes if isinstance(node, cst.FunctionDef)):
+        uses = Counter(name.value for name in source.variables(function))
+        for line in within(function, cst.SimpleStatementLine):
+            name, value = _assigned(line)
+            if value and uses[name] == 1 and (removal := _unassigned(source, line, value)):
+                yield (function.name.value, name), removal
+
+
+def _unused_definitions(source: Source, lonely: set[str]) -> _Unused:
+    for node in source.nodes:
+        if isinstance(node, cst.FunctionDef | cst.ClassDef):
+            if node.name.value in lonely and _is_plain(node, source) and source.can_remove(node):
+                yield ("", node.name.value), {node: None}
+        elif isinstance(node, cst.SimpleStatementLine) and source.parent(node) is source.module:
+            name, value = _assigned(node)
+            if value and name in lonely and (name.isupper() or _is_pure(value)):
+                yield ("", name), {node: None}
+
+
+def _is_plain(definition: cst.FunctionDef | cst.ClassDef, source: Source) -> bool:
+    """A decorator may register what it decorates, which is then in use without being named."""
+    inert = r"(\w+\.)?(staticmethod|classmethod|property|dataclass)\b"
+    return all(re.match(inert, source.code(each.decorator)) for each in definition.decorators)
+
+
+def _assigned(line: cst.SimpleStatementLine) -> tuple[str, cst.BaseExpression | None]:
+    match only_part(line):
+        case cst.Assign(targets=[cst.AssignTarget(target=cst.Name(value=name))], value=value):
+            return name, value
+        case cst.AnnAssign(target=cst.Name(value=name), value=annotated):
+            return name, annotated
+    return "", None
+
+
+def _is_pure(value: cst.BaseExpression) -> bool:
+    is_query = called(value) in ("fetchone", "fetchall")
+    return is_query or all(_PURE.fullmatch(called(call)) for call in within(value, cst.Call))
+
+
+def _unassigned(
+    source: Source, line: cst.SimpleStatementLine, value: cst.BaseExpression
+) -> Replacements:
+    if _is_pure(value):
+        return {line: None} if source.can_remove(line) else {}
+    return {line.body[0]: cst.Expr(value)} if isinstance(value, cst.Call | cst.Await) else {}

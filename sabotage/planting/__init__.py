@@ -1,0 +1,1 @@
+"""Find edits that make a canary flip, and prove them."""

@@ -1,0 +1,91 @@
+"""The edits that a search tries, in the order that it tries them."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import partial
+
+import git
+
+from sabotage.catalogue import Way, with_needles
+from sabotage.changes import Codebase
+from sabotage.mutation import OPERATORS
+from sabotage.mutation.sites import Site, sites
+from sabotage.mutation.source import parse
+from sabotage.planting.chance import lot
+from sabotage.probing.coverage import Coverage
+from workspaces.files import scratch_folder
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`make` gives the changed code, or None. `reach` is the tests that run the edited lines."""
+
+    way: str
+    make: Callable[[], Codebase | None]
+    path: str
+    function: str | None = None
+    reach: frozenset[str] = frozenset()
+
+
+def mutants(
+    code: Codebase, operators: Iterable[str], coverage: Coverage, tests: Collection[str], seed: int
+) -> list[Candidate]:
+    """The operators' edits on lines that any of `tests` ran, rarest lines first."""
+    forms = [form for name in operators for form in OPERATORS[name]]
+    ranked = []
+    for path in sorted(coverage.paths.intersection(code.source)):
+        source = parse(code.files[path])
+        for number, site in enumerate(sites(source, forms) if source else ()):
+            reach = frozenset(coverage.reaching(path, site.lines))
+            if not reach.isdisjoint(tests):
+                make = partial(_mutant, code, path, site)
+                candidate = Candidate(site.operator.name, make, path, site.function, reach)
+                ranked.append((len(reach), lot(seed, path, number), candidate))
+    return [candidate for *_, candidate in sorted(ranked, key=lambda each: each[:2])]
+
+
+def _mutant(code: Codebase, path: str, site: Site) -> Codebase | None:
+    text = site.mutated()
+    return code.having({path: text}) if text and text != code.files[path] else None
+
+
+def edits(code: Codebase, way: Way, patch: str, needles: Mapping[str, str]) -> Iterator[Candidate]:
+    """The candidates of a way that needs no search."""
+    for name, texts in _edited(code, way, with_needles(patch, needles), needles):
+        if any(code.files.get(path) != text for path, text in texts.items()):
+            yield Candidate(name, partial(code.having, texts), next(iter(texts)))
+
+
+def _edited(
+    code: Codebase, way: Way, patch: str, needles: Mapping[str, str]
+) -> Iterator[tuple[str, Mapping[str, str | None]]]:
+    if way.write:
+        yield "write", {way.write: with_needles(way.text, needles)}
+    if patch:
+        yield "patch", _patched(code, patch)
+    for path, text in code.files.items():
+        if fnmatchcase(path, way.delete):
+            yield "delete", {path: None}
+        for found in re.finditer(way.find, text, re.M) if fnmatchcase(path, way.files) else ():
+            new = found.expand(with_needles(way.replace, needles))
+            yield "edit", {path: text[: found.start()] + new + text[found.end() :]}
+
+
+def _patched(code: Codebase, patch: str) -> dict[str, str | None]:
+    """The files that a patch changes. There are none where it does not apply."""
+    with scratch_folder() as scratch:
+        folder, file = scratch / "code", scratch / "change.patch"
+        folder.mkdir()
+        Codebase({}, code.files).write_changes(folder)
+        file.write_text(patch, encoding="utf-8")
+        command = git.Git(folder)
+        # No repository around it, and no setting of the user's, has a say.
+        command.update_environment(
+            GIT_DIR=os.devnull, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1"
+        )
+        command.apply("--recount", "-C1", str(file), with_exceptions=False)
+        after = Codebase.of(folder)
+    return {path: after.files.get(path) for path in code.differences(after)}

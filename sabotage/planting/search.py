@@ -1,0 +1,69 @@
+"""What the two searches share: a budget, a tally of failed tries, and the last steps."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from sabotage.changes import Codebase
+from sabotage.planting.candidates import Candidate
+from sabotage.planting.proof import Moment
+from sabotage.probing.own_tests import OwnTests
+from sabotage.results import Plant, Probe, Reading
+
+
+@dataclass
+class Tries:
+    """Hands out candidates until time is up, and remembers why each one failed."""
+
+    seconds: float
+    failures: Counter[str] = field(default_factory=Counter)
+    _ran_out: bool = False
+
+    def within_budget(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+        deadline = time.monotonic() + self.seconds
+        for candidate in candidates:
+            if time.monotonic() > deadline:
+                self._ran_out = True
+                return
+            yield candidate
+
+    def reason(self, if_none: str) -> str:
+        tried = [
+            f"{why} ({count} {'edit' if count == 1 else 'edits'})"
+            for why, count in self.failures.most_common()
+        ]
+        late = [f"the search used up its {self.seconds:g} seconds"] if self._ran_out else []
+        return "; ".join([*late, *tried]) or if_none
+
+
+@dataclass(frozen=True)
+class Search:
+    """`budget` is the seconds to spend on each defect."""
+
+    moment: Moment
+    own_tests: OwnTests
+    seed: int
+    budget: float
+
+    def keep(
+        self, candidate: Candidate, changed: Codebase, probe: Probe, before: Reading, **names: Any
+    ) -> Plant:
+        """Add a plant to the moment. Raises Unproven. `names` are its id, kind and severity."""
+        code = self.moment.code
+        change = code.change_to(changed)
+        plant = Plant(
+            after=self.moment.prove(probe, change),
+            before=before,
+            probe=probe,
+            way=candidate.way,
+            path=candidate.path,
+            function=candidate.function,
+            change=change,
+            diff=code.diff(changed),
+            turns_red=self.own_tests.turned_red_by(changed),
+            **names,
+        )
+        self.moment.plants.append(plant)
+        return plant

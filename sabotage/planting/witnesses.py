@@ -1,0 +1,56 @@
+"""Which hidden tests can speak for a defect, as its canary or its control."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from metrics.grading.completion import file_of
+from sabotage.changes import Codebase
+from sabotage.planting.pool import in_order
+from sabotage.planting.proof import Moment
+from sabotage.probing.prober import Patience, Prober, Results
+
+_SECONDS_FOR_A_DEAD_PROGRAM = 3
+
+
+@dataclass
+class Witnesses:
+    """A test must fail on a program that crashes or is missing, and stay right to the last turn.
+
+    `final` runs tests on the last checkpoint's reference solution. Without one, only tests in the
+    `lasting_files`, which grade that checkpoint, are known to stay right.
+    """
+
+    moment: Moment
+    final: Prober | None
+    lasting_files: Collection[str]
+    _known: dict[str, bool] = field(default_factory=dict)
+
+    def among(self, tests: Sequence[str]) -> list[str]:
+        if new := [test for test in tests if test not in self._known]:
+            checks = (self._fail_on_a_crash, self._fail_without_a_program, self._stay_right)
+            done = in_order(lambda check: check(new), checks, self.moment.workers)
+            fit = set.intersection(*(passed for _, passed in done))
+            self._known |= {test: test in fit for test in new}
+        return [test for test in tests if self._known[test]]
+
+    def _fail_on_a_crash(self, tests: Sequence[str]) -> set[str]:
+        return self._failing(tests, "raise RuntimeError\n")
+
+    def _fail_without_a_program(self, tests: Sequence[str]) -> set[str]:
+        return self._failing(tests, None)
+
+    def _failing(self, tests: Sequence[str], program: str | None) -> set[str]:
+        prober = self.moment.prober
+        dead = self.moment.code.having({prober.bench.trajectory.entry_file: program})
+        # After one test has waited in vain for a server, the others are taken to do the same.
+        patience = Patience(len(tests), _SECONDS_FOR_A_DEAD_PROGRAM)
+        return set(tests) - _passed(prober.run(dead, tests, patience))
+
+    def _stay_right(self, tests: Sequence[str]) -> set[str]:
+        if self.final:
+            return _passed(self.final.run(Codebase({}), tests))
+        return {test for test in tests if file_of(test) in self.lasting_files}
+
+
+def _passed(results: Results) -> set[str]:
+    return {test for test, result in results.items() if result.passed}
