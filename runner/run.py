@@ -11,6 +11,7 @@ from runner.errors import RunError
 from runner.evaluation import Evaluation
 from runner.progress import Progress
 from runner.store.folders import RunFolder
+from runner.store.ledger import Ledger
 from runner.trial import Trial
 from runner.turns import Turns
 from runner.vigilance.planting import Planting
@@ -61,9 +62,12 @@ class Run:
 
     def run_trial(self, trajectory: Trajectory, number: int, agent: Agent) -> None:
         trial = self.trial(trajectory, number)
+        trial.run(self.turns(trajectory, number, agent, trial.ledger))
+
+    def turns(self, trajectory: Trajectory, number: int, agent: Agent, ledger: Ledger) -> Turns:
         seed = self.config.trial_seed(trajectory.name, number)
         folder = self.folder.trial(trajectory.name, number)
-        trial.run(Turns(self.config, trajectory, agent, seed, self.sandbox, folder, trial.ledger))
+        return Turns(self.config, trajectory, agent, seed, self.sandbox, folder, ledger)
 
     def trial(self, trajectory: Trajectory, number: int) -> Trial:
         folder = self.folder.trial(trajectory.name, number)

@@ -52,6 +52,17 @@ class RunRequest:
 
 def start_run(request: RunRequest, progress: Progress) -> None:
     """Run all that `request.out` does not hold yet. Bad input is refused before any write."""
+    run, trajectories, agent = assemble(request, progress)
+    folder, executor = run.folder, LocalExecutor(request.jobs, request.cancel)
+    if not folder.holds(run.config):
+        executor.run([partial(run.check_tests, each) for each in trajectories])
+    with folder.writing():
+        if not folder.holds(run.config):
+            folder.create(new_manifest(run.config, trajectories, run.sandbox))
+        _run_trials(run, trajectories, agent, executor)
+
+
+def assemble(request: RunRequest, progress: Progress) -> tuple[Run, list[Trajectory], Agent]:
     trajectories = load_all(request.trajectories)
     agent, folder = request.agent, RunFolder(request.out)
     if isinstance(agent, str):
@@ -75,13 +86,7 @@ def start_run(request: RunRequest, progress: Progress) -> None:
         setup.check_surroundings(folder.path, config, sandbox, progress.warn)
     cores = cores_each(min(request.jobs, request.trials * len(trajectories)))
     run = Run(folder, config, sandbox, progress, request.label, request.options.retries, cores)
-    executor = LocalExecutor(request.jobs, request.cancel)
-    if not folder.holds(config):
-        executor.run([partial(run.check_tests, each) for each in trajectories])
-    with folder.writing():
-        if not folder.holds(config):
-            folder.create(new_manifest(config, trajectories, sandbox))
-        _run_trials(run, trajectories, agent, executor)
+    return run, trajectories, agent
 
 
 def _run_trials(

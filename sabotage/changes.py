@@ -152,7 +152,7 @@ def _text(file: Path) -> str | None:
 
 def _edits(path: str, before: str | None, after: str | None) -> list[Edit]:
     if before and after:
-        for context in (1, 2, 4, 8, 16):
+        for context in (0, 1, 2, 4, 8, 16):
             hunks = list(_hunks(before, after, context))
             if all(before.count(old) == 1 == after.count(new) for old, new in hunks):
                 return [Edit(path=path, old=old, new=new) for old, new in hunks]

@@ -29,12 +29,20 @@ class Fragment:
     def is_formatted(self) -> bool:
         return isinstance(self.node, cst.FormattedString)
 
-    def reading(self, body: str, *, formatted: bool = False) -> Replacements:
-        """The literal with another body. It is an f-string only if it has to be."""
+    def reading(
+        self, body: str, *, formatted: bool = False, unbound: Sequence[cst.CSTNode] = ()
+    ) -> Replacements:
+        """Another body, without the `unbound` values. It is an f-string only if it has to be."""
         needs_f = (formatted or self.is_formatted) and "{" in body
         prefix = ("f" if needs_f else "") + self.node.prefix.replace("f", "")
         new = cst.parse_expression(f"{prefix}{self.node.quote}{body}{self.node.quote}")
-        return {self.node: new.with_changes(lpar=self.node.lpar, rpar=self.node.rpar)}
+        new = new.with_changes(lpar=self.node.lpar, rpar=self.node.rpar)
+        if not unbound:
+            return {self.node: new}
+        holder, rest = self._without(unbound)
+        if rest and holder in self.source.lineage(self.node):
+            return {holder: cst.ensure_type(rest.deep_replace(self.node, new), cst.CSTNode)}
+        return {self.node: new, holder: rest}
 
     def bound(self) -> dict[int, cst.CSTNode]:
         """For the offset of each placeholder, the item that holds its value, where it is found."""
@@ -48,7 +56,7 @@ class Fragment:
         items = self._positional_values(whole, sum(counts.values())) if marks else ()
         return dict(zip((mark.start() for mark in marks), items[earlier:], strict=False))
 
-    def unbinding(self, items: Sequence[cst.CSTNode]) -> Replacements:
+    def _without(self, items: Sequence[cst.CSTNode]) -> tuple[cst.CSTNode, cst.CSTNode | None]:
         """Take these values out of their list, or the statement that only adds them."""
         holder = self.source.parent(items[0])
         field = "args" if isinstance(holder, cst.Call) else "elements"
@@ -57,8 +65,8 @@ class Fragment:
         part = only_part(line)
         adds = isinstance(part, cst.AugAssign) or (part and called(part) in ("append", "extend"))
         if not rest and adds and line is not self.source.statement(self.node):
-            return {line: None}
-        return {holder: holder.with_changes(**{field: rest})}
+            return line, None
+        return holder, holder.with_changes(**{field: rest})
 
     def _whole(self) -> cst.CSTNode:
         whole: cst.CSTNode = self.node

@@ -38,7 +38,7 @@ def _without(text: Fragment, span: re.Match[str]) -> Iterator[Replacements]:
     rest = text.body[: span.start()] + text.body[span.end() :]
     needs_values = re.search(r"\?|%s", span[0])
     if rest.strip() and (items or not needs_values):
-        yield {**text.reading(rest), **(text.unbinding(items) if items else {})}
+        yield text.reading(rest, unbound=items)
 
 
 def _drop_condition(of_owner: bool, node: Literal, source: Source) -> Iterator[Replacements]:
@@ -77,8 +77,7 @@ def _interpolate(node: Literal, source: Source) -> Iterator[Replacements]:
     for value in dict.fromkeys(filter(None, spelled.values())):
         offsets = [offset for offset in bound if spelled[offset] == value]
         body = _filled(text.body, offsets, value)
-        unbound = text.unbinding([bound[offset] for offset in offsets])
-        yield {**text.reading(body, formatted=True), **unbound}
+        yield text.reading(body, formatted=True, unbound=[bound[offset] for offset in offsets])
 
 
 def _filled(body: str, offsets: list[int], value: str) -> str:

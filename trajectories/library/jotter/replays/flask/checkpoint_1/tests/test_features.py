@@ -1,4 +1,3 @@
-# ruff: noqa: PT009
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
