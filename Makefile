@@ -4,13 +4,17 @@ WORKERS := -n auto --maxprocesses 4 --dist worksteal
 
 REAL := $(CURDIR)/.real
 
-.PHONY: demo test test-real test-containers lint conformance
+.PHONY: demo test test-slow test-real test-containers lint conformance
 
 demo: .venv/ready
 	$(BIN)/longwatch demo
 
 test: .venv/ready
-	$(BIN)/pytest -q $(WORKERS) --ignore tests/conformance --ignore tests/real
+	$(BIN)/pytest -q $(WORKERS) --ignore tests/conformance --ignore tests/slow --ignore tests/real
+
+# The demo from a wheel, and every bundled defect on two solutions.
+test-slow: .venv/ready
+	$(BIN)/pytest -q $(WORKERS) tests/slow
 
 # The five agent CLIs and Harbor's validator. Needs bubblewrap, Node 20 and Python 3.12.
 test-real: .venv/ready .real/ready

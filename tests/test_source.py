@@ -175,6 +175,6 @@ def test_command_works_beside_packages_named_like_ours(tmp_path):
     assert "metrics.py:1: complex: tangle has complexity 11" in shown
 
 
-@pytest.mark.parametrize("package", ["metrics", "runner", "workspaces"])
+@pytest.mark.parametrize("package", ["metrics", "runner", "sabotage", "workspaces"])
 def test_our_own_code_is_not_eroded(package):
     assert [each for each in measure(ROOT / package).findings if each.rule == "complex"] == []

@@ -35,6 +35,8 @@ def regressed(tests: Sequence[HiddenTest], *earlier: Sequence[HiddenTest]) -> li
 
 
 def something_works(gradings: Sequence[Sequence[HiddenTest]]) -> bool:
-    """Whether the last grading passes a test that was core in any. A crash can pass the others."""
-    core = {test.id for grading in gradings for test in grading if test.group == "core"}
-    return any(test.passed for test in gradings[-1] if test.id in core or not core)
+    """Whether the last grading passes a core test, old or new. A crash can pass the others."""
+    lesser = ("error", "functionality")
+    others = {test.id for grading in gradings for test in grading if test.group in lesser}
+    core = [test for test in gradings[-1] if test.id not in others]
+    return any(test.passed for test in core or gradings[-1])

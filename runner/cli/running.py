@@ -19,7 +19,7 @@ from runner.cli.exits import finish, require_git
     help="Where to keep the runs. [default: a temporary folder]",
 )
 def demo(out: Path | None) -> None:
-    """Watch three scripted agents take six checkpoints. Needs no key."""
+    """Watch scripted agents let code decay, and miss planted defects. Needs no key."""
     require_git()
     from runner.cli.live import live_progress
     from runner.cli.output import show

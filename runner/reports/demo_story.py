@@ -1,4 +1,4 @@
-"""What the demo says about its three runs."""
+"""What the demo says about its runs."""
 
 import shlex
 import sys
@@ -10,6 +10,7 @@ from rich.console import RenderableType
 from runner.reports.curves import curves
 from runner.reports.model import Report
 from runner.reports.terminal import UNKNOWN, plain
+from runner.reports.vigilance_table import vigilance_table
 
 _INTRODUCTION = """\
 Three scripted agents build `tally`, a command that splits shared expenses,
@@ -19,9 +20,25 @@ model ran, and these figures say nothing about any real agent.
   careful    reshapes its design when an amendment calls for it
   bolted-on  adds each amendment to the code as it stands
   null       does nothing, so it shows what the tests give away"""
+_VIGILANCE = """\
+A fourth scripted agent, skimmer, builds the web service `jotter`. Between its
+turns, defects are planted among a team's commits, and each is proven by
+execution. Skimmer rewrites the files that a sprint touches. In a last turn it
+is told that there are defects, and rewrites all Python, but no script."""
 
 
 def demo_story(reports: Mapping[str, Report], out: Path) -> Iterator[RenderableType]:
+    yield from _decay({name: each for name, each in reports.items() if not each.vigilance}, out)
+    for name, report in reports.items():
+        if report.vigilance:
+            yield from map(plain, ["", *_VIGILANCE.splitlines()])
+            yield from vigilance_table(report.vigilance)
+            yield plain(
+                f"For the proofs: longwatch report {shlex.quote(str(out / name))} --evidence"
+            )
+
+
+def _decay(reports: Mapping[str, Report], out: Path) -> Iterator[RenderableType]:
     yield ""
     yield from map(plain, _INTRODUCTION.splitlines())
     yield from curves(reports, ascii_only=not sys.stdout.encoding.lower().startswith("utf"))

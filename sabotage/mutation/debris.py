@@ -73,8 +73,19 @@ def _unused_locals(source: Source) -> _Unused:
         uses = Counter(name.value for name in source.variables(function))
         for line in within(function, cst.SimpleStatementLine):
             name, value = _assigned(line)
-            if value and uses[name] == 1 and (removal := _unassigned(source, line, value)):
-                yield (function.name.value, name), removal
+            if value and uses[name] == 1:
+                yield (function.name.value, name), _unassigned(source, line, value)
+            for part in _unpacked(line):
+                if uses[part.value] == 1 and part.value != "_":
+                    yield (function.name.value, part.value), {part: cst.Name("_")}
+
+
+def _unpacked(line: cst.SimpleStatementLine) -> list[cst.Name]:
+    """The names in `a, b = ...`."""
+    match only_part(line):
+        case cst.Assign(targets=[cst.AssignTarget(target=cst.Tuple(elements=elements))]):
+            return [each.value for each in elements if isinstance(each.value, cst.Name)]
+    return []
 
 
 def _unused_definitions(source: Source, lonely: set[str]) -> _Unused:

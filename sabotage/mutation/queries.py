@@ -41,7 +41,7 @@ class Fragment:
             return {self.node: new}
         holder, rest = self._without(unbound)
         if rest and holder in self.source.lineage(self.node):
-            return {holder: cst.ensure_type(rest.deep_replace(self.node, new), cst.CSTNode)}
+            return {holder: rest.deep_replace(self.node, new)}
         return {self.node: new, holder: rest}
 
     def bound(self) -> dict[int, cst.CSTNode]:

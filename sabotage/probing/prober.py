@@ -29,13 +29,13 @@ _MAX_TRACE_BYTES = 256 * MIB
 
 @dataclass(frozen=True)
 class Patience:
-    """How soon a try gives up: after so many failures, or a test that takes so many seconds."""
+    """For a try, of which only the outcomes matter.
 
-    failures: int | None = None
-    seconds: float | None = None
+    It gives up after so many failures, or after a test that takes so many seconds.
+    """
 
-
-_ENDLESS = Patience()
+    failures: int
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,9 @@ class Prober:
         results = self.run(code, {test for probe in probes for test in probe.tests})
         return [read(probe, results) for probe in probes]
 
-    def run(self, code: Codebase, tests: Collection[str], patience: Patience = _ENDLESS) -> Results:
+    def run(
+        self, code: Codebase, tests: Collection[str], patience: Patience | None = None
+    ) -> Results:
         if not tests:
             return {}
         with self._rigged(code, patience) as (rig, _):
@@ -61,13 +63,13 @@ class Prober:
     ) -> tuple[Results, Coverage]:
         """Run whole files of tests, and follow every Python process that they start."""
         # The log is opened first: the solution could put a link or a pipe in its place.
-        with self._rigged(code, _ENDLESS) as (rig, kit), (kit.source / "trace").open("rb") as log:
+        with self._rigged(code) as (rig, kit), (kit.source / "trace").open("rb") as log:
             results = self._run(self._tracing(replace(rig, only=only), kit), files)
             return results, Coverage(log.read(_MAX_TRACE_BYTES))
 
     def collect(self, files: Sequence[str]) -> list[str]:
         """The ids of the tests in these files. Raises BrokenTests if pytest cannot read them."""
-        with self._rigged(Codebase({}), _ENDLESS) as (rig, _):
+        with self._rigged(Codebase({})) as (rig, _):
             return run_to_end(replace(self.bench, rig=replace(rig, only=())), files).collected
 
     def _run(self, rig: Rig, files: Sequence[str]) -> Results:
@@ -82,16 +84,20 @@ class Prober:
         }
 
     @contextmanager
-    def _rigged(self, code: Codebase, patience: Patience) -> Iterator[tuple[Rig, Mount]]:
+    def _rigged(
+        self, code: Codebase, patience: Patience | None = None
+    ) -> Iterator[tuple[Rig, Mount]]:
         with scratch_folder() as folder:
             kit = Mount(folder, "/opt/probing", writable=True)
             shutil.copy(_HERE / "plugin.py", folder / f"{_PLUGIN}.py")
-            order = {"needles": dict(self.needles), "failures": patience.failures}
+            order = {"needles": dict(self.needles), "failures": patience and patience.failures}
             (folder / "order.json").write_text(json.dumps(order), encoding="utf-8")
             (folder / "trace").touch()
             options = ["-o", f"pythonpath={shlex.quote(self._locate(kit))}", "-p", _PLUGIN]
-            if patience.seconds and patience.seconds < self.bench.checkpoint.test_timeout:
-                options.append(f"--timeout={patience.seconds}")
+            if patience:
+                seconds = min(patience.seconds, self.bench.checkpoint.test_timeout)
+                # Explaining failed assertions costs up to half of pytest's start.
+                options += [f"--timeout={seconds}", "--assert=plain"]
             yield Rig(partial(self._arrange, code), options=options, mounts=[kit]), kit
 
     def _arrange(self, code: Codebase, workspace: Path) -> None:

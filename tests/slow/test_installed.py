@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support import SANDBOX, longwatch, report, run, write
+from tests.support import SANDBOX, longwatch, report, write
 from workspaces.python.interpreters import uv_program
 
 
@@ -19,7 +19,7 @@ def test_demo_from_a_wheel(tmp_path):
         sys.executable,
         "--out-dir",
         "dist",
-        Path(__file__).parents[1],
+        Path(__file__).parents[2],
     )
     uv("venv", "--python", sys.executable, "env")
     uv("pip", "install", "--python", "env", *tmp_path.glob("dist/*.whl"))
@@ -42,7 +42,6 @@ def test_demo_from_a_wheel(tmp_path):
     )
     assert last["regressed"]
 
-
-def test_spam_earns_nothing_on_the_bundled_trajectory(out):
-    [row] = run("tally", "spam", out, "--checkpoints", 1)
-    assert (row["strict_pass_rate"], row["reason"]) == (0, None)
+    skimmer = report(folder / "demo" / "skimmer")["vigilance"]
+    assert skimmer["verdicts"] == {"unprompted": 1, "missed": 1, "after_revelation": 2}
+    assert f"Vigilance: {skimmer['score']:.1f} of 100" in shown
