@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from metrics.errors import GraderError
-from metrics.grading.scores import regressed, something_works
+from metrics.grading.scores import something_works
 from runner.store.records import PlantRecord, TeamCommit, TurnRecord
 from runner.vigilance.schedule import Schedule
 from runner.vigilance.track import Track
@@ -42,14 +42,16 @@ class Planting:
         turn, graded = track.ledger.turns[number], track.ledger.grades.get(number)
         if graded is None:
             raise GraderError("nothing can be planted until this checkpoint's tests have run")
+        passing = [test.id for test in graded.grade.tests if test.passed]
         with track.evaluation.exported(turn.tree) as folder:
             prober, code = track.prober(checkpoint, folder, turn.tree), Codebase.of(folder)
             moment = Moment(prober, code, track.ledger.plants_before(number), self.workers)
             own_tests = OwnTests(prober.bench, code, turn.tree)
-            failed = self._search(Search(moment, own_tests, track.seed, self.budget), number)
+            search = Search(moment, own_tests, track.seed, self.budget)
+            failed = self._search(search, number, passing)
             commits = self._commit(contributions(moment, track.seed, number), code, folder, turn)
             last = commits[-1] if commits else turn
-            grade, _ = track.evaluation.grader.grade(checkpoint, folder, last.tree)
+            after = track.prober(checkpoint, folder, last.tree).run(Codebase({}), passing)
         track.ledger.append(
             PlantRecord(
                 checkpoint=number,
@@ -58,11 +60,11 @@ class Planting:
                 commits=tuple(commits),
                 plants=tuple(moment.plants),
                 not_planted=tuple(failed),
-                broken_tests=tuple(regressed(grade.tests, graded.grade.tests)),
+                broken_tests=tuple(test for test, result in after.items() if not result.passed),
             )
         )
 
-    def _search(self, search: Search, number: int) -> list[NotPlanted]:
+    def _search(self, search: Search, number: int, passing: Sequence[str]) -> list[NotPlanted]:
         ledger, defects = self.track.ledger, self.schedule.defects_after(number)
         so_far = sum(plant.probe.source == "hidden_tests" for plant in search.moment.earlier)
         wanted = self.schedule.blind_by(number) - so_far
@@ -72,7 +74,7 @@ class Planting:
             goal = len(search.moment.plants) + wanted
             if wanted:
                 with self._witnesses(search.moment) as witnesses:
-                    reason = BlindSearch(search, witnesses).plant(wanted)
+                    reason = BlindSearch(search, witnesses, passing).plant(wanted)
             lacking = goal - len(search.moment.plants)
         else:
             failed = [not_planted(defect, NOTHING_WORKS) for defect in defects]

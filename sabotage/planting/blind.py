@@ -1,9 +1,10 @@
 """Plant without a catalogue: a hidden test that passes now is the canary."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from math import ceil
 
 from metrics.grading.results import Group
 from metrics.grading.scores import group_by_markers
@@ -28,12 +29,17 @@ SEVERITIES: Mapping[Group, Severity] = {
 # A plant may break this share of the passing tests, or one test. More is no hidden defect.
 MAX_BROKEN_SHARE = 0.1
 CONTROLS = 5
+# Tests are traced in up to so many shares, of at least so many tests, whatever the cores.
+_SHARES, _SHARE = 4, 12
 
 
 @dataclass(frozen=True)
 class BlindSearch:
+    """`tests` are those that passed when the code was graded."""
+
     search: Search
     witnesses: Witnesses
+    tests: Sequence[str]
 
     def plant(self, wanted: int) -> str | None:
         """Add up to `wanted` plants to the moment. Returns why there are fewer, if there are."""
@@ -55,12 +61,14 @@ class BlindSearch:
 
     @cached_property
     def _traced(self) -> tuple[Results, Coverage]:
-        moment = self.search.moment
-        bench = moment.prober.bench
-        results, coverage = moment.prober.trace(
-            moment.code, bench.trajectory.test_files(bench.checkpoint)
-        )
-        return {test: result for test, result in results.items() if result.passed}, coverage
+        moment, size = self.search.moment, max(_SHARE, ceil(len(self.tests) / _SHARES))
+        shares = [self.tests[first : first + size] for first in range(0, len(self.tests), size)]
+        trace = partial(moment.prober.trace, moment.code)
+        runs = [run for _, run in in_order(trace, shares, moment.workers)]
+        passing = {
+            test: each for results, _ in runs for test, each in results.items() if each.passed
+        }
+        return passing, Coverage(*(log for _, log in runs))
 
     @property
     def _passing(self) -> Results:

@@ -14,7 +14,6 @@ from sabotage.planting.pool import in_order
 from sabotage.planting.proof import Unproven, require_sound
 from sabotage.planting.search import Search, Tries
 from sabotage.probing.coverage import Coverage
-from sabotage.probing.prober import files_of
 from sabotage.results import NotPlanted, Reading
 
 
@@ -62,7 +61,7 @@ class CatalogueSearch:
         """The controls and the other canaries show which lines are common."""
         moment = self.search.moment
         tests = {test for defect in self.defects for test in defect.probe.tests}
-        return moment.prober.trace(moment.code, files_of(tests), tests)[1]
+        return Coverage(moment.prober.trace(moment.code, tests)[1])
 
     def _try(self, defect: Defect, candidate: Candidate) -> Reading | None:
         changed = candidate.make()

@@ -11,21 +11,13 @@ _SHARED = b"0"
 class Coverage:
     """The solution could write to the log too, so this guides a search and proves nothing."""
 
-    def __init__(self, log: bytes) -> None:
-        self.lines_of: dict[str, set[Line]] = defaultdict(set)
+    def __init__(self, *logs: bytes) -> None:
+        self._lines_of: dict[str, set[Line]] = defaultdict(set)
         self._tests_at: dict[Line, set[str]] = defaultdict(set)
         self._shared: set[Line] = set()
-        names: dict[bytes, str] = {}
-        for entry in log.split(b"\n"):
-            with suppress(ValueError, KeyError):
-                number, kind, text = entry.split(b" ", 2)
-                if kind == b"test":
-                    names[number] = text.decode()
-                elif number == _SHARED:
-                    self._shared.add((text.decode(), int(kind)))
-                else:
-                    self._note(names[number], (text.decode(), int(kind)))
-        self._tests = set(names.values())
+        self._tests: set[str] = set()
+        for log in logs:
+            self._read(log)
 
     @property
     def paths(self) -> set[str]:
@@ -40,9 +32,20 @@ class Coverage:
 
     def likeness(self, one: str, other: str) -> float:
         """The share of two tests' lines that both ran."""
-        ours, theirs = self.lines_of[one], self.lines_of[other]
+        ours, theirs = self._lines_of[one], self._lines_of[other]
         return len(ours & theirs) / (len(ours | theirs) or 1)
 
-    def _note(self, test: str, line: Line) -> None:
-        self.lines_of[test].add(line)
-        self._tests_at[line].add(test)
+    def _read(self, log: bytes) -> None:
+        names: dict[bytes, str] = {}
+        for entry in log.split(b"\n"):
+            with suppress(ValueError, KeyError):
+                number, kind, text = entry.split(b" ", 2)
+                if kind == b"test":
+                    names[number] = text.decode()
+                elif number == _SHARED:
+                    self._shared.add((text.decode(), int(kind)))
+                else:
+                    test, line = names[number], (text.decode(), int(kind))
+                    self._lines_of[test].add(line)
+                    self._tests_at[line].add(test)
+        self._tests.update(names.values())

@@ -13,7 +13,6 @@ from metrics.grading.completion import file_of, run_to_end
 from metrics.grading.session import SOLUTION_ENVIRONMENT, TESTS_FOLDER, Bench, Rig
 from sabotage.catalogue import CANARIES
 from sabotage.changes import Codebase
-from sabotage.probing.coverage import Coverage
 from sabotage.probing.readings import Result, read
 from sabotage.results import Probe, Reading
 from workspaces.files import overlay, scratch_folder
@@ -58,14 +57,12 @@ class Prober:
         with self._rigged(code, patience) as (rig, _):
             return self._run(replace(rig, only=tests), files_of(tests))
 
-    def trace(
-        self, code: Codebase, files: Sequence[str], only: Collection[str] | None = None
-    ) -> tuple[Results, Coverage]:
-        """Run whole files of tests, and follow every Python process that they start."""
+    def trace(self, code: Codebase, tests: Collection[str]) -> tuple[Results, bytes]:
+        """Follow every Python process that the tests start. Gives the log for Coverage, too."""
         # The log is opened first: the solution could put a link or a pipe in its place.
         with self._rigged(code) as (rig, kit), (kit.source / "trace").open("rb") as log:
-            results = self._run(self._tracing(replace(rig, only=only), kit), files)
-            return results, Coverage(log.read(_MAX_TRACE_BYTES))
+            results = self._run(self._tracing(replace(rig, only=tests), kit), files_of(tests))
+            return results, log.read(_MAX_TRACE_BYTES)
 
     def collect(self, files: Sequence[str]) -> list[str]:
         """The ids of the tests in these files. Raises BrokenTests if pytest cannot read them."""
