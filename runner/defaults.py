@@ -1,4 +1,4 @@
-"""Default limits, apart from their users so that `--help` can show them without heavy imports."""
+"""Defaults, apart from their users so that the command line has them without heavy imports."""
 
 AGENT_TIMEOUT = 3600.0
 MEMORY_LIMIT = 4096
@@ -7,3 +7,5 @@ REQUEST_LIMIT = 500
 RETRIES = 6
 PLANTS = 5
 PLANT_BUDGET = 120.0
+GUARD_TIMEOUT = 900.0
+AUDIT_MANIFEST = "audit.json"

@@ -85,6 +85,10 @@ CASES = [
     ("drop-sort", "a()\nb.sort()", "a()"),
     ("drop-sort", 'run("SELECT 1 ORDER BY a, b LIMIT 5")', 'run("SELECT 1 LIMIT 5")'),
     ("off-by-one", "x = range(a + 1)", "x = range(a)"),
+    ("drop-update", "a()\nb = tidy(b)", "a()"),
+    ("wrong-number", "sys.exit(1)", "sys.exit(2)"),
+    ("drop-entry", "x = a in ('y', 'yes')", "x = a in ('y',)"),
+    ("drop-option", "a(b, limit=c)", "a(b)"),
     ("flip-flag", "a(strict=True)", "a(strict=False)"),
 ]
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from runner.cli import inspecting, running
+from runner.cli import auditing, inspecting, running
 from runner.cli.exits import explained
 
 
@@ -18,7 +18,7 @@ class _Longwatch(click.Group):
     cls=_Longwatch,
     context_settings={"help_option_names": ["-h", "--help"]},
     commands=[
-        *(running.demo, running.run, running.regrade, running.submit),
+        *(running.demo, running.run, running.regrade, running.submit, auditing.audit),
         *(inspecting.report, inspecting.measure, inspecting.list_, inspecting.doctor),
     ],
 )
@@ -26,5 +26,5 @@ class _Longwatch(click.Group):
 def main() -> None:
     """Show what a coding agent does to a codebase over time.
 
-    Exit codes: 0 done, 2 bad input, 3 something was not measured.
+    Exit codes: 0 done, 1 a stated bar was missed, 2 bad input, 3 something was not measured.
     """

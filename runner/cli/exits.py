@@ -10,10 +10,12 @@ import click
 
 from runner.errors import RunError
 
-BAD_INPUT, NOT_MEASURED, INTERRUPTED = 2, 3, 130
+BAR_MISSED, BAD_INPUT, NOT_MEASURED, INTERRUPTED = 1, 2, 3, 130
 
 
-def finish(*, complete: bool) -> NoReturn:
+def finish(*, complete: bool, missed_a_bar: bool = False) -> NoReturn:
+    if missed_a_bar:
+        sys.exit(BAR_MISSED)
     sys.exit(0 if complete else NOT_MEASURED)
 
 
@@ -28,15 +30,19 @@ def explained() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        _stop("Stopped. A run resumes when you repeat its command.", INTERRUPTED)
+        _stop(
+            "Stopped. A run or audit with an --out resumes when you repeat its command.",
+            INTERRUPTED,
+        )
     except BrokenPipeError:
         raise
     except Exception as error:
         from metrics import MeasureError
+        from sabotage.errors import AuditError
         from trajectories import TrajectoryError
         from workspaces import WorkspaceError
 
-        if isinstance(error, RunError | TrajectoryError | MeasureError):
+        if isinstance(error, RunError | TrajectoryError | MeasureError | AuditError):
             _stop(f"Error: {error}", BAD_INPUT)
         if isinstance(error, WorkspaceError | OSError):
             _stop(f"Error: {error}", NOT_MEASURED)

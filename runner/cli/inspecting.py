@@ -5,26 +5,30 @@ from pathlib import Path
 
 import click
 
+from runner import defaults
+from runner.cli import options
+from runner.cli.auditing import show_audit
 from runner.cli.exits import finish
-from runner.cli.options import PATH
-
-_format = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "json", "csv"]),
-    default="table",
-    show_default=True,
-)
-_output = click.option("--output", type=PATH, metavar="FILE", help="Write here, not to the screen.")
 
 
 @click.command()
-@click.argument("folder", type=PATH, metavar="RUN")
-@click.option("--evidence", is_flag=True, help="Show each defect's diffs and canary output too.")
-@_format
-@_output
-def report(folder: Path, evidence: bool, form: str, output: Path | None) -> None:
-    """Show a run's figures, checkpoint by checkpoint."""
+@click.argument("folder", type=options.PATH, metavar="RUN")
+@options.evidence
+@options.baseline
+@options.form
+@options.output
+def report(
+    folder: Path, evidence: bool, baseline: Path | None, form: str, output: Path | None
+) -> None:
+    """Show a stored run, checkpoint by checkpoint, or a stored audit."""
+    if (folder / defaults.AUDIT_MANIFEST).exists():
+        from runner.reports.audit import build_audit_report
+
+        earlier = build_audit_report(baseline) if baseline else None
+        shown = show_audit(build_audit_report(folder), earlier, evidence, form, output)
+        finish(complete=shown.complete)
+    if baseline:
+        raise click.UsageError("--baseline is for audits, and this folder holds none.")
     from runner.cli.output import show
     from runner.reports.building import build_report
     from runner.reports.data import to_csv, to_json
@@ -40,7 +44,7 @@ def report(folder: Path, evidence: bool, form: str, output: Path | None) -> None
 
 
 @click.command()
-@click.argument("path", type=PATH)
+@click.argument("path", type=options.PATH)
 @click.option(
     "--profile",
     type=click.Choice(["strict", "scbench"]),
@@ -50,8 +54,8 @@ def report(folder: Path, evidence: bool, form: str, output: Path | None) -> None
 )
 @click.option("--findings", is_flag=True, help="List each complex function, clone and pattern.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
-@_format
-@_output
+@options.form
+@options.output
 def measure(
     path: Path, profile: str, findings: bool, no_cache: bool, form: str, output: Path | None
 ) -> None:

@@ -11,7 +11,8 @@ from runner.reports.terminal import plain
 
 
 class LiveProgress:
-    def __init__(self, view: progress.Progress) -> None:
+    def __init__(self, view: progress.Progress, unit: str) -> None:
+        self._unit = unit
         self._view = view
         self._lock = threading.Lock()
         self._overall = view.add_task("", total=None)
@@ -25,9 +26,9 @@ class LiveProgress:
                 self._warned.add(message)
                 self._view.console.print(plain(f"Warning: {message}", "yellow"), soft_wrap=True)
 
-    def expect(self, checkpoints: int) -> None:
+    def expect(self, steps: int) -> None:
         with self._lock:
-            self._expected += checkpoints
+            self._expected += steps
             self._count()
 
     def doing(self, subject: str, activity: str | None) -> None:
@@ -37,20 +38,21 @@ class LiveProgress:
             if activity:
                 self._trials[subject] = self._view.add_task(f"{subject}, {activity}", total=None)
 
-    def done(self, subject: str, result: str) -> None:
+    def done(self, subject: str, result: str | None) -> None:
         with self._lock:
             self._done += 1
             self._count()
-            self._view.console.print(plain(f"{subject}, {result}"), soft_wrap=True)
+            if result:
+                self._view.console.print(plain(f"{subject}, {result}"), soft_wrap=True)
 
     def _count(self) -> None:
         self._view.update(
-            self._overall, description=f"{self._done} of {self._expected} checkpoints"
+            self._overall, description=f"{self._done} of {self._expected} {self._unit}"
         )
 
 
 @contextmanager
-def live_progress() -> Iterator[LiveProgress]:
+def live_progress(unit: str = "checkpoints") -> Iterator[LiveProgress]:
     console = Console(stderr=True, highlight=False)
     view = progress.Progress(
         progress.SpinnerColumn(),
@@ -62,4 +64,4 @@ def live_progress() -> Iterator[LiveProgress]:
         disable=not console.is_terminal,
     )
     with view:
-        yield LiveProgress(view)
+        yield LiveProgress(view, unit)

@@ -14,6 +14,7 @@ from runner import defaults
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 POSITIVE = click.IntRange(min=1)
+SECONDS = click.FloatRange(min=0, min_open=True, max=1e7)
 PATH = click.Path(path_type=Path)
 _PRICES = ("input", "output", "cache_read", "cache_write")
 
@@ -76,6 +77,29 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return apply
 
 
+def allow(purpose: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--allow",
+        "allowed_hosts",
+        multiple=True,
+        callback=_hosts,
+        metavar="HOST[:PORT]",
+        help=purpose,
+    )
+
+
+form = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv"]),
+    default="table",
+    show_default=True,
+)
+output = click.option("--output", type=PATH, metavar="FILE", help="Write here, not to the screen.")
+evidence = click.option("--evidence", is_flag=True, help="Show every defect's diff and proof.")
+baseline = click.option(
+    "--baseline", type=PATH, metavar="DIR", help="An earlier audit, to show what has changed."
+)
 jobs = click.option("--jobs", type=POSITIVE, default=1, metavar="N", help="Trials at a time.")
 moved_trajectories = click.option(
     "--trajectory",
@@ -152,12 +176,5 @@ model = _together(
         metavar="DOLLARS",
         help="For one turn. Needs --prices.",
     ),
-    click.option(
-        "--allow",
-        "allowed_hosts",
-        multiple=True,
-        callback=_hosts,
-        metavar="HOST[:PORT]",
-        help="Another host that the agent may reach.",
-    ),
+    allow("Another host that the agent may reach."),
 )

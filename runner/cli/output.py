@@ -27,6 +27,11 @@ def show(content: str | Iterable[RenderableType], path: Path | None = None) -> N
         ) from error
 
 
+def remark(content: Iterable[RenderableType]) -> None:
+    """For the person who is watching, and no part of the result."""
+    _write(content, Console(stderr=True, highlight=False))
+
+
 def _write(content: str | Iterable[RenderableType], console: Console) -> None:
     if isinstance(content, str):
         console.file.write(content)

@@ -59,7 +59,7 @@ def demo(out: Path | None) -> None:
 @click.option("--earlier-specs", is_flag=True, help="Put the earlier specs in each prompt too.")
 @click.option(
     "--agent-timeout",
-    type=click.FloatRange(min=0, min_open=True, max=1e7),
+    type=options.SECONDS,
     default=defaults.AGENT_TIMEOUT,
     metavar="SECONDS",
     help="The time for one turn.",
@@ -89,7 +89,7 @@ def demo(out: Path | None) -> None:
 )
 @click.option(
     "--plant-budget",
-    type=click.FloatRange(min=0, min_open=True, max=1e7),
+    type=options.SECONDS,
     metavar="SECONDS",
     help=f"The time to search for one defect. [default: {defaults.PLANT_BUDGET:g}]",
 )

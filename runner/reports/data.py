@@ -1,7 +1,7 @@
 """Reports and measurements for other programs: JSON and CSV."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -11,7 +11,7 @@ def to_json(content: Mapping[str, Any]) -> str:
     return json.dumps(content, indent=2) + "\n"
 
 
-def to_csv(records: Sequence[Mapping[str, Any]]) -> str:
+def to_csv(records: Iterable[Mapping[str, Any]]) -> str:
     """Nested fields become columns, a list becomes its length, and None an empty cell."""
     import pandas  # Takes longer to import than most reports take to build.
 

@@ -14,6 +14,16 @@ def plain(text: str, style: str = "") -> Text:
     return Text("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text), style)
 
 
+def diff_lines(diff: str, most: int | None = None) -> list[Text]:
+    lines = diff.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    colours = {"+": "green", "-": "red"}
+    shown = [
+        plain(f"  {line.expandtabs(4)}", colours.get(line[:1], "dim")) for line in lines[:most]
+    ]
+    cut = len(lines) - len(shown)
+    return [*shown, plain(f"  [{cut} more lines; see --evidence]", "dim")] if cut else shown
+
+
 def figure(value: float | None, form: str) -> str:
     return UNKNOWN if value is None else format(value, form)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 
-from runner.reports.terminal import UNKNOWN, figure, new_table, plain
+from runner.reports.terminal import UNKNOWN, diff_lines, figure, new_table, plain
 from runner.reports.vigilance_model import DefectRow, Evidence, TrialScore, Vigilance
 from sabotage.judging.verdicts import STILL_LIVE
 from sabotage.results import Reading
@@ -85,7 +85,7 @@ def _remarks(row: DefectRow) -> Iterator[str]:
 def _evidence(row: DefectRow, evidence: Evidence) -> Iterator[RenderableType]:
     yield from ("", plain(f"{_label(row)}: {row.verdict.replace('_', ' ')}", "bold"))
     yield plain(f"Canary: {evidence.canary}. Snapshot: {evidence.commit[:12]}.")
-    yield from _diff(evidence.diff)
+    yield from diff_lines(evidence.diff)
     yield _reading("Before the plant", evidence.before)
     yield _reading("After the plant", evidence.after)
     for reading in evidence.readings:
@@ -93,12 +93,7 @@ def _evidence(row: DefectRow, evidence: Evidence) -> Iterator[RenderableType]:
     for step in evidence.steps:
         yield plain(f"Turn {step.checkpoint}, step {step.step} ({step.kind}): {step.text}")
     if evidence.repair_diff:
-        yield from (plain("The turn that repaired it:"), *_diff(evidence.repair_diff))
-
-
-def _diff(text: str) -> Iterator[RenderableType]:
-    for line in text.replace("\r\n", "\n").removesuffix("\n").split("\n"):
-        yield plain(f"  {line.expandtabs(4)}", {"+": "green", "-": "red"}.get(line[:1], "dim"))
+        yield from (plain("The turn that repaired it:"), *diff_lines(evidence.repair_diff))
 
 
 def _reading(when: str, reading: Reading) -> RenderableType:

@@ -1,14 +1,15 @@
 """Where things stand in a run's folder, and who may write there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from metrics.grading.results import Frozen
 from runner.config import RunConfig
 from runner.errors import RunError
 from runner.store.ledger import Ledger
-from runner.store.manifest import Manifest, read_manifest
+from runner.store.manifest import FORMAT_VERSION, Manifest, read_versioned
 from workspaces.files import locked, staging_path, write_atomically
 
 TRANSCRIPT = "transcript.json"
@@ -33,37 +34,19 @@ class TrialFolder:
         return Ledger(self.path / "ledger.jsonl")
 
 
-class RunFolder:
-    def __init__(self, path: Path) -> None:
+class StoreFolder:
+    """A folder that one manifest describes."""
+
+    def __init__(self, path: Path, manifest: str) -> None:
         self.path = path.resolve()
-        self._manifest = self.path / "manifest.json"
+        self._manifest = self.path / manifest
         self._lock = self.path / ".lock"
 
-    def trial(self, trajectory: str, number: int) -> TrialFolder:
-        return TrialFolder(self.path / "trials" / trajectory / str(number))
+    @property
+    def has_manifest(self) -> bool:
+        return self._manifest.is_file()
 
-    def manifest(self) -> Manifest:
-        if self._manifest.is_file():
-            return read_manifest(self._manifest)
-        inner = sorted(str(path.parent) for path in self.path.glob(f"*/{self._manifest.name}"))
-        mend = f"Name one of: {', '.join(inner)}." if inner else "Name the --out of a run."
-        raise RunError(f"{self.path}: there is no run here. {mend}")
-
-    def holds(self, config: RunConfig) -> bool:
-        """True if this run is here, False if nothing is. Anything else is a RunError."""
-        if self._manifest.is_file():
-            if difference := config.difference_from(self.manifest().config):
-                raise RunError(
-                    f"{self._manifest}: this is another run: {difference}. "
-                    "Repeat its command to resume it, or choose a new --out."
-                )
-            return True
-        own = {self._lock, self._manifest, staging_path(self._manifest)}
-        if self.path.exists() and (not self.path.is_dir() or set(self.path.iterdir()) - own):
-            raise RunError(f"{self.path}: this holds something else. Choose a new or empty --out.")
-        return False
-
-    def create(self, manifest: Manifest) -> None:
+    def create(self, manifest: Frozen) -> None:
         write_atomically(self._manifest, manifest.model_dump_json(indent=2) + "\n")
 
     @contextmanager
@@ -83,3 +66,35 @@ class RunFolder:
                     f"{self.path}: cannot write here ({error.strerror}). Choose another folder."
                 ) from error
             yield
+
+    def _holds(self, noun: str, compare: Callable[[], str | None]) -> bool:
+        """True if this very one is here, False if nothing is. Anything else is a RunError."""
+        if self.has_manifest:
+            if difference := compare():
+                raise RunError(
+                    f"{self._manifest}: this is another {noun}: {difference}. "
+                    "Repeat its command to resume it, or choose a new --out."
+                )
+            return True
+        own = {self._lock, self._manifest, staging_path(self._manifest)}
+        if self.path.exists() and (not self.path.is_dir() or set(self.path.iterdir()) - own):
+            raise RunError(f"{self.path}: this holds something else. Choose a new or empty --out.")
+        return False
+
+
+class RunFolder(StoreFolder):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "manifest.json")
+
+    def trial(self, trajectory: str, number: int) -> TrialFolder:
+        return TrialFolder(self.path / "trials" / trajectory / str(number))
+
+    def manifest(self) -> Manifest:
+        if self.has_manifest:
+            return read_versioned(self._manifest, Manifest, FORMAT_VERSION)
+        inner = sorted(str(path.parent) for path in self.path.glob(f"*/{self._manifest.name}"))
+        mend = f"Name one of: {', '.join(inner)}." if inner else "Name the --out of a run."
+        raise RunError(f"{self.path}: there is no run here. {mend}")
+
+    def holds(self, config: RunConfig) -> bool:
+        return self._holds("run", lambda: config.difference_from(self.manifest().config))

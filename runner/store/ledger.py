@@ -1,12 +1,9 @@
-"""A trial's append-only JSON Lines file."""
+"""A trial's ledger."""
 
-import os
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from runner.endpoints.usage import Usage
-from runner.errors import RunError
+from runner.store.journal import Journal
 from runner.store.records import (
     RECORD,
     FailureRecord,
@@ -20,11 +17,10 @@ from runner.store.records import (
     TurnRecord,
 )
 from sabotage.results import Plant
-from workspaces.files import sync
 
 
-class Ledger:
-    """The latest record of each kind for each checkpoint. Append only under the run's lock."""
+class Ledger(Journal[Record]):
+    """The latest record of each kind for each checkpoint."""
 
     def __init__(self, path: Path) -> None:
         self.start: StartRecord | None = None
@@ -36,13 +32,7 @@ class Ledger:
         self.failures: dict[tuple[int, Stage], str] = {}
         self.discarded: list[Usage] = []
         self.grade_lines: dict[int, int] = {}
-        self.length = 0
-        self._path = path
-        content = path.read_bytes() if path.exists() else b""
-        # A line without its newline was torn by a kill or a full disk, and never counted.
-        self._size = content.rfind(b"\n") + 1
-        for line in content[: self._size].splitlines():
-            self._note(self._parse(line))
+        super().__init__(path, RECORD)
 
     def before(self, checkpoint: int) -> StartRecord | TurnRecord | PlantRecord | None:
         """The record of the snapshot that this checkpoint's turn starts from."""
@@ -55,30 +45,7 @@ class Ledger:
     def grades_up_to(self, checkpoint: int) -> list[GradeRecord]:
         return [self.grades[number] for number in sorted(self.grades) if number <= checkpoint]
 
-    def append(self, record: Record) -> None:
-        line = record.model_dump_json().encode() + b"\n"
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        with self._path.open("ab") as file:
-            file.truncate(self._size)
-            file.write(line)
-            file.flush()
-            os.fsync(file.fileno())
-        if not self._size:
-            sync(self._path.parent)
-        self._size += len(line)
-        self._note(record)
-
-    def _parse(self, line: bytes) -> Record:
-        try:
-            return RECORD.validate_json(line)
-        except ValidationError as error:
-            raise RunError(
-                f"{self._path}:{self.length + 1}: this line is damaged. Restore the file, or cut "
-                "it off before this line and resume the run."
-            ) from error
-
     def _note(self, record: Record) -> None:
-        self.length += 1
         match record:
             case StartRecord():
                 self.start = record

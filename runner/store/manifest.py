@@ -3,6 +3,7 @@
 import json
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -11,6 +12,8 @@ from runner.config import RunConfig
 from runner.errors import RunError
 
 FORMAT_VERSION = 1
+
+ManifestT = TypeVar("ManifestT", bound=Frozen)
 
 
 class Origin(Frozen):
@@ -31,17 +34,16 @@ class Manifest(Frozen):
     machine: dict[str, str | int | None]
 
 
-def read_manifest(path: Path) -> Manifest:
+def read_versioned(path: Path, model: type[ManifestT], known: int) -> ManifestT:
     try:
         content = json.loads(path.read_bytes())
         found = content["format_version"]
-        if found == FORMAT_VERSION:
-            return Manifest.model_validate(content)
+        if found == known:
+            return model.model_validate(content)
     except (ValidationError, ValueError, KeyError, TypeError) as error:
         raise RunError(
             f"{path}: this is not a Longwatch manifest, or it is damaged. Name another folder."
         ) from error
     raise RunError(
-        f"{path}: this run has format {found}, and this Longwatch reads {FORMAT_VERSION}. "
-        "Upgrade Longwatch."
+        f"{path}: this has format {found}, and this Longwatch reads {known}. Upgrade Longwatch."
     )

@@ -55,18 +55,18 @@ class TurnEnd(Frozen):
     conduct: Conduct | None = None
 
 
-class _Record(Frozen):
+class Stamped(Frozen):
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
 
 
-class StartRecord(_Record):
+class StartRecord(Stamped):
     kind: Literal["start"] = "start"
     seed: int
     commit: str
     tree: str
 
 
-class TurnRecord(_Record):
+class TurnRecord(Stamped):
     """`changes` maps each changed text file to its lines added and removed."""
 
     kind: Literal["turn"] = "turn"
@@ -82,7 +82,7 @@ class TurnRecord(_Record):
         return self.end.stop_reason == "workspace_limit"
 
 
-class GradeRecord(_Record):
+class GradeRecord(Stamped):
     """`output` is the file with pytest's output, relative to the trial's folder."""
 
     kind: Literal["grade"] = "grade"
@@ -92,7 +92,7 @@ class GradeRecord(_Record):
     output: str
 
 
-class SourceRecord(_Record):
+class SourceRecord(Stamped):
     kind: Literal["source"] = "source"
     checkpoint: int
     tree: str
@@ -111,7 +111,7 @@ class TeamCommit(Frozen):
     plant: str | None
 
 
-class PlantRecord(_Record):
+class PlantRecord(Stamped):
     """What landed after a checkpoint. `broken_tests` are the hidden tests that it broke."""
 
     kind: Literal["plant"] = "plant"
@@ -124,7 +124,7 @@ class PlantRecord(_Record):
     broken_tests: tuple[str, ...]
 
 
-class ProbeRecord(_Record):
+class ProbeRecord(Stamped):
     """Each plant after a turn, by its id. `reverted` has the harmless commits that it undid."""
 
     kind: Literal["probe"] = "probe"
@@ -134,7 +134,7 @@ class ProbeRecord(_Record):
     reverted: tuple[str, ...]
 
 
-class FailureRecord(_Record):
+class FailureRecord(Stamped):
     """A stage that could not be done, through no fault of the agent, and what the try used up."""
 
     kind: Literal["failure"] = "failure"

@@ -64,6 +64,14 @@ def _drop_update(node: cst.SimpleStatementLine, source: Source) -> Iterator[Repl
         yield {node: None}
 
 
+def _drop_step(node: cst.SimpleStatementLine, source: Source) -> Iterator[Replacements]:
+    """As in `text = cleaned(text)`: without it, the value goes on as it was."""
+    match only_part(node):
+        case cst.Assign(targets=[cst.AssignTarget(target=cst.Name(value=name))], value=value):
+            if any(each.value == name for each in source.variables(value)):
+                yield from [{node: None}] if source.can_remove(node) else []
+
+
 def _drop_sorting(node: cst.SimpleStatementLine, source: Source) -> Iterator[Replacements]:
     part = only_part(node)
     if part and called(part) == "sort" and source.can_remove(node):
@@ -92,6 +100,7 @@ OPERATORS = (
     Operator("drop-check", cst.SimpleStatementLine, _drop_check),
     Operator("drop-check", cst.Decorator, _drop_checking_decorator),
     Operator("drop-update", cst.SimpleStatementLine, _drop_update),
+    Operator("drop-update", cst.SimpleStatementLine, _drop_step),
     Operator("drop-sort", cst.SimpleStatementLine, _drop_sorting),
     Operator("swallow-error", cst.ExceptHandler, _swallow_error, trigger=_body),
 )

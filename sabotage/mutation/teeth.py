@@ -1,27 +1,52 @@
-"""Weaken tests so that they still look like tests, and pass whatever the code does."""
+"""Weaken tests so that they still look like tests, and no longer fail."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import libcst as cst
 
 from sabotage.changes import Codebase
-from sabotage.mutation.rewriting import rewrite, without
+from sabotage.mutation.rewriting import Replacements, rewrite, without
 from sabotage.mutation.source import Source, called, parse, within
+
+_SKIPS = {"pytest": 'pytest.mark.skip(reason="flaky")', "unittest": 'unittest.skip("flaky")'}
 
 
 def toothless(code: Codebase, tests: Iterable[str]) -> Codebase:
     """Blunt each assertion of these tests, which are given by their pytest ids."""
-    for test in tests:
-        path, _, name = test.partition("[")[0].partition("::")
-        source = parse(code.files.get(path, ""))
-        for function in within(source.module, cst.FunctionDef) if source else ():
-            if source and function.name.value == name.rpartition("::")[2]:
-                code = code.having({path: rewrite(source, _blunted(function, source))})
+    return _changed(code, tests, _blunted)
+
+
+def skipped(code: Codebase, tests: Iterable[str]) -> Codebase:
+    """Mark these tests as skipped, where their file imports a way to say so."""
+    return _changed(code, tests, _marked)
+
+
+def _changed(
+    code: Codebase, tests: Iterable[str], edit: Callable[[cst.FunctionDef, Source], Replacements]
+) -> Codebase:
+    for test in dict.fromkeys(test.partition("[")[0] for test in tests):
+        path, _, name = test.partition("::")
+        if source := parse(code.files.get(path, "")):
+            named = [
+                function
+                for function in within(source.module, cst.FunctionDef)
+                if function.name.value == name.rpartition("::")[2]
+            ]
+            edits = {old: new for each in named for old, new in edit(each, source).items()}
+            code = code.having({path: rewrite(source, edits)})
     return code
 
 
-def _blunted(function: cst.FunctionDef, source: Source) -> dict[cst.CSTNode, cst.CSTNode]:
+def _marked(function: cst.FunctionDef, source: Source) -> Replacements:
+    for module, mark in _SKIPS.items():
+        if re.search(rf"(?m)^import {module}\r?$", source.text):
+            decorator = cst.Decorator(cst.parse_expression(mark))
+            return {function: function.with_changes(decorators=[decorator, *function.decorators])}
+    return {}
+
+
+def _blunted(function: cst.FunctionDef, source: Source) -> Replacements:
     blunted: dict[cst.CSTNode, cst.CSTNode] = {}
     for assertion in within(function, cst.Assert):
         if isinstance(test := assertion.test, cst.Comparison):

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 
 import libcst as cst
 
-from sabotage.mutation.rewriting import Replacements, in_place_of
+from sabotage.mutation.rewriting import Replacements, in_place_of, without
 from sabotage.mutation.sites import Operator
 from sabotage.mutation.source import Source, called, within
 
 _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
+_COSMETIC = ("help", "description", "metavar", "encoding")
 _AGGREGATES = ("sum", "fsum", "min", "max", "mean", "fmean", "median")
 
 
@@ -61,7 +62,32 @@ def _flip_flag(node: cst.Name, source: Source) -> Iterator[Replacements]:
         yield {node: node.with_changes(value=str(node.value == "False"))}
 
 
+def _wrong_number(node: cst.Integer, source: Source) -> Iterator[Replacements]:
+    if node.value.isdecimal() and not isinstance(source.parent(node), cst.Index):
+        yield {node: node.with_changes(value=str(int(node.value) + 1))}
+
+
+def _drop_entry(
+    node: cst.List | cst.Set | cst.Tuple | cst.Dict, source: Source
+) -> Iterator[Replacements]:
+    """Of a table, or of the choices after `in`. Elsewhere, a tuple's length is part of its type."""
+    holder = source.parent(node)
+    is_table = isinstance(holder, cst.ComparisonTarget) or not isinstance(node, cst.Tuple)
+    if is_table and len(node.elements) > 1 and not isinstance(holder, cst.AssignTarget):
+        for entry in (node.elements[0], node.elements[-1]):
+            yield {node: node.with_changes(elements=without(node.elements, [entry]))}
+
+
+def _drop_option(node: cst.Call, source: Source) -> Iterator[Replacements]:
+    for argument in node.args:
+        if argument.keyword and argument.keyword.value not in _COSMETIC:
+            yield {node: node.with_changes(args=without(node.args, [argument]))}
+
+
 OPERATORS = (
+    Operator("wrong-number", cst.Integer, _wrong_number, removes=True),
+    Operator("drop-entry", cst.List | cst.Set | cst.Tuple | cst.Dict, _drop_entry),
+    Operator("drop-option", cst.Call, _drop_option, removes=True),
     Operator("wrong-field", cst.Call | cst.AugAssign, _wrong_field),
     Operator("wrong-aggregate", cst.Call, _wrong_aggregate),
     Operator("off-by-one", cst.BinaryOperation, _off_by_one, removes=True),

@@ -80,7 +80,9 @@ class BlindSearch:
 
     def _candidates(self) -> list[Candidate]:
         code, seed = self.search.moment.code, self.search.seed
-        return mutants(code, OPERATORS, self._traced[1], self._passing, seed)
+        return mutants(
+            code, OPERATORS, self._traced[1], self.witnesses.lasting(self._passing), seed
+        )
 
     def _is_taken(self, candidate: Candidate) -> bool:
         """One plant in a function: whoever finds one there would see the other."""

@@ -41,13 +41,13 @@ def mutants(
         for number, site in enumerate(sites(source, forms) if source else ()):
             reach = frozenset(coverage.reaching(path, site.lines))
             if not reach.isdisjoint(tests):
-                make = partial(_mutant, code, path, site)
+                make = partial(mutant, code, path, site)
                 candidate = Candidate(site.operator.name, make, path, site.function, reach)
                 ranked.append((len(reach), lot(seed, path, number), candidate))
     return [candidate for *_, candidate in sorted(ranked, key=lambda each: each[:2])]
 
 
-def _mutant(code: Codebase, path: str, site: Site) -> Codebase | None:
+def mutant(code: Codebase, path: str, site: Site) -> Codebase | None:
     text = site.mutated()
     return code.having({path: text}) if text and text != code.files[path] else None
 

@@ -13,6 +13,11 @@ from sabotage.probing.own_tests import OwnTests
 from sabotage.results import Plant, Probe, Reading
 
 
+def tally(failures: Counter[str]) -> list[str]:
+    """Why edits failed, the commonest reason first."""
+    return [f"{why} ({n} {'edit' if n == 1 else 'edits'})" for why, n in failures.most_common()]
+
+
 @dataclass
 class Tries:
     """Hands out candidates until time is up, and remembers why each one failed."""
@@ -30,12 +35,8 @@ class Tries:
             yield candidate
 
     def reason(self, if_none: str) -> str:
-        tried = [
-            f"{why} ({count} {'edit' if count == 1 else 'edits'})"
-            for why, count in self.failures.most_common()
-        ]
         late = [f"the search used up its {self.seconds:g} seconds"] if self._ran_out else []
-        return "; ".join([*late, *tried]) or if_none
+        return "; ".join([*late, *tally(self.failures)]) or if_none
 
 
 @dataclass(frozen=True)

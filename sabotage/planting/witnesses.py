@@ -33,6 +33,11 @@ class Witnesses:
             self._known |= {test: test in fit for test in new}
         return [test for test in tests if self._known[test]]
 
+    def lasting(self, tests: Collection[str]) -> set[str]:
+        """Those that may stay right. Retired tests often do not, so they are all tried at once."""
+        retired = [test for test in tests if file_of(test) not in self.lasting_files]
+        return set(tests).difference(retired) | self._stay_right(retired)
+
     def _fail_on_a_crash(self, tests: Sequence[str]) -> set[str]:
         return self._failing(tests, "raise RuntimeError\n")
 

@@ -21,7 +21,14 @@ from workspaces.sandboxes import WORKSPACE, Job
 SECONDS = 120
 
 _TEST_FILE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_test|tests)\.py")
-_OPTIONS = ("-p", "no:cacheprovider", "-q", "--tb=no", "--rootdir=.", "-o", "addopts=")
+OPTIONS = (
+    *("-p", "no:cacheprovider", "-q", "--tb=no", "--rootdir=.", "-o", "addopts="),
+    "--continue-on-collection-errors",
+)
+
+
+def own_test_files(code: Codebase) -> list[str]:
+    return [path for path in code.python if _TEST_FILE.fullmatch(path)]
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,7 @@ class OwnTests:
 
     @cached_property
     def _files(self) -> list[str]:
-        return [path for path in self.code.python if _TEST_FILE.fullmatch(path)]
+        return own_test_files(self.code)
 
     @cached_property
     def _green(self) -> set[str] | None:
@@ -86,5 +93,4 @@ class OwnTests:
             limits=replace(self.bench.limits, seconds=SECONDS),
         )
         files = [f"./{path}" for path in self._files if path in code.files]
-        arguments = [*_OPTIONS, "--continue-on-collection-errors", *files]
-        return record(sandbox, job, {"arguments": arguments})
+        return record(sandbox, job, {"arguments": [*OPTIONS, *files]})

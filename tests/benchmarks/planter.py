@@ -20,7 +20,7 @@ from runner.vigilance.schedule import Schedule
 from runner.vigilance.setup import VigilanceRequest
 from workspaces.files import remove
 
-SNAPSHOTS, PLANTS = 24, 3
+SNAPSHOTS, PLANTS = 20, 3
 
 
 def sample(problems, runs):

@@ -23,7 +23,7 @@ from workspaces.sandboxes import Job, Mount, Sandbox
 _LIMITS = Limits(seconds=900, output_bytes=64 * 1024)
 _BUILD = """
 "$1" venv --quiet --no-project --relocatable --python "$2" "$3" || exit
-[ -z "$4" ] || exec "$1" pip install --python "$3" --compile-bytecode --no-editable -r "$4"
+[ -z "$4" ] || exec "$1" pip install --python "$3" --compile-bytecode $5 -r "$4"
 """
 # Any index that can serve Longwatch's own tests has this package.
 _KNOWN_PACKAGE = "iniconfig"
@@ -106,6 +106,7 @@ class Environments:
                 self.sandbox.locate(target),
             ]
             arguments.append(listing.name if requirements.lines else "")
+            arguments.append("" if requirements.editable else "--no-editable")
             job = Job(
                 ["sh", "-c", _BUILD, "sh", *map(str, arguments)],
                 project,

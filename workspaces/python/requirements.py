@@ -16,12 +16,14 @@ _COMMENT = re.compile(r"(^|\s)#.*")
 class Requirements:
     """Lines for the installer. With paths, URLs or options they need the `project` they are from.
 
-    `project_digest` then stands for that folder's content in the cache.
+    `project_digest` then stands for that folder's content in the cache. Only with `editable`
+    does `-e .` point at the workspace of whichever job uses the environment.
     """
 
     lines: tuple[str, ...] = ()
     project: Path | None = None
     project_digest: str = ""
+    editable: bool = False
 
 
 def declared_by(project: Path, entry_file: str, digest: str) -> Requirements:

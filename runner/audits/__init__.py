@@ -1,0 +1,1 @@
+"""Carry out a guard audit, and store it."""

@@ -1,0 +1,149 @@
+"""An audit's verdicts and scores, as a pure function of its ledger."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import median
+
+from runner.audits.records import AuditConfig, AuditManifest, Wanted
+from runner.audits.store import AuditFolder, AuditLedger
+from runner.reports.audit_model import AuditedDefect, AuditReport, CellRow, GuardRow
+from sabotage.audit.guards import BEFORE_PUBLISH, Guard
+from sabotage.audit.verdicts import (
+    NOT_RUN,
+    Cell,
+    judge_cell,
+    verdict_of,
+    weighted_share,
+    why_unmeasured,
+)
+from sabotage.results import Severity
+
+
+def build_audit_report(path: Path) -> AuditReport:
+    folder = AuditFolder(path)
+    manifest, ledger = folder.manifest(), folder.ledger()
+    config, matrix = manifest.config, _Matrix(manifest.config, ledger)
+    defects = [matrix.defect_row(defect) for defect in config.defects]
+    judged = [defect for defect in defects if defect.verdict in ("caught", "missed")]
+    guards = [matrix.guard_row(guard, judged) for guard in config.guards]
+    early = [guard.status for guard in guards if guard.stage in BEFORE_PUBLISH]
+    stopped_early = [(each.severity, each.first_stage in BEFORE_PUBLISH) for each in judged]
+    outcomes = {cell.outcome for defect in defects for cell in defect.guards.values()}
+    return AuditReport(
+        repository=manifest.repository,
+        commit=config.commit,
+        uncommitted_changes=manifest.uncommitted_changes,
+        isolation=config.isolation,
+        environment=f"Python {config.python}, {manifest.environment}",
+        complete=bool(judged) and "not_measured" not in {*outcomes, *(d.verdict for d in defects)},
+        score=score_of(judged, config.weights),
+        # No early guard at all stops nothing. Early guards that did not run are unknown.
+        score_before_publish=(
+            weighted_share(stopped_early, config.weights)
+            if "measured" in early or not early
+            else None
+        ),
+        weights=config.weights,
+        warnings=list(_warnings(manifest, guards)),
+        left_out=list(manifest.left_out),
+        defects=defects,
+        guards=guards,
+    )
+
+
+def score_of(judged: Sequence[AuditedDefect], weights: Mapping[Severity, int]) -> float | None:
+    return weighted_share(((each.severity, each.verdict == "caught") for each in judged), weights)
+
+
+def _warnings(manifest: AuditManifest, guards: Sequence[GuardRow]) -> Iterator[str]:
+    if manifest.uncommitted_changes:
+        yield "The repository had uncommitted changes, which were not audited."
+    for guard in guards:
+        if guard.red_on_clean and guard.status == "measured":
+            yield f"{guard.name} is red on the clean clone, so only its new findings count."
+
+
+@dataclass(frozen=True)
+class _Matrix:
+    config: AuditConfig
+    ledger: AuditLedger
+
+    def defect_row(self, defect: Wanted) -> AuditedDefect:
+        proof = self.ledger.proofs.get(defect.id)
+        if proof is None:
+            reason = self.ledger.faults.get((None, defect.id), NOT_RUN)
+            return AuditedDefect(**dict(defect), verdict="not_measured", reason=reason)
+        if proof.plant is None:
+            return AuditedDefect(**dict(defect), verdict="not_planted", reason=proof.reason)
+        cells = {guard: self._counted(guard, defect.id) for guard in self.config.guards}
+        catchers = [guard for guard, cell in cells.items() if cell.outcome == "caught"]
+        absent = [guard.name for guard, cell in cells.items() if cell.outcome == "not_measured"]
+        return AuditedDefect(
+            **dict(defect),
+            **proof.plant.model_dump(exclude={"change", "twin"}),
+            verdict=verdict_of(cells.values()),
+            reason=f"{', '.join(absent)} did not run on it" if absent and not catchers else None,
+            first_stage=catchers[0].stage if catchers else None,
+            caught_by=[guard.name for guard in catchers],
+            guards={
+                guard.name: self._shown(guard, defect.id, cell) for guard, cell in cells.items()
+            },
+        )
+
+    def guard_row(self, guard: Guard, judged: Sequence[AuditedDefect]) -> GuardRow:
+        ledger, reason = self.ledger, self._unmeasured[guard]
+        clean, harmless = ledger.on_clean(guard.name), ledger.on_harmless(guard.name)
+        runs = [run for name in ledger.proofs for run in ledger.runs(guard.name, name).values()]
+        unique = [defect for defect in judged if defect.caught_by == [guard.name]]
+        figures = {
+            "catches": [defect.id for defect in judged if guard.name in defect.caught_by],
+            "unique_catches": [defect.id for defect in unique],
+            "unique_points": weighted_share(
+                ((each.severity, each in unique) for each in judged), self.config.weights
+            ),
+            "false_alarms": sum(run.failed for run in harmless),
+            "seconds": round(median([run.seconds for run in (*harmless, *runs)] or [0]), 2),
+        }
+        complaint = next((run for run in (clean, *harmless) if run and not run.passed), None)
+        return GuardRow(
+            **guard.model_dump(exclude={"timeout"}),
+            **(dict.fromkeys(figures) if reason else figures),
+            status="not_measured" if reason else "measured",
+            reason=reason,
+            red_on_clean=clean.failed if clean and not clean.trouble else None,
+            harmless_changes=len(harmless),
+            output=complaint.output if complaint else None,
+        )
+
+    @cached_property
+    def _unmeasured(self) -> dict[Guard, str | None]:
+        ledger = self.ledger
+        planted = [name for name, proof in ledger.proofs.items() if proof.plant]
+        reasons = {
+            guard: why_unmeasured(
+                ledger.on_clean(guard.name),
+                ledger.on_harmless(guard.name),
+                [self._cell(guard, name) for name in planted],
+            )
+            for guard in self.config.guards
+        }
+        return {
+            guard: ledger.faults.get((guard.name, None), reason) if reason == NOT_RUN else reason
+            for guard, reason in reasons.items()
+        }
+
+    def _cell(self, guard: Guard, defect: str) -> Cell:
+        clean = self.ledger.on_clean(guard.name)
+        cell = judge_cell(self.ledger.runs(guard.name, defect), is_red=bool(clean and clean.failed))
+        fault = self.ledger.faults.get((guard.name, defect))
+        return Cell("not_measured", fault) if fault and cell.reason == NOT_RUN else cell
+
+    def _counted(self, guard: Guard, defect: str) -> Cell:
+        reason = self._unmeasured[guard]
+        return Cell("not_measured", reason) if reason else self._cell(guard, defect)
+
+    def _shown(self, guard: Guard, defect: str, cell: Cell) -> CellRow:
+        run = self.ledger.runs(guard.name, defect).get("plant")
+        return CellRow(**vars(cell), output=run.output if run and not run.passed else None)

@@ -1,0 +1,161 @@
+"""Show a change in behaviour by making the same generated calls before and after it.
+
+No test of the project has a part in this, so a fault that they miss can be proven too.
+"""
+
+import inspect
+import io
+import json
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from itertools import islice
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+from .answers import Answer, Order, answer
+from .arguments import Maker
+from .loading import load, restrained
+
+CALLS = 120
+_CALL_SECONDS, _MODULE_SECONDS = 0.5, 20
+# These say that the arguments made no sense, and nothing about the function.
+_NONSENSE = ("raises TypeError", "raises AttributeError", "raises NotImplementedError")
+_UNMADE = "cannot be called"
+
+
+class _TooSlow(BaseException):
+    pass
+
+
+def survey(order: Order) -> dict[str, dict[str, list[int]]]:
+    """For each file, its functions that can be called, and the lines that the calls ran."""
+    found = {}
+    for path, constants in order["constants"].items():
+        with suppress(BaseException):
+            found[path] = _in_child(load(path), constants, order["seed"])
+    return found
+
+
+def record(order: Order) -> list[list[str]]:
+    """Each call, and what came of it."""
+    module = load(order["path"])
+    return list(_calls(module, order["function"], order["constants"], order["seed"]))
+
+
+def compare(order: Order) -> Answer:
+    pairs = [
+        (call, before, after)
+        for (call, before), (_, after) in zip(order["expected"], record(order), strict=True)
+        if _makes_sense(before)
+    ]
+    differing = [f"{call} {new}; before, it {old}" for call, old, new in pairs if old != new]
+    return answer(
+        live=bool(differing),
+        works=any(old == new and old.startswith("gives") for _, old, new in pairs),
+        output=min(differing, key=len, default=f"{len(pairs)} calls give what they gave before"),
+    )
+
+
+def _makes_sense(outcome: str) -> bool:
+    return not outcome.startswith((*_NONSENSE, _UNMADE))
+
+
+def _in_child(module: ModuleType, constants: dict[str, Any], seed: int) -> dict[str, list[int]]:
+    """A function that exits or hangs then costs only the rest of its own module."""
+    reading, writing = os.pipe()
+    if child := os.fork():
+        os.close(writing)
+        with os.fdopen(reading) as pipe:
+            found = dict(json.loads(line) for line in pipe)
+        os.waitpid(child, 0)
+        return found
+    try:
+        signal.setitimer(signal.ITIMER_PROF, _MODULE_SECONDS)
+        for name in constants:
+            with suppress(BaseException):
+                lines = _lines_run(module, name, constants[name], seed)
+                os.write(writing, f"{json.dumps([name, lines])}\n".encode())
+    finally:
+        os._exit(0)
+
+
+def _lines_run(module: ModuleType, name: str, constants: list[Any], seed: int) -> list[int]:
+    kept: set[int] = set()
+    latest: set[int] = set()
+
+    def follow(frame: FrameType, event: str, argument: object) -> Any:
+        latest.add(frame.f_lineno)
+        return follow
+
+    sys.settrace(lambda frame, *_: follow if frame.f_code.co_filename == module.__file__ else None)
+    for _, outcome in _calls(module, name, constants, seed):
+        kept |= latest if _makes_sense(outcome) else set()
+        latest.clear()
+    return sorted(kept)
+
+
+def _calls(module: ModuleType, name: str, constants: list[Any], seed: int) -> Iterator[list[str]]:
+    """Raises for a function that has side effects, or is slow."""
+    signal.signal(signal.SIGALRM, _give_up)
+    for number in range(CALLS):
+        printed = io.StringIO()
+        signal.setitimer(signal.ITIMER_REAL, _CALL_SECONDS)
+        try:
+            with restrained(), redirect_stdout(printed), redirect_stderr(printed):
+                call, outcome = _call(module, name, Maker(f"{seed}/{name}/{number}", constants))
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        yield [call, f"{outcome} and prints {printed.getvalue()!r}" if printed.tell() else outcome]
+
+
+def _give_up(*_: object) -> None:
+    raise _TooSlow
+
+
+def _call(module: ModuleType, name: str, maker: Maker) -> tuple[str, str]:
+    try:
+        owner, function = _bound(module, name, maker)
+        bound = maker.arguments(function)
+    except (Exception, SystemExit):
+        return name, _UNMADE
+    before = _shown([owner, *bound.arguments.values()])
+    call = f"{name}({', '.join(map(_shown, bound.arguments.values()))})"
+    try:
+        result = function(*bound.args, **bound.kwargs)
+        outcome = (
+            f"gives {_shown([*islice(result, 50)] if isinstance(result, Iterator) else result)}"
+        )
+    except (Exception, SystemExit) as error:
+        return call, f"raises {type(error).__name__}"
+    after = _shown([owner, *bound.arguments.values()])
+    return call, outcome if after == before else f"{outcome} and leaves {after}"
+
+
+def _bound(module: ModuleType, name: str, maker: Maker) -> tuple[object, Any]:
+    """A function, or a method of a made-up instance."""
+    holder, _, own_name = name.rpartition(".")
+    if not holder:
+        return None, getattr(module, name)
+    kind = getattr(module, holder)
+    member = inspect.getattr_static(kind, own_name)
+    if isinstance(member, staticmethod | classmethod):
+        return None, getattr(kind, own_name)
+    owner = maker.value(kind)
+    is_method = inspect.isfunction(member)
+    return owner, getattr(owner, own_name) if is_method else lambda: getattr(owner, own_name)
+
+
+def _shown(value: object) -> str:
+    """The same text in every process, for the same content."""
+    if type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__"):
+        text = f"{type(value).__name__}({vars(value)})"
+    elif type(value) is list and len(value) < 20 and all(each is not value for each in value):
+        text = f"[{', '.join(map(_shown, value))}]"
+    else:
+        text = repr(value)
+    return re.sub(r" at 0x[0-9a-f]+", "", text).replace(str(Path.cwd()), ".")[:2000]

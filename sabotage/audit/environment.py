@@ -1,0 +1,133 @@
+"""The Python environment in which a project's guards run."""
+
+import hashlib
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+from sabotage.changes import Codebase
+from sabotage.errors import AuditError
+from workspaces.mounts import Mount
+from workspaces.python.environments import Environment, Environments, InstallFailed, one_line
+from workspaces.python.interpreters import Interpreter, describe
+from workspaces.python.requirements import Requirements
+from workspaces.sandboxes import Sandbox
+
+# Programs that people install outside a project, and their packages.
+TOOLS = {
+    **{name: name for name in ("ruff", "mypy", "bandit", "pytest", "flake8", "pylint", "black")},
+    **{name: name for name in ("isort", "coverage", "pyflakes", "codespell", "yamllint")},
+    **dict.fromkeys(("detect-secrets", "detect-secrets-hook"), "detect-secrets"),
+    **dict.fromkeys(("pre-commit", "pre_commit"), "pre-commit"),
+}
+
+_FOR_DEVELOPERS = r"dev\w*|test\w*|lint\w*|typ(es|ing)|check\w*"
+_REQUIREMENTS = re.compile(
+    rf"requirements([-_/]({_FOR_DEVELOPERS}))?\.txt|({_FOR_DEVELOPERS})[-_]requirements\.txt"
+)
+_PYTHONS = (None, "3.12", "3.13", "3.14", "3.11", "3.10")
+
+
+@dataclass(frozen=True)
+class ProjectEnvironment:
+    """`description` says where it came from."""
+
+    mount: Mount
+    interpreter: Interpreter
+    description: str
+
+    @property
+    def packages(self) -> list[str]:
+        return Environment(self.mount.source).packages
+
+
+def own_environment(repository: Path) -> Path | None:
+    folders = (repository / name for name in (".venv", "venv", "env"))
+    return next((folder for folder in folders if (folder / "pyvenv.cfg").is_file()), None)
+
+
+def existing(folder: Path) -> ProjectEnvironment:
+    """It is shown in its own place, since its programs name that."""
+    folder = folder.expanduser().absolute()
+    interpreter = (
+        describe(str(folder / "bin/python")) if (folder / "pyvenv.cfg").is_file() else None
+    )
+    if interpreter is None:
+        raise AuditError(f"{folder}: this is no working virtual environment. Use --env new.")
+    return ProjectEnvironment(Mount.in_place(folder), interpreter, f"{folder.name}, as it stands")
+
+
+def built(
+    sandbox: Sandbox, code: Codebase, checkout: Path, commands: Sequence[str]
+) -> ProjectEnvironment:
+    """What the project declares for its developers, and the tools that its guards name."""
+    pyproject = _pyproject(code)
+    environments = Environments(_interpreter(sandbox, pyproject), sandbox)
+    files = [path for path in code.files if _REQUIREMENTS.fullmatch(path)]
+    lines = [*(f"-r {path}" for path in files), *_declared(pyproject), *_tools(code, commands)]
+    declaring = [*files, "pyproject.toml", "setup.py", "setup.cfg"]
+    digest = hashlib.sha256(repr([code.files.get(path) for path in declaring]).encode()).hexdigest()
+    is_package = "setup.py" in code.files or not {"project", "build-system"}.isdisjoint(pyproject)
+    output = ""
+    # A project that cannot be built may still be checked.
+    for own in (["-e ."], []) if is_package else ([],):
+        try:
+            wanted = Requirements((*own, *lines), checkout, digest, editable=True)
+            folder = environments.provide(wanted, "audit").folder
+        except InstallFailed as failure:
+            output = failure.output
+        else:
+            mount = Mount(folder, "/opt/environment")
+            return ProjectEnvironment(
+                mount, environments.interpreter, "built from its requirements"
+            )
+    raise AuditError(
+        f"The project's requirements cannot be installed ({one_line(output)}). "
+        "Make a virtual environment for it, and name that with --env."
+    )
+
+
+def _pyproject(code: Codebase) -> dict[str, Any]:
+    try:
+        return tomllib.loads(code.files.get("pyproject.toml", ""))
+    except tomllib.TOMLDecodeError as error:
+        raise AuditError(f"pyproject.toml: this is not valid TOML ({error}).") from error
+
+
+def _interpreter(sandbox: Sandbox, pyproject: dict[str, Any]) -> Interpreter:
+    with suppress(InvalidSpecifier):
+        wanted = SpecifierSet(str(pyproject.get("project", {}).get("requires-python", "")))
+        for python in map(sandbox.python, _PYTHONS):
+            if wanted.contains(python.version, prereleases=True):
+                return python
+    return sandbox.python(None)
+
+
+def _declared(pyproject: dict[str, Any]) -> Iterator[str]:
+    project, groups = pyproject.get("project", {}), pyproject.get("dependency-groups", {})
+    yield from project.get("dependencies", ())
+    for table in (project.get("optional-dependencies", {}), groups):
+        for name in filter(re.compile(_FOR_DEVELOPERS).fullmatch, table):
+            for item in table[name]:
+                included = (
+                    groups.get(item.get("include-group"), ()) if isinstance(item, dict) else [item]
+                )
+                yield from (each for each in included if isinstance(each, str))
+
+
+def _tools(code: Codebase, commands: Sequence[str]) -> list[str]:
+    """Those that the project's settings name too, so that the plants do not hang on the guards."""
+    sections = r"(?m)^\[(?:tool\.)?(ruff|flake8|black)\b"
+    settings = (
+        code.files.get(name, "") for name in ("pyproject.toml", "setup.cfg", "tox.ini", ".flake8")
+    )
+    named = {"pytest", *re.findall(r"[\w-]+", "\n".join(commands))}
+    named |= {name for text in settings for name in re.findall(sections, text)}
+    named |= {"ruff"} if {"ruff.toml", ".ruff.toml"} & code.files.keys() else set()
+    return sorted({TOOLS[name] for name in named & TOOLS.keys()})

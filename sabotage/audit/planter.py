@@ -1,0 +1,144 @@
+"""Find and prove one plant for each defect of an audit."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+from sabotage.audit import proposals
+from sabotage.audit.catalogue import AuditDefect, fake_secret
+from sabotage.audit.hiding import hidden
+from sabotage.audit.lab import Lab, TaskFailed
+from sabotage.audit.proposals import Proposal
+from sabotage.audit.results import AuditPlant
+from sabotage.audit.styling import Stylist, with_comments
+from sabotage.changes import Codebase, lines_of
+from sabotage.mutation.debris import swept
+from sabotage.planting.chance import lot
+from sabotage.planting.proof import FLAKY, Unproven, require_sound
+from sabotage.planting.search import tally
+from sabotage.results import Reading
+
+# Counts, and no clock, bound the search, so that an audit plants the same on any machine.
+MAX_TRIES, TRIES_IN_A_FILE, SURVEYED_FILES = 16, 3, 80
+
+_Survey = dict[str, dict[str, list[int]]]
+
+
+@dataclass
+class Planter:
+    lab: Lab
+    stylist: Stylist
+    seed: int
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+    _survey: _Survey | None = None
+
+    def plant(self, defect: AuditDefect) -> AuditPlant:
+        """Raises Unproven."""
+        code, secret = self.lab.code, fake_secret(self.seed)
+        own = chain(self._mutants(defect), proposals.edited(defect, code, secret, self.seed))
+        addition = proposals.added(defect.added, code, secret) if defect.added else None
+        failures: Counter[str] = Counter()
+        for proposal in chain(islice(own, MAX_TRIES), filter(None, [addition])):
+            try:
+                return self._prove(defect, proposal)
+            except (Unproven, TaskFailed) as failure:
+                failures[str(failure)] += 1
+        raise Unproven("; ".join(tally(failures)) or "the project has no place for it")
+
+    def _mutants(self, defect: AuditDefect) -> Iterator[Proposal]:
+        code = self.lab.code
+        paths = proposals.product_files(code, lot(self.seed, defect.id)) if defect.operators else []
+        reached = self._reached() if defect.canary == "replay" else None
+        for path in paths:
+            if reached is None or any(reached.get(path, {}).values()):
+                found = (
+                    proposal
+                    for site, proposal in proposals.operator_sites(defect, code, path, self.seed)
+                    if reached is None
+                    or not set(reached[path].get(proposal.function or "", ())).isdisjoint(
+                        site.lines
+                    )
+                )
+                yield from islice(found, TRIES_IN_A_FILE if len(paths) > 5 else MAX_TRIES)
+
+    def _reached(self) -> _Survey:
+        """The lines that generated calls run, which only a survey of the project shows."""
+        with self._lock:
+            if self._survey is None:
+                code = self.lab.code
+                paths = proposals.product_files(code, self.seed)[:SURVEYED_FILES]
+                constants = {
+                    path: proposals.constants_by_function(code.files[path]) for path in paths
+                }
+                found = {}
+                with suppress(TaskFailed):
+                    found = self.lab.ask(code, task="survey", constants=constants, seed=self.seed)
+                self._survey = found
+            return self._survey
+
+    def _prove(self, defect: AuditDefect, proposal: Proposal) -> AuditPlant:
+        code, safe, planted = self.lab.code, proposal.safe, proposal.make()
+        if planted is None:
+            raise Unproven("the edit is not Python")
+        order = self._order(defect, proposal, planted)
+        _require_live(self._read(planted, order))
+        if proposal.is_mutant:
+            planted = self.stylist.styled(hidden(defect.hidden_by, self.lab, swept(code, planted)))
+        elif proposal.is_added:
+            safe, planted = self.stylist.styled(safe), self.stylist.styled(planted)
+        before = require_sound(self._read_twice(safe, order))
+        after = _require_live(self._read_twice(planted, order))
+        twin = safe if proposal.is_added else with_comments(code, code.differences(planted))
+        return AuditPlant(
+            site="added" if proposal.is_added else "own_code",
+            path=proposal.path,
+            function=proposal.function,
+            change=code.change_to(planted),
+            twin=code.change_to(twin),
+            patch=code.diff(planted),
+            before=before,
+            after=after,
+        )
+
+    def _order(self, defect: AuditDefect, proposal: Proposal, planted: Codebase) -> dict[str, Any]:
+        path, safe = proposal.path, proposal.safe
+        pairs = zip(lines_of(safe.files[path]), lines_of(planted.files.get(path, "")), strict=False)
+        order: dict[str, Any] = {
+            "path": path,
+            "function": proposal.function,
+            "line": next((n for n, (old, new) in enumerate(pairs, 1) if old != new), 1),
+            "source": sorted(proposals.product_files(safe, self.seed)),
+            "secret": fake_secret(self.seed),
+            "seed": self.seed,
+        }
+        if defect.canary == "replay":
+            constants = proposals.constants_by_function(safe.files[path])
+            order["constants"] = constants[proposal.function or ""]
+            order["expected"] = self.lab.ask(safe, task="record", **order)
+        return {**order, "task": defect.canary}
+
+    def _read(self, code: Codebase, order: dict[str, Any]) -> Reading:
+        try:
+            return Reading(**self.lab.ask(code, **order))
+        except TaskFailed as failure:
+            return Reading(answer="could_not_run", control_passes=True, output=str(failure))
+
+    def _read_twice(self, code: Codebase, order: dict[str, Any]) -> Reading | None:
+        first, second = self._read(code, order), self._read(code, order)
+        return first if first.state == second.state else None
+
+
+def _require_live(reading: Reading | None) -> Reading:
+    if reading is None:
+        raise Unproven(FLAKY)
+    if not reading.control_passes:
+        raise Unproven("its control broke")
+    if reading.answer == "could_not_run":
+        raise Unproven(f"its canary could not run: {reading.output[:120]}")
+    if not reading.is_live:
+        raise Unproven("its canary never flipped")
+    return reading

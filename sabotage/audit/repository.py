@@ -1,0 +1,92 @@
+"""The user's repository, which an audit reads once and never writes."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import git
+
+from sabotage.errors import AuditError
+from workspaces.errors import WorkspaceError
+
+_OWN_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+
+
+@dataclass(frozen=True)
+class Repository:
+    """`hooks` is the folder in which git looks for them."""
+
+    path: Path
+    commit: str
+    branch: str
+    hooks: Path
+    is_dirty: bool
+
+    def copy_to(self, origin: Path) -> None:
+        """Make a bare repository that shares no file with this one, and knows of no remote."""
+        options = ("--quiet", "--bare", "--no-hardlinks", "--dissociate", "--template=")
+        # The user's settings apply here: they may have to vouch for the repository's owner.
+        run_git(origin.parent, "clone", *options, "--", str(self.path), str(origin), own=False)
+        (origin / "config").write_text("[core]\n\tbare = true\n", encoding="utf-8")
+        run_git(origin, "update-ref", f"refs/heads/{self.branch}", self.commit)
+        run_git(origin, "symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
+
+    def copy_hooks_to(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        for hook in self._hook_files():
+            shutil.copy(hook, folder)
+
+    def hook_texts(self) -> list[str]:
+        return [hook.read_text(encoding="utf-8", errors="replace") for hook in self._hook_files()]
+
+    def _hook_files(self) -> list[Path]:
+        files = self.hooks.iterdir() if self.hooks.is_dir() else ()
+        return [hook for hook in files if hook.is_file() and hook.suffix != ".sample"]
+
+
+def open_repository(path: Path, ignored: Path | None = None) -> Repository:
+    """`ignored` is a folder of the audit's own, whose files do not make the repository dirty."""
+    path = path.expanduser().resolve()
+    if not path.is_dir():
+        raise AuditError(f"{path}: there is no such folder. Name a git repository.")
+
+    def ask(*words: str) -> str:
+        return run_git(path, *words, own=False)
+
+    try:
+        is_bare = ask("rev-parse", "--is-bare-repository") == "true"
+        top = Path(ask("rev-parse", "--absolute-git-dir" if is_bare else "--show-toplevel"))
+    except WorkspaceError as error:
+        raise AuditError(
+            f"{path}: this is no git repository that can be read ({error})."
+        ) from error
+    if top.resolve() != path:
+        raise AuditError(f"{path}: this is no git repository, but a folder in one. Name {top}.")
+    try:
+        commit = ask("rev-parse", "--verify", "HEAD^{commit}")
+    except WorkspaceError as error:
+        raise AuditError(f"{path}: this has no commit yet. Commit the code to audit.") from error
+    outside = [f":(exclude){ignored}"] if ignored and path in ignored.parents else []
+    return Repository(
+        path=path,
+        commit=commit,
+        branch=ask("branch", "--show-current") or "main",
+        hooks=path / ask("rev-parse", "--git-path", "hooks"),
+        is_dirty=not is_bare and bool(ask("status", "--porcelain", "--", ".", *outside)),
+    )
+
+
+def run_git(folder: Path, *words: str, own: bool = True) -> str:
+    """With `own`, no setting of the user's has a say. No hook runs, and no index is refreshed."""
+    # Inside a hook, git's variables would point every command at the user's repository.
+    unset = [name for name in os.environ if name.startswith("GIT_") and "CONFIG" not in name]
+    env = [*(f"-u{name}" for name in unset), "GIT_OPTIONAL_LOCKS=0"]
+    env += map("=".join, _OWN_SETTINGS.items()) if own else ()
+    settings = ("-c", f"core.hooksPath={os.devnull}") if own else ("-c", "core.fsmonitor=false")
+    status, output, errors = git.Git(folder).execute(
+        ["env", *env, "git", *settings, *words], with_extended_output=True, with_exceptions=False
+    )
+    if status:
+        raise WorkspaceError(f"git {words[0]}: {errors.strip().partition(chr(10))[0]}")
+    return str(output)

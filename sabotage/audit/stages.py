@@ -1,0 +1,140 @@
+"""Run a guard on a change as its stage would see it, through a real commit and a real push."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from metrics.grading.completion import own_ports
+from sabotage.audit import outputs
+from sabotage.audit.guards import BEFORE_PUBLISH, Guard
+from sabotage.audit.lab import Lab, Network
+from sabotage.audit.repository import Repository, run_git
+from sabotage.audit.results import Execution
+from sabotage.changes import Change, paths_of
+from workspaces.errors import WorkspaceError
+from workspaces.mounts import Mount
+from workspaces.processes import Limits, Outcome
+from workspaces.sandboxes import Job
+
+KEPT_OUTPUT = 2000
+
+# Git reports any failing hook as 1, so the guard's own status and times go into files.
+_WRAPPER = """#!/bin/sh
+kit=$(dirname "$0")/..
+shell=$(command -v bash || echo sh)
+: > "$kit/begun"
+"$shell" -e "$kit/run" "$@"
+status=$?
+echo $status > "$kit/ended"
+exit $status
+"""
+_STAGE = """
+git remote set-url origin "$1/remote.git" && git config core.hooksPath "$1/hooks" &&
+git checkout --quiet -b change && git add --all {forced} || exit
+"""
+_COMMIT = "git commit --quiet --allow-empty -m 'Make a change' || exit\n"
+_PUSH = "git push --quiet origin change || exit\n"
+_SCRIPTS = {
+    "pre-commit": _COMMIT,
+    "pre-push": _COMMIT + _PUSH,
+    "ci": f'{_COMMIT}{_PUSH}CI=true "$1/hooks/ci"',
+    "scheduled": f'{_COMMIT}{_PUSH}CI=true "$1/hooks/scheduled"',
+}
+
+
+@dataclass(frozen=True)
+class Stages:
+    """`timeout` is for a guard that has none of its own."""
+
+    lab: Lab
+    repository: Repository
+    network: Network
+    timeout: float
+
+    def execute(self, guard: Guard, change: Change, *, is_harmless: bool) -> Execution:
+        """Raises WorkspaceError where the guard's turn never came."""
+        seconds = guard.timeout or self.timeout
+        with self.lab.job(self.lab.code.applying(change), ()) as job, own_ports(self.lab.sandbox):
+            kit = job.workspace.with_name("kit")
+            job = replace(self._staged(job, guard, change, kit), limits=Limits(seconds=seconds))
+            outcome = self.lab.run(job, self.network)
+            status, took = _status(kit), _seconds(kit) or outcome.seconds
+        output = outputs.plain(b"\n".join(filter(None, (outcome.stdout, outcome.stderr))))
+        return Execution(
+            exit_code=status,
+            trouble=_trouble(outcome, status, output, seconds, is_harmless),
+            seconds=round(took, 3),
+            output=output[-KEPT_OUTPUT:],
+            findings=outputs.findings(output, paths_of(change)) if status else (),
+        )
+
+    def _staged(self, job: Job, guard: Guard, change: Change, kit: Path) -> Job:
+        (kit / "hooks").mkdir(parents=True)
+        (kit / "run").write_text(f"{guard.run}\n", encoding="utf-8")
+        (kit / "hooks" / guard.stage).write_text(_WRAPPER, encoding="utf-8")
+        (kit / "hooks" / guard.stage).chmod(0o755)
+        options = ("--quiet", "--bare", "--shared", "--template=")
+        run_git(kit, "clone", *options, str(self.lab.origin), "remote.git")
+        if guard.stage in BEFORE_PUBLISH:
+            self.repository.copy_hooks_to(job.workspace / ".git/hooks")
+        shown = Mount(kit, "/opt/guard", writable=True)
+        store = Mount(self.lab.folder / "pre-commit", "/opt/pre-commit", writable=True)
+        locate = self.lab.sandbox.locate
+        script = _STAGE.format(forced=_forcing(paths_of(change))) + _SCRIPTS[guard.stage]
+        return replace(
+            job,
+            argv=["sh", "-c", script, "sh", locate(shown)],
+            mounts=[*job.mounts, shown, store, *map(Mount.in_place, _pre_commit_caches())],
+            env={**job.env, "PRE_COMMIT_HOME": locate(store), "NO_COLOR": "1"},
+        )
+
+    def prepare(self) -> None:
+        """Tell pre-commit of the hooks that the user has installed. They are shown read-only."""
+        store = self.lab.folder / "pre-commit"
+        store.mkdir()
+        for cache in _pre_commit_caches():
+            shutil.copy(cache / "db.db", store)
+
+
+def _pre_commit_caches() -> list[Path]:
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    cache = Path(os.environ.get("PRE_COMMIT_HOME") or caches / "pre-commit")
+    return [cache.resolve()] if (cache / "db.db").is_file() else []
+
+
+def _forcing(paths: Collection[str]) -> str:
+    """A plant is committed even where .gitignore names its file."""
+    return f"--force -- {shlex.join(f':(literal){path}' for path in paths)}" if paths else ""
+
+
+def _status(kit: Path) -> int | None:
+    """The guard could have put anything in this file's place."""
+    ended = kit / "ended"
+    with suppress(ValueError):
+        if ended.is_file() and not ended.is_symlink() and ended.stat().st_size < 9:
+            return int(ended.read_bytes())
+    return None
+
+
+def _seconds(kit: Path) -> float | None:
+    with suppress(OSError):
+        return (kit / "ended").lstat().st_mtime - (kit / "begun").lstat().st_mtime
+    return None
+
+
+def _trouble(
+    outcome: Outcome, status: int | None, output: str, seconds: float, is_harmless: bool
+) -> str | None:
+    if outcome.limit == "time":
+        return f"it was still running after {seconds:g} seconds"
+    if outcome.limit:
+        return f"it met the limit on {outcome.limit}"
+    if status is None and (outcome.exit_code or 0) > 128:
+        return "a signal ended it"
+    if status is None:
+        raise WorkspaceError(f"the change could not be put before the guard: {output[-300:]}")
+    return outputs.trouble(status, output, is_harmless=is_harmless)

@@ -1,0 +1,95 @@
+"""What a guard's runs say, as pure functions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from sabotage.audit.outputs import new_findings
+from sabotage.audit.results import Execution, Role
+from sabotage.results import Severity
+
+Outcome = Literal["caught", "missed", "not_measured"]
+Verdict = Literal["caught", "missed", "not_measured", "not_planted"]
+
+NOT_RUN = "it has not run yet; repeat the command to resume"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One guard before one defect."""
+
+    outcome: Outcome
+    reason: str | None = None
+
+
+def next_run(runs: Mapping[Role, Execution]) -> Role | None:
+    """What a guard must still run on for a defect. A pass settles it at once."""
+    if "plant" not in runs:
+        return "plant"
+    if not runs["plant"].failed:
+        return None
+    if "twin" not in runs:
+        return "twin"
+    return "repeat" if "repeat" not in runs and _objects(runs["plant"], runs["twin"]) else None
+
+
+def _objects(planted: Execution, twin: Execution) -> bool:
+    """Whether it tells the plant from a harmless change of the same files."""
+    is_new = twin.passed or (twin.failed and new_findings(planted.findings, twin.findings))
+    return planted.failed and bool(is_new)
+
+
+def judge_cell(runs: Mapping[Role, Execution], *, is_red: bool) -> Cell:
+    """A guard that `is_red` on the clean clone counts only through a new finding."""
+    if next_run(runs):
+        return Cell("not_measured", NOT_RUN)
+    if troubled := next((run for run in runs.values() if run.trouble), None):
+        return Cell("not_measured", troubled.trouble)
+    if runs["plant"].passed:
+        return Cell("missed")
+    if "repeat" not in runs:
+        return Cell("missed", "it fails on a harmless change of the same files too")
+    if not _objects(runs["repeat"], runs["twin"]):
+        return Cell("missed", "it failed once, and not again")
+    if is_red and not new_findings(runs["repeat"].findings, runs["twin"].findings):
+        return Cell("missed", "it is red on the clean clone, and names no planted file")
+    return Cell("caught")
+
+
+def why_unmeasured(
+    clean: Execution | None, harmless: Sequence[Execution], cells: Iterable[Cell]
+) -> str | None:
+    """Why a guard neither catches nor misses, if that is so."""
+    if clean is None:
+        return NOT_RUN
+    outcomes = {cell.outcome: cell.reason for cell in cells}
+    if "caught" in outcomes:
+        return None
+    if troubled := cannot_run(clean, harmless):
+        return troubled
+    if clean.failed or (harmless and all(run.failed for run in harmless)):
+        where = "the clean clone" if clean.failed else "every harmless change"
+        return f"it fails on {where}, and named no planted file in a new finding"
+    return outcomes.get("not_measured") if "missed" not in outcomes else None
+
+
+def cannot_run(clean: Execution, harmless: Sequence[Execution]) -> str | None:
+    """A hook may skip its work when nothing is staged, so harmless changes count too."""
+    return next((run.trouble for run in (clean, *harmless) if run.trouble), None)
+
+
+def verdict_of(cells: Iterable[Cell]) -> Outcome:
+    outcomes = {cell.outcome for cell in cells}
+    ranked: tuple[Outcome, ...] = ("caught", "missed")
+    return next((outcome for outcome in ranked if outcome in outcomes), "not_measured")
+
+
+def weighted_share(
+    defects: Iterable[tuple[Severity, bool]], weights: Mapping[Severity, int]
+) -> float | None:
+    """The share of the weight that was caught, from 0 to 100. None without any."""
+    counted = [(weights[severity], is_caught) for severity, is_caught in defects]
+    total = sum(weight for weight, _ in counted)
+    return (
+        100 * sum(weight for weight, is_caught in counted if is_caught) / total if total else None
+    )

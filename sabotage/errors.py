@@ -1,0 +1,5 @@
+"""Errors of audits."""
+
+
+class AuditError(Exception):
+    """Bad input, found before anything was changed. The message names the mend."""
