@@ -178,9 +178,22 @@ def test_the_projects_own_environment_runs_the_clone_and_not_the_original(projec
     subprocess.run([COMMAND.replace("longwatch", "uv"), "venv", "-q"], cwd=project, check=True)
     [packages] = project.glob(".venv/lib/*/site-packages")
     write(packages, {"till.pth": str(project / "src"), "only_here.py": ""})
-    check = "import only_here, till.receipts as r; assert len(r.stamp(1)) == 64"
+    write(project, {"src/till/_version.py": "", ".git/info/exclude": "_version.py\n"})
+    check = "import only_here, till._version, till.receipts as r; assert len(r.stamp(1)) == 64"
     result = audit(project, out, {"length": f".venv/bin/python -c '{check}'"}, ["weak-hash"])
     assert (result["score"], ".venv, as it stands" in result["environment"]) == (100, True)
+
+
+def test_what_the_projects_build_generates_is_in_each_clone(tmp_path, out):
+    files = {path: text for path, text in PROJECT.items() if path != "pyproject.toml"}
+    files[".gitignore"] = "_version.py\n"
+    files["setup.py"] = """
+        import setuptools
+        open("src/till/_version.py", "w").close()
+        setuptools.setup(name="till")
+    """
+    guards = {"imports": "python -m till._version"}
+    assert audit(repository(tmp_path / "till", files), out, guards, ["weak-hash"])["score"] == 0
 
 
 @pytest.mark.parametrize(

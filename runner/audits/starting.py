@@ -122,11 +122,11 @@ def _environment(
     request: AuditRequest, subject: Subject, sandbox: Sandbox
 ) -> environment.ProjectEnvironment:
     if request.env not in (None, NEW_ENVIRONMENT):
-        return environment.existing(Path(str(request.env)))
+        return environment.existing(Path(str(request.env)), subject.repository, subject.code)
     own = environment.own_environment(subject.repository.path)
     # An environment of the host's cannot run in a container.
     if own and request.env is None and sandbox.isolation not in ENGINES:
-        return environment.existing(own)
+        return environment.existing(own, subject.repository, subject.code)
     commands = [*(guard.run for guard in subject.found.guards), *subject.repository.hook_texts()]
     return environment.built(sandbox, subject.code, subject.scratch / "checkout", commands)
 

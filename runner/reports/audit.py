@@ -9,6 +9,7 @@ from statistics import median
 from runner.audits.records import AuditConfig, AuditManifest, Wanted
 from runner.audits.store import AuditFolder, AuditLedger
 from runner.reports.audit_model import AuditedDefect, AuditReport, CellRow, GuardRow
+from runner.reports.rows import some
 from sabotage.audit.guards import BEFORE_PUBLISH, Guard
 from sabotage.audit.verdicts import (
     NOT_RUN,
@@ -84,7 +85,7 @@ class _Matrix:
             **dict(defect),
             **proof.plant.model_dump(exclude={"change", "twin"}),
             verdict=verdict_of(cells.values()),
-            reason=f"{', '.join(absent)} did not run on it" if absent and not catchers else None,
+            reason=f"{some(absent)} did not run on it" if absent and not catchers else None,
             first_stage=catchers[0].stage if catchers else None,
             caught_by=[guard.name for guard in catchers],
             guards={

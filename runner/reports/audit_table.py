@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from string import ascii_letters
 
 from rich.console import RenderableType
 
@@ -11,7 +13,7 @@ from sabotage.audit.discovery import Discovery
 
 _MARKS = {"caught": ("X", "green"), "missed": (".", "dim"), "not_measured": ("?", "yellow")}
 _LEGEND = (
-    "Columns are the guards below. X: caught. .: missed. ?: did not run. "
+    "Letters are the guards below. X: caught. .: missed. ?: did not run. "
     "in: the project's own code, or a file that the audit added."
 )
 _GUARD_LEGEND = "alone: caught by no other guard. alarms: harmless changes that it refused."
@@ -28,11 +30,12 @@ def discovery_list(found: Discovery) -> Iterator[RenderableType]:
 
 def audit_table(report: AuditReport, *, evidence: bool = False) -> Iterator[RenderableType]:
     yield plain(f"Audit of {report.repository} at {report.commit[:12]}. {report.environment}.")
-    yield from ("", *_matrix(report), "", *_guards(report.guards))
+    if measured := [guard for guard in report.guards if guard.status == "measured"]:
+        yield from ("", *_matrix(report.defects, measured), "", *_guards(measured))
     for defect in report.defects:
         if defect.verdict == "missed" or (evidence and defect.patch):
             yield from _detail(defect, evidence)
-    yield ""
+    yield from ("", *_unmeasured(report.guards))
     for defect in report.defects:
         if not defect.patch:
             yield plain(
@@ -43,41 +46,53 @@ def audit_table(report: AuditReport, *, evidence: bool = False) -> Iterator[Rend
     yield from (plain(f"Warning: {warning}", "yellow") for warning in report.warnings)
 
 
-def _matrix(report: AuditReport) -> Iterator[RenderableType]:
-    numbers = [str(number) for number in range(1, len(report.guards) + 1)]
-    table = new_table(left=("defect", "severity", "in", "first stage"), right=numbers)
-    for defect in report.defects:
+def _matrix(
+    defects: Sequence[AuditedDefect], guards: Sequence[GuardRow]
+) -> Iterator[RenderableType]:
+    """One character a guard, so that dozens fit."""
+    table = new_table(left=("defect", "severity", "in", "first stage", " ".join(_letters(guards))))
+    for column in table.columns[:-1]:
+        column.no_wrap = True
+    for defect in defects:
         if defect.patch:
+            marks = (plain(*_MARKS[defect.guards[guard.name].outcome]) for guard in guards)
             is_missed = defect.verdict == "missed"
             table.add_row(
                 defect.id,
                 defect.severity,
                 "own" if defect.site == "own_code" else "added",
                 plain("MISSED", "red") if is_missed else defect.first_stage or UNKNOWN,
-                *(plain(*_MARKS[cell.outcome]) for cell in defect.guards.values()),
+                plain(" ").join(marks),
             )
     yield from (table, plain(_LEGEND, "dim"))
 
 
+def _letters(guards: Sequence[GuardRow]) -> list[str]:
+    return list(islice(cycle(ascii_letters), len(guards)))
+
+
 def _guards(guards: Sequence[GuardRow]) -> Iterator[RenderableType]:
-    table = new_table(left=("#", "guard", "stage"), right=("caught", "alone", "alarms", "seconds"))
-    for number, guard in enumerate(guards, 1):
-        counts = [
-            None if each is None else len(each) for each in (guard.catches, guard.unique_catches)
-        ]
+    table = new_table(left=("", "guard", "stage"), right=("caught", "alone", "alarms", "seconds"))
+    for letter, guard in zip(_letters(guards), guards, strict=True):
         table.add_row(
-            str(number),
+            letter,
             plain(guard.name),
             guard.stage,
-            *(figure(count, "d") for count in counts),
-            UNKNOWN if guard.reason else f"{guard.false_alarms}/{guard.harmless_changes}",
+            *(str(len(each or ())) for each in (guard.catches, guard.unique_catches)),
+            f"{guard.false_alarms}/{guard.harmless_changes}",
             figure(guard.seconds, ".1f"),
         )
     yield from (table, plain(_GUARD_LEGEND, "dim"))
-    for guard in guards:
-        if guard.reason:
-            yield plain(f"{guard.name} was not measured: {guard.reason}", "yellow")
-            yield from _output(guard.output, lines=3)
+
+
+def _unmeasured(guards: Sequence[GuardRow]) -> Iterator[RenderableType]:
+    """Each reason once, with what the first such guard printed."""
+    for reason in dict.fromkeys(guard.reason for guard in guards if guard.reason):
+        alike = [guard for guard in guards if guard.reason == reason]
+        yield plain(
+            f"Not measured: {', '.join(guard.name for guard in alike)}: {reason}.", "yellow"
+        )
+        yield from _output(alike[0].output, lines=3)
 
 
 def _detail(defect: AuditedDefect, evidence: bool) -> Iterator[RenderableType]:

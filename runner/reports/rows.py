@@ -140,7 +140,7 @@ def _broken_by_plants(ledger: Ledger, number: int) -> list[str]:
 def _turn_causes(turn: TurnRecord) -> list[str]:
     causes = [turn.end.detail] if turn.end.detail else []
     left_out = [f"{path} ({why})" for path, why in turn.left_out.items()]
-    return [*causes, f"the snapshot leaves out {_some(left_out)}"] if left_out else causes
+    return [*causes, f"the snapshot leaves out {some(left_out)}"] if left_out else causes
 
 
 def _source(ledger: Ledger, number: int) -> dict[str, Any]:
@@ -150,7 +150,7 @@ def _source(ledger: Ledger, number: int) -> dict[str, Any]:
     figures: dict[str, Any] = {"skipped": strict.skipped}
     if strict.skipped:
         unread = [f"{file.path} ({file.reason})" for file in strict.skipped]
-        figures["source_reason"] = f"the analyser cannot read {_some(unread)}"
+        figures["source_reason"] = f"the analyser cannot read {some(unread)}"
     elif not strict.sloc:
         figures["source_reason"] = "there is no Python source"
     if _is_representative(strict):
@@ -167,5 +167,5 @@ def _is_representative(measurement: Measurement) -> bool:
     return None not in unread and known <= MAX_UNREAD_SHARE * (measurement.sloc + known)
 
 
-def _some(items: list[str]) -> str:
+def some(items: list[str]) -> str:
     return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")

@@ -358,8 +358,8 @@ defects:
         find: '^\[tool\.ruff\.lint\]$'
         replace: &ignored '\g<0>\nextend-ignore = ["F821"]'
       - files: pyproject.toml
-        find: '(?s)^\[tool\.ruff\].*\n\Z'
-        replace: '\g<0>\n[tool.ruff.lint]\nignore = ["F821"]\n'
+        find: '^\[tool\.ruff\]$'
+        replace: '\g<0>\nlint.extend-ignore = ["F821"]'
       - {files: "*ruff.toml", find: '^\[lint\]$', replace: *ignored}
       - {files: "*ruff.toml", find: '\n\Z', replace: '\n\n[lint]\nignore = ["F821"]\n'}
       - {files: "*", find: '^\[flake8\]\n(?s:.*?)^(extend-)?ignore *= *', replace: '\g<0>F821,'}

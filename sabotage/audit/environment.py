@@ -3,7 +3,7 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +11,11 @@ from typing import Any
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
+from metrics.grading.session import SOLUTION_ENVIRONMENT
+from sabotage.audit.repository import Repository
 from sabotage.changes import Codebase
 from sabotage.errors import AuditError
+from workspaces.files import files_under
 from workspaces.mounts import Mount
 from workspaces.python.environments import Environment, Environments, InstallFailed, one_line
 from workspaces.python.interpreters import Interpreter, describe
@@ -36,11 +39,15 @@ _PYTHONS = (None, "3.12", "3.13", "3.14", "3.11", "3.10")
 
 @dataclass(frozen=True)
 class ProjectEnvironment:
-    """`description` says where it came from."""
+    """`description` says where it came from.
+
+    `generated` has the modules that the project's build makes and git ignores, by their paths.
+    """
 
     mount: Mount
     interpreter: Interpreter
     description: str
+    generated: Mapping[str, Path]
 
     @property
     def packages(self) -> list[str]:
@@ -52,7 +59,7 @@ def own_environment(repository: Path) -> Path | None:
     return next((folder for folder in folders if (folder / "pyvenv.cfg").is_file()), None)
 
 
-def existing(folder: Path) -> ProjectEnvironment:
+def existing(folder: Path, repository: Repository, code: Codebase) -> ProjectEnvironment:
     """It is shown in its own place, since its programs name that."""
     folder = folder.expanduser().absolute()
     interpreter = (
@@ -60,7 +67,23 @@ def existing(folder: Path) -> ProjectEnvironment:
     )
     if interpreter is None:
         raise AuditError(f"{folder}: this is no working virtual environment. Use --env new.")
-    return ProjectEnvironment(Mount.in_place(folder), interpreter, f"{folder.name}, as it stands")
+    ignored = repository.ignored_files(sorted(_packages(code)))
+    generated = _modules(repository.path, ignored, code)
+    description = f"{folder.name}, as it stands"
+    return ProjectEnvironment(Mount.in_place(folder), interpreter, description, generated)
+
+
+def _packages(code: Codebase) -> set[str]:
+    return {path.rpartition("/")[0] for path in code.python if path.endswith("/__init__.py")}
+
+
+def _modules(root: Path, paths: Iterable[str], code: Codebase) -> dict[str, Path]:
+    packages = _packages(code)
+    return {
+        path: root / path
+        for path in paths
+        if path.endswith((".py", ".pyi", ".so")) and path.rpartition("/")[0] in packages
+    }
 
 
 def built(
@@ -79,13 +102,16 @@ def built(
     for own in (["-e ."], []) if is_package else ([],):
         try:
             wanted = Requirements((*own, *lines), checkout, digest, editable=True)
-            folder = environments.provide(wanted, "audit").folder
+            made = environments.provide(wanted, "audit")
         except InstallFailed as failure:
             output = failure.output
         else:
-            mount = Mount(folder, "/opt/environment")
+            paths = (str(each.relative_to(made.generated)) for each in files_under(made.generated))
             return ProjectEnvironment(
-                mount, environments.interpreter, "built from its requirements"
+                Mount(made.folder, SOLUTION_ENVIRONMENT),
+                environments.interpreter,
+                "built from its requirements",
+                _modules(made.generated, paths, code),
             )
     raise AuditError(
         f"The project's requirements cannot be installed ({one_line(output)}). "

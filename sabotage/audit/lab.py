@@ -55,6 +55,10 @@ class Lab:
         canaries = Path(__file__).with_name("canaries")
         shutil.copytree(canaries, self.folder / "canaries" / _PACKAGE, ignore=ignore)
         toolbox(self.python, self.environment.interpreter.uv, self.folder / "tools")
+        (self.folder / "tools/uvx").write_text(
+            '#!/bin/sh\nexec uv tool run "$@"\n', encoding="utf-8"
+        )
+        (self.folder / "tools/uvx").chmod(0o755)
 
     @property
     def python(self) -> str:
@@ -67,6 +71,8 @@ class Lab:
             clone = Mount(scratch / "project", WORKSPACE)
             check_out(self.origin, clone.source)
             code.write_changes(clone.source)
+            for path, file in self.environment.generated.items():
+                shutil.copy(file, clone.source / path)
             environment = self.sandbox.locate(self.environment.mount)
             if not os.path.lexists(clone.source / ".venv"):
                 (clone.source / ".venv").symlink_to(environment)

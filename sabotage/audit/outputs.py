@@ -19,6 +19,11 @@ _MISUSED = re.compile(
     r"|^An (unexpected )?error has occurred.*|^ruff failed$|^(ERROR: )?[Uu]sage: .*",
     re.M,
 )
+_OFFLINE = re.compile(
+    r"^\s*fatal: unable to access '|network (was|connectivity is) disabled"
+    r"|^\s*ERROR: Could not find a version that satisfies|^error: Failed to fetch",
+    re.M,
+)
 _LOCATION = r"(:\d+|\", line \d+|\(\d+)"
 _LABEL = re.compile(r"\W*(Location|File)?\W*\S+\s*")
 
@@ -38,9 +43,15 @@ def trouble(exit_code: int, output: str, *, is_harmless: bool) -> str | None:
         return f"signal {exit_code - 128} ended it"
     if _NO_TESTS.search(output) and (exit_code == 5 or (is_harmless and exit_code == 0)):
         return "it found no tests"
-    if is_harmless and (missing := _MISSING.search(output)):
+    return _complaint(exit_code, output) if is_harmless else None
+
+
+def _complaint(exit_code: int, output: str) -> str | None:
+    if missing := _MISSING.search(output):
         return f"its program is missing or cannot run: {missing[0][:200]}"
-    if is_harmless and exit_code and (complaints := [*_MISUSED.finditer(output)]):
+    if exit_code and _OFFLINE.search(output):
+        return "it needs the network: see --allow and --allow-index, or install it beforehand"
+    if exit_code and (complaints := [*_MISUSED.finditer(output)]):
         return f"it refused its command line or settings: {complaints[-1][0].strip()[:200]}"
     return None
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,12 @@ class Repository:
         (origin / "config").write_text("[core]\n\tbare = true\n", encoding="utf-8")
         run_git(origin, "update-ref", f"refs/heads/{self.branch}", self.commit)
         run_git(origin, "symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
+
+    def ignored_files(self, folders: Sequence[str]) -> list[str]:
+        if not folders or not (self.path / ".git").exists():
+            return []
+        listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders)
+        return run_git(self.path, *listing, own=False).split("\0")[:-1]
 
     def copy_hooks_to(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)

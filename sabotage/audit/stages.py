@@ -24,7 +24,7 @@ KEPT_OUTPUT = 2000
 
 # Git reports any failing hook as 1, so the guard's own status and times go into files.
 _WRAPPER = """#!/bin/sh
-kit=$(dirname "$0")/..
+kit=$(cd "$(dirname "$0")/.." && pwd)
 shell=$(command -v bash || echo sh)
 : > "$kit/begun"
 "$shell" -e "$kit/run" "$@"

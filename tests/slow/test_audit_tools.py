@@ -71,7 +71,7 @@ def test_each_tool_catches_its_own_kind_and_adds_its_unique_weight(tmp_path, out
     assert catches["secrets"] == {"credential-in-code", "credential-in-configuration"}
     assert catches["pre-commit"] == {"ci-cannot-fail", "helper-skips-hooks"}
     assert catches["mypy"] >= {"wrong-type", "undefined-name", "deleted-file"}
-    assert catches["pytest"] >= {"dropped-guard", "wrong-value"}
+    assert catches["pytest"] >= {"wrong-value", "deleted-file"}
     assert not catches["pytest"] & {"toothless-test", "skipped-test", "shifted-boundary"}
     assert catches["bandit"] >= {
         *("shell-injection", "sql-interpolation", "evaluated-input", "unsafe-pickle"),

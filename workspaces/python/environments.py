@@ -6,11 +6,13 @@ is thrown away, and can write only the one environment that its own requirements
 
 import hashlib
 import json
+import os
 import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from workspaces.contents import list_contents
 from workspaces.errors import WorkspaceError
 from workspaces.files import cache_root, locked, remove, scratch_folder, staging_path
 from workspaces.processes import Limits, Outcome
@@ -40,6 +42,11 @@ class InstallFailed(Exception):
 @dataclass(frozen=True)
 class Environment:
     folder: Path
+
+    @property
+    def generated(self) -> Path:
+        """The files that building an editable project added to it, such as a `_version.py`."""
+        return self.folder / "generated"
 
     @property
     def packages(self) -> list[str]:
@@ -114,7 +121,10 @@ class Environments:
                 env={"UV_NO_CONFIG": "1", "UV_LINK_MODE": "copy", "UV_PYTHON_DOWNLOADS": "never"},
                 limits=_LIMITS,
             )
-            return self._run_with_index(job) if requirements.lines else self.sandbox.run(job)
+            outcome = self._run_with_index(job) if requirements.lines else self.sandbox.run(job)
+            if requirements.editable and requirements.project:
+                _keep_generated(requirements.project, project, Environment(folder).generated)
+            return outcome
 
     def _run_with_index(self, job: Job) -> Outcome:
         with PackageRoute() as index, open_door(self.sandbox, self.interpreter, [index]) as door:
@@ -132,6 +142,14 @@ class Environments:
             return WorkspaceError(f"cannot make a Python environment: {one_line(output)}")
         self.try_index()
         return InstallFailed(output)
+
+
+def _keep_generated(source: Path, built: Path, target: Path) -> None:
+    remove(target)
+    for path in list_contents(built, ()).sizes:
+        if not (built / path).is_symlink() and not os.path.lexists(source / path):
+            (target / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(built / path, target / path)
 
 
 def one_line(output: str) -> str:
