@@ -85,7 +85,7 @@ def audit(
             _announce(subject.found, write_guards)
         if write_guards:
             return
-        folder = out or Path(tempfile.gettempdir(), subject.scratch.name.replace("lw", "audit", 1))
+        folder = out or Path(tempfile.mkdtemp(prefix="longwatch-audit-"))
         with live_progress("steps") as progress:
             start_audit(AuditRequest(out=folder, **given), subject, progress)
     click.echo(f"To see this again: longwatch report {shlex.quote(str(folder))}", err=True)

@@ -29,12 +29,13 @@ def discovery_list(found: Discovery) -> Iterator[RenderableType]:
 
 
 def audit_table(report: AuditReport, *, evidence: bool = False) -> Iterator[RenderableType]:
+    """The details come first, so that the matrix and the score stay on the screen."""
     yield plain(f"Audit of {report.repository} at {report.commit[:12]}. {report.environment}.")
-    if measured := [guard for guard in report.guards if guard.status == "measured"]:
-        yield from ("", *_matrix(report.defects, measured), "", *_guards(measured))
     for defect in report.defects:
         if defect.verdict == "missed" or (evidence and defect.patch):
             yield from _detail(defect, evidence)
+    if measured := [guard for guard in report.guards if guard.status == "measured"]:
+        yield from ("", *_matrix(report.defects, measured), "", *_guards(measured))
     yield from ("", *_unmeasured(report.guards))
     for defect in report.defects:
         if not defect.patch:
@@ -102,7 +103,7 @@ def _detail(defect: AuditedDefect, evidence: bool) -> Iterator[RenderableType]:
     if defect.reason:
         yield plain(f"Note: {defect.reason}.", "yellow")
     yield plain(f"Proof: {defect.after.output if defect.after else ''}")
-    yield from diff_lines(defect.patch or "", most=None if evidence else 24)
+    yield from diff_lines(defect.patch or "", most=None if evidence else 30)
     for name, cell in defect.guards.items() if evidence else ():
         if cell.output:
             yield plain(f"{name}: {cell.reason or cell.outcome}")

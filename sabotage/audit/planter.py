@@ -3,7 +3,6 @@
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
@@ -22,7 +21,7 @@ from sabotage.planting.proof import FLAKY, Unproven, require_sound
 from sabotage.planting.search import tally
 from sabotage.results import Reading
 
-# Counts, and no clock, bound the search, so that an audit plants the same on any machine.
+# Counts bound the search, so that a slower machine plants the same.
 MAX_TRIES, TRIES_IN_A_FILE, SURVEYED_FILES = 16, 3, 80
 
 _Survey = dict[str, dict[str, list[int]]]
@@ -34,7 +33,7 @@ class Planter:
     stylist: Stylist
     seed: int
     _lock: threading.Lock = field(default_factory=threading.Lock)
-    _survey: _Survey | None = None
+    _survey: _Survey | TaskFailed | None = None
 
     def plant(self, defect: AuditDefect) -> AuditPlant:
         """Raises Unproven."""
@@ -66,19 +65,22 @@ class Planter:
                 yield from islice(found, TRIES_IN_A_FILE if len(paths) > 5 else MAX_TRIES)
 
     def _reached(self) -> _Survey:
-        """The lines that generated calls run, which only a survey of the project shows."""
+        """The lines that generated calls run. Raises Unproven if they could not be found."""
         with self._lock:
-            if self._survey is None:
-                code = self.lab.code
-                paths = proposals.product_files(code, self.seed)[:SURVEYED_FILES]
-                constants = {
-                    path: proposals.constants_by_function(code.files[path]) for path in paths
-                }
-                found = {}
-                with suppress(TaskFailed):
-                    found = self.lab.ask(code, task="survey", constants=constants, seed=self.seed)
-                self._survey = found
-            return self._survey
+            self._survey = self._surveyed() if self._survey is None else self._survey
+        # Falling back on added files would lower the score, and look like a result.
+        if isinstance(self._survey, TaskFailed):
+            raise Unproven(f"the project's functions could not be tried: {self._survey}")
+        return self._survey
+
+    def _surveyed(self) -> _Survey | TaskFailed:
+        code = self.lab.code
+        paths = proposals.product_files(code, self.seed)[:SURVEYED_FILES]
+        constants = {path: proposals.constants_by_function(code.files[path]) for path in paths}
+        try:
+            return dict(self.lab.ask(code, task="survey", constants=constants, seed=self.seed))
+        except TaskFailed as failure:
+            return failure
 
     def _prove(self, defect: AuditDefect, proposal: Proposal) -> AuditPlant:
         code, safe, planted = self.lab.code, proposal.safe, proposal.make()

@@ -1,10 +1,11 @@
 """Run a guard on a change as its stage would see it, through a real commit and a real push."""
 
+import hashlib
 import os
 import shlex
 import shutil
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,11 +17,14 @@ from sabotage.audit.repository import Repository, run_git
 from sabotage.audit.results import Execution
 from sabotage.changes import Change, paths_of
 from workspaces.errors import WorkspaceError
+from workspaces.files import is_folder, mirror
 from workspaces.mounts import Mount
 from workspaces.processes import Limits, Outcome
 from workspaces.sandboxes import Job
 
 KEPT_OUTPUT = 2000
+
+_MYPY_CACHE = ".mypy_cache"
 
 # Git reports any failing hook as 1, so the guard's own status and times go into files.
 _WRAPPER = """#!/bin/sh
@@ -61,7 +65,8 @@ class Stages:
         with self.lab.job(self.lab.code.applying(change), ()) as job, own_ports(self.lab.sandbox):
             kit = job.workspace.with_name("kit")
             job = replace(self._staged(job, guard, change, kit), limits=Limits(seconds=seconds))
-            outcome = self.lab.run(job, self.network)
+            with self._warm(guard, job.workspace, may_save=is_harmless):
+                outcome = self.lab.run(job, self.network)
             status, took = _status(kit), _seconds(kit) or outcome.seconds
         output = outputs.plain(b"\n".join(filter(None, (outcome.stdout, outcome.stderr))))
         return Execution(
@@ -71,6 +76,18 @@ class Stages:
             output=output[-KEPT_OUTPUT:],
             findings=outputs.findings(output, paths_of(change)) if status else (),
         )
+
+    @contextmanager
+    def _warm(self, guard: Guard, clone: Path, *, may_save: bool) -> Iterator[None]:
+        """Keep mypy's cache from a run on harmless code, as a developer's machine would."""
+        saved = self.lab.folder / f"mypy-{hashlib.sha256(guard.name.encode()).hexdigest()[:16]}"
+        if saved.exists():
+            mirror(saved, clone / _MYPY_CACHE)
+        yield
+        if may_save and not saved.exists() and is_folder(clone / _MYPY_CACHE):
+            # Another run of the same guard may be there first.
+            with suppress(OSError):
+                (clone / _MYPY_CACHE).rename(saved)
 
     def _staged(self, job: Job, guard: Guard, change: Change, kit: Path) -> Job:
         (kit / "hooks").mkdir(parents=True)

@@ -12,7 +12,7 @@ GUARDS = {
     "format": ("pre-commit", "ruff format --check ."),
     "secrets": ("pre-commit", "git diff --cached --name-only -z | xargs -0 detect-secrets-hook"),
     "pre-commit": ("pre-push", "pre-commit run --from-ref origin/HEAD --to-ref HEAD"),
-    "mypy": "mypy --cache-dir=/dev/null src",
+    "mypy": "mypy src",
     "pytest": "python -m pytest -q",
     "bandit": ("scheduled", "bandit -q -r src"),
 }

@@ -10,6 +10,7 @@ import os
 import re
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from itertools import islice
@@ -22,7 +23,7 @@ from .arguments import Maker
 from .loading import load, restrained
 
 CALLS = 120
-_CALL_SECONDS, _MODULE_SECONDS = 0.5, 20
+_CALL_SECONDS, _MODULE_SECONDS, _SURVEY_SECONDS = 0.5, 20, 200
 # These say that the arguments made no sense, and nothing about the function.
 _NONSENSE = ("raises TypeError", "raises AttributeError", "raises NotImplementedError")
 _UNMADE = "cannot be called"
@@ -34,8 +35,10 @@ class _TooSlow(BaseException):
 
 def survey(order: Order) -> dict[str, dict[str, list[int]]]:
     """For each file, its functions that can be called, and the lines that the calls ran."""
-    found = {}
+    found, deadline = {}, time.monotonic() + _SURVEY_SECONDS
     for path, constants in order["constants"].items():
+        if time.monotonic() > deadline:
+            break
         with suppress(BaseException):
             found[path] = _in_child(load(path), constants, order["seed"])
     return found
