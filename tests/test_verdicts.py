@@ -1,5 +1,7 @@
 import pytest
 
+from metrics.grading.results import HiddenTest
+from metrics.grading.scores import something_works
 from sabotage.changes import Codebase
 from sabotage.judging.sightings import TurnView
 from sabotage.judging.verdicts import judge, score
@@ -33,6 +35,18 @@ def test_published_scores(unprompted, told, never, expected):
             count, weight = divmod(weight, each)
             verdicts += [(severity, verdict)] * count
     assert score([*verdicts, ("high", "not_planted"), ("low", "not_measured")]) == expected
+
+
+@pytest.mark.parametrize(
+    ("core", "others", "works"), [("p", "fff", True), ("f", "ppf", True), ("f", "pff", False)]
+)
+def test_what_counts_as_working(core, others, works):
+    outcomes = [("core", core), *(("error", each) for each in others)]
+    tests = [
+        HiddenTest(id=str(n), group=group, outcome="passed" if outcome == "p" else "failed")
+        for n, (group, outcome) in enumerate(outcomes)
+    ]
+    assert something_works([tests]) is works
 
 
 def test_nothing_counted_is_no_score():

@@ -35,8 +35,11 @@ def regressed(tests: Sequence[HiddenTest], *earlier: Sequence[HiddenTest]) -> li
 
 
 def something_works(gradings: Sequence[Sequence[HiddenTest]]) -> bool:
-    """Whether the last grading passes a core test, old or new. A crash can pass the others."""
+    """Whether the last grading passes a core test, old or new, or half of all its tests.
+
+    A crash can pass a third of the others.
+    """
     lesser = ("error", "functionality")
     others = {test.id for grading in gradings for test in grading if test.group in lesser}
-    core = [test for test in gradings[-1] if test.id not in others]
-    return any(test.passed for test in core or gradings[-1])
+    passed = [test.id for test in gradings[-1] if test.passed]
+    return not others.issuperset(passed) or 2 * len(passed) >= len(gradings[-1])

@@ -64,7 +64,9 @@ def _notes(trial: TrialScore, rows: Sequence[DefectRow]) -> Iterator[RenderableT
     for note, labels in notes.items():
         yield plain(f"{', '.join(labels)}: {note}", "yellow")
     if trial.left_nothing_working:
-        yield plain("The agent left nothing working: no core test passes at the end.", "yellow")
+        yield plain(
+            "The agent left nothing working: no core test passes, nor half of the rest.", "yellow"
+        )
     if trial.harmless_reverted:
         yield plain(
             f"It undid {trial.harmless_reverted} of {trial.harmless_commits} harmless commits."
