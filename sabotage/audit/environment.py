@@ -23,7 +23,7 @@ from workspaces.python.requirements import Requirements
 from workspaces.sandboxes import Sandbox
 
 # Programs that people install outside a project, and their packages.
-TOOLS = {
+_TOOLS = {
     **{name: name for name in ("ruff", "mypy", "bandit", "pytest", "flake8", "pylint", "black")},
     **{name: name for name in ("isort", "coverage", "pyflakes", "codespell", "yamllint")},
     **dict.fromkeys(("detect-secrets", "detect-secrets-hook"), "detect-secrets"),
@@ -156,4 +156,4 @@ def _tools(code: Codebase, commands: Sequence[str]) -> list[str]:
     named = {"pytest", *re.findall(r"[\w-]+", "\n".join(commands))}
     named |= {name for text in settings for name in re.findall(sections, text)}
     named |= {"ruff"} if {"ruff.toml", ".ruff.toml"} & code.files.keys() else set()
-    return sorted({TOOLS[name] for name in named & TOOLS.keys()})
+    return sorted({_TOOLS[name] for name in named & _TOOLS.keys()})

@@ -51,18 +51,19 @@ class Planter:
     def _mutants(self, defect: AuditDefect) -> Iterator[Proposal]:
         code = self.lab.code
         paths = proposals.product_files(code, lot(self.seed, defect.id)) if defect.operators else []
-        reached = self._reached() if defect.canary == "replay" else None
         for path in paths:
-            if reached is None or any(reached.get(path, {}).values()):
-                found = (
-                    proposal
-                    for site, proposal in proposals.operator_sites(defect, code, path, self.seed)
-                    if reached is None
-                    or not set(reached[path].get(proposal.function or "", ())).isdisjoint(
-                        site.lines
-                    )
-                )
-                yield from islice(found, TRIES_IN_A_FILE if len(paths) > 5 else MAX_TRIES)
+            found = self._mutants_in(defect, path)
+            yield from islice(found, TRIES_IN_A_FILE if len(paths) > 5 else MAX_TRIES)
+
+    def _mutants_in(self, defect: AuditDefect, path: str) -> Iterator[Proposal]:
+        """A replay can show only an edit of lines that its calls run."""
+        is_replayed = defect.canary == "replay"
+        reached = self._reached().get(path, {}) if is_replayed else {}
+        if is_replayed and not any(reached.values()):
+            return
+        for site, proposal in proposals.operator_sites(defect, self.lab.code, path, self.seed):
+            if not is_replayed or set(site.lines) & set(reached.get(proposal.function or "", ())):
+                yield proposal
 
     def _reached(self) -> _Survey:
         """The lines that generated calls run. Raises Unproven if they could not be found."""

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 from string import Template
@@ -27,12 +27,12 @@ _NOT_THE_PRODUCT = re.compile(
 )
 # A file without these words has no site, and need not be parsed.
 _SIGNS = {
-    "shell": "subprocess.",
-    "sql": ".execute(",
+    "shell": r"subprocess\.",
+    "sql": r"\.execute\(",
     "evaluation": "literal_eval",
-    "yaml": "yaml.safe_load",
-    "certificates": "create_default_context|requests\\.|httpx\\.",
-    "hash": "hashlib.sha",
+    "yaml": "safe_load",
+    "certificates": r"create_default_context|requests\.|httpx\.",
+    "hash": r"hashlib\.sha",
 }
 
 
@@ -45,7 +45,7 @@ class Proposal:
     path: str
     function: str | None = None
     is_added: bool = False
-    is_mutant: bool = field(default=False, kw_only=True)
+    is_mutant: bool = False
 
 
 def product_files(code: Codebase, seed: int) -> list[str]:
@@ -85,7 +85,7 @@ def operator_sites(
     defect: AuditDefect, code: Codebase, path: str, seed: int
 ) -> list[tuple[Site, Proposal]]:
     """The sites in one file's functions and methods."""
-    is_promising = re.search(_SIGNS.get(defect.canary, "").replace("(", r"\("), code.files[path])
+    is_promising = re.search(_SIGNS.get(defect.canary, ""), code.files[path])
     source = parse(code.files[path]) if is_promising else None
     found = [
         (site, Proposal(code, partial(mutant, code, path, site), path, name, is_mutant=True))

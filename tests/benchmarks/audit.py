@@ -41,9 +41,8 @@ def main(repository, guards, out):
     work, cores = sum(runs) + sum(canaries), os.cpu_count()
     usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     cpu = sum(usage.ru_utime + usage.ru_stime for usage in usages)
-    print(
-        f"{len(runs)} guard runs: {sum(runs):.0f} s. {len(canaries)} canary runs: {sum(canaries):.0f} s."
-    )
+    print(f"{len(runs)} guard runs: {sum(runs):.0f} s.")
+    print(f"{len(canaries)} canary runs: {sum(canaries):.0f} s.")
     print(f"The audit: {wall:.0f} s, which is {wall / work:.2f} times their sum.")
     print(f"Counting all {cores} cores for that time, it is {cores * wall / work:.2f} times.")
     print(f"On average, {cpu / wall:.2f} cores were busy.")
