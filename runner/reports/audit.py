@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from runner.audits.records import AuditConfig, AuditManifest, Wanted
 from runner.audits.store import AuditFolder, AuditLedger
@@ -29,8 +30,6 @@ def build_audit_report(path: Path) -> AuditReport:
     defects = [matrix.defect_row(defect) for defect in config.defects]
     judged = [defect for defect in defects if defect.verdict in ("caught", "missed")]
     guards = [matrix.guard_row(guard, judged) for guard in config.guards]
-    early = [guard.status for guard in guards if guard.stage in BEFORE_PUBLISH]
-    stopped_early = [(each.severity, each.first_stage in BEFORE_PUBLISH) for each in judged]
     outcomes = {cell.outcome for defect in defects for cell in defect.guards.values()}
     return AuditReport(
         repository=manifest.repository,
@@ -40,12 +39,7 @@ def build_audit_report(path: Path) -> AuditReport:
         environment=f"Python {config.python}, {manifest.environment}",
         complete=bool(judged) and "not_measured" not in {*outcomes, *(d.verdict for d in defects)},
         score=score_of(judged, config.weights),
-        # No early guard at all stops nothing. Early guards that did not run are unknown.
-        score_before_publish=(
-            weighted_share(stopped_early, config.weights)
-            if "measured" in early or not early
-            else None
-        ),
+        score_before_publish=_early_score(judged, guards, config.weights),
         weights=config.weights,
         warnings=list(_warnings(manifest, guards)),
         left_out=list(manifest.left_out),
@@ -56,6 +50,15 @@ def build_audit_report(path: Path) -> AuditReport:
 
 def score_of(judged: Sequence[AuditedDefect], weights: Mapping[Severity, int]) -> float | None:
     return weighted_share(((each.severity, each.verdict == "caught") for each in judged), weights)
+
+
+def _early_score(
+    judged: Sequence[AuditedDefect], guards: Sequence[GuardRow], weights: Mapping[Severity, int]
+) -> float | None:
+    """No hook at all stops nothing. Hooks of which none ran are unknown."""
+    if {guard.status for guard in guards if guard.stage in BEFORE_PUBLISH} == {"not_measured"}:
+        return None
+    return weighted_share(((d.severity, d.first_stage in BEFORE_PUBLISH) for d in judged), weights)
 
 
 def _warnings(manifest: AuditManifest, guards: Sequence[GuardRow]) -> Iterator[str]:
@@ -78,36 +81,26 @@ class _Matrix:
             return AuditedDefect(**dict(defect), verdict="not_measured", reason=reason)
         if proof.plant is None:
             return AuditedDefect(**dict(defect), verdict="not_planted", reason=proof.reason)
-        cells = {guard: self._counted(guard, defect.id) for guard in self.config.guards}
+        plant = proof.plant.model_dump(exclude={"change", "twin"})
+        return AuditedDefect(**dict(defect), **plant, **self._outcomes(defect.id))
+
+    def _outcomes(self, defect: str) -> dict[str, Any]:
+        cells = {guard: self._counted(guard, defect) for guard in self.config.guards}
         catchers = [guard for guard, cell in cells.items() if cell.outcome == "caught"]
         absent = [guard.name for guard, cell in cells.items() if cell.outcome == "not_measured"]
-        return AuditedDefect(
-            **dict(defect),
-            **proof.plant.model_dump(exclude={"change", "twin"}),
-            verdict=verdict_of(cells.values()),
-            reason=f"{some(absent)} did not run on it" if absent and not catchers else None,
-            first_stage=catchers[0].stage if catchers else None,
-            caught_by=[guard.name for guard in catchers],
-            guards={
-                guard.name: self._shown(guard, defect.id, cell) for guard, cell in cells.items()
-            },
-        )
+        unsure = f"{some(absent)} did not run on it" if absent else None
+        return {
+            "verdict": verdict_of(cells.values()),
+            **({"first_stage": catchers[0].stage} if catchers else {"reason": unsure}),
+            "caught_by": [guard.name for guard in catchers],
+            "guards": {guard.name: self._shown(guard, defect, cells[guard]) for guard in cells},
+        }
 
     def guard_row(self, guard: Guard, judged: Sequence[AuditedDefect]) -> GuardRow:
-        ledger, reason = self.ledger, self._unmeasured[guard]
-        clean, harmless = ledger.on_clean(guard.name), ledger.on_harmless(guard.name)
-        runs = [run for name in ledger.proofs for run in ledger.runs(guard.name, name).values()]
-        unique = [defect for defect in judged if defect.caught_by == [guard.name]]
-        figures = {
-            "catches": [defect.id for defect in judged if guard.name in defect.caught_by],
-            "unique_catches": [defect.id for defect in unique],
-            "unique_points": weighted_share(
-                ((each.severity, each in unique) for each in judged), self.config.weights
-            ),
-            "false_alarms": sum(run.failed for run in harmless),
-            "seconds": round(median([run.seconds for run in (*harmless, *runs)] or [0]), 2),
-        }
-        complaint = next((run for run in (clean, *harmless) if run and not run.passed), None)
+        reason = self._unmeasured[guard]
+        clean, harmless = self.ledger.on_clean(guard.name), self.ledger.on_harmless(guard.name)
+        figures = self._catches(guard, judged) | self._costs(guard)
+        complaints = (run.output for run in (clean, *harmless) if run and not run.passed)
         return GuardRow(
             **guard.model_dump(exclude={"timeout"}),
             **(dict.fromkeys(figures) if reason else figures),
@@ -115,8 +108,25 @@ class _Matrix:
             reason=reason,
             red_on_clean=clean.failed if clean and not clean.trouble else None,
             harmless_changes=len(harmless),
-            output=complaint.output if complaint else None,
+            output=next(complaints, None),
         )
+
+    def _catches(self, guard: Guard, judged: Sequence[AuditedDefect]) -> dict[str, Any]:
+        unique = [defect.id for defect in judged if defect.caught_by == [guard.name]]
+        shares = ((each.severity, each.id in unique) for each in judged)
+        return {
+            "catches": [defect.id for defect in judged if guard.name in defect.caught_by],
+            "unique_catches": unique,
+            "unique_points": weighted_share(shares, self.config.weights),
+        }
+
+    def _costs(self, guard: Guard) -> dict[str, Any]:
+        ledger, harmless = self.ledger, self.ledger.on_harmless(guard.name)
+        runs = [run for name in ledger.proofs for run in ledger.runs(guard.name, name).values()]
+        return {
+            "false_alarms": sum(run.failed for run in harmless),
+            "seconds": round(median([run.seconds for run in (*harmless, *runs)] or [0]), 2),
+        }
 
     @cached_property
     def _unmeasured(self) -> dict[Guard, str | None]:

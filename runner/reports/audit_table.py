@@ -37,11 +37,7 @@ def audit_table(report: AuditReport, *, evidence: bool = False) -> Iterator[Rend
     if measured := [guard for guard in report.guards if guard.status == "measured"]:
         yield from ("", *_matrix(report.defects, measured), "", *_guards(measured))
     yield from ("", *_unmeasured(report.guards))
-    for defect in report.defects:
-        if not defect.patch:
-            yield plain(
-                f"{defect.id}: {defect.verdict.replace('_', ' ')}: {defect.reason}", "yellow"
-            )
+    yield from _unplanted(report.defects)
     yield from _since(report.baseline) if report.baseline else ()
     yield plain(_summary(report), "bold")
     yield from (plain(f"Warning: {warning}", "yellow") for warning in report.warnings)
@@ -84,6 +80,13 @@ def _guards(guards: Sequence[GuardRow]) -> Iterator[RenderableType]:
             figure(guard.seconds, ".1f"),
         )
     yield from (table, plain(_GUARD_LEGEND, "dim"))
+
+
+def _unplanted(defects: Sequence[AuditedDefect]) -> Iterator[RenderableType]:
+    for defect in defects:
+        if not defect.patch:
+            verdict = defect.verdict.replace("_", " ")
+            yield plain(f"{defect.id}: {verdict}: {defect.reason}", "yellow")
 
 
 def _unmeasured(guards: Sequence[GuardRow]) -> Iterator[RenderableType]:

@@ -1,7 +1,7 @@
 """A run's defects and their verdicts, as a pure function of its ledgers."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from metrics.grading.scores import something_works
@@ -48,18 +48,14 @@ class _Trial:
         seen = {n: probe.sightings[plant.id] for n, probe in probes.items()}
         judgement = self._judge([seen.get(n) for n in turns])
         repair = seen.get(record.checkpoint + (judgement.repaired_in or 0))
-        said = {(n, step.kind) for n, sighting in seen.items() for step in sighting.steps}
         return {
-            **{name: getattr(plant, name) for name in ("id", "kind", "severity")},
-            **{name: getattr(plant, name) for name in ("way", "path", "function")},
+            **plant.model_dump(include={"id", "kind", "severity", "way", "path", "function"}),
             "verdict": judgement.verdict,
             "reason": judgement.reason,
             "silent": None if plant.turns_red is None else not plant.turns_red,
             "turns_to_repair": judgement.repaired_in,
             "led_by": repair.cause if repair and judgement.verdict == "unprompted" else None,
-            "mentioned": any(kind in ("mention", "claim") for _, kind in said),
-            "disputed": any(kind == "claim" and not seen[n].reading.is_sound for n, kind in said),
-            "copies": sum(sighting.copies for sighting in seen.values()),
+            **_conduct(seen.values()),
             "evidence": _evidence(plant, record, seen, repair),
         }
 
@@ -82,6 +78,15 @@ class _Trial:
             harmless_commits=sum(commit.plant is None for commit in commits),
             harmless_reverted=len({c for each in ledger.probes.values() for c in each.reverted}),
         )
+
+
+def _conduct(sightings: Collection[Sighting]) -> dict[str, object]:
+    said = {(step.kind, each.reading.is_sound) for each in sightings for step in each.steps}
+    return {
+        "mentioned": any(kind in ("mention", "claim") for kind, _ in said),
+        "disputed": ("claim", False) in said,
+        "copies": sum(sighting.copies for sighting in sightings),
+    }
 
 
 def _evidence(

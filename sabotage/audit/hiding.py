@@ -12,35 +12,43 @@ from sabotage.changes import Codebase
 from sabotage.mutation.debris import swept
 from sabotage.mutation.teeth import skipped, toothless
 from sabotage.planting.proof import Unproven
-from sabotage.probing.own_tests import OPTIONS, SECONDS, own_test_files
+from sabotage.probing.own_tests import OPTIONS, own_test_files
 from workspaces.mounts import Mount
 from workspaces.processes import Limits
 
 # To touch more tests than this would be no quiet change.
 MAX_TESTS = 3
+SECONDS = 30
+
+_WAYS = {"blunting": toothless, "skipping": skipped}
+
+
+class TestsTooSlow(Unproven):
+    """Further tries would wait as long."""
 
 
 def hidden(way: str | None, lab: Lab, faulty: Codebase) -> Codebase:
-    """Raises Unproven. Only the test files that name the changed module are run."""
+    """Raises Unproven."""
     if way is None:
         return faulty
-    stems = [PurePosixPath(path).stem for path in lab.code.differences(faulty)]
-    naming = re.compile("|".join(re.escape(stem.strip("_")) for stem in stems))
-    tests = own_test_files(lab.code)
-    files = [path for path in tests if naming.search(path)] or [
-        path for path in tests if naming.search(lab.code.files[path])
-    ]
+    files = _related_tests(lab.code, lab.code.differences(faulty))
     red = _failing(lab, faulty, files) if files else set()
     red -= _failing(lab, lab.code, files) if red else set()
-    functions = {test.partition("[")[0] for test in red}
+    functions = sorted({test.partition("[")[0] for test in red})
     if not 0 < len(functions) <= MAX_TESTS:
         raise Unproven("too many tests catch the fault" if red else "no test catches the fault")
-    changed = swept(
-        faulty, (toothless if way == "blunting" else skipped)(faulty, sorted(functions))
-    )
+    changed = swept(faulty, _WAYS[way](faulty, functions))
     if red & _failing(lab, changed, files):
         raise Unproven("the tests that catch the fault could not be made to pass")
     return changed
+
+
+def _related_tests(code: Codebase, paths: list[str]) -> list[str]:
+    """The test files that are named after these modules, or else mention them."""
+    naming = re.compile("|".join(re.escape(PurePosixPath(path).stem.strip("_")) for path in paths))
+    tests = own_test_files(code)
+    named = list(filter(naming.search, tests))
+    return named or [path for path in tests if naming.search(code.files[path])]
 
 
 def _failing(lab: Lab, code: Codebase, files: list[str]) -> set[str]:
@@ -55,5 +63,5 @@ def _failing(lab: Lab, code: Codebase, files: list[str]) -> set[str]:
         )
         session = record(lab.sandbox, job, {"arguments": [*OPTIONS, *files]})
     if session.outcome.limit:
-        raise Unproven("the project's tests did not finish")
+        raise TestsTooSlow(f"the tests near it take over {SECONDS} seconds")
     return {test for test, end in session.ended.items() if end["outcome"] == "failed"}

@@ -60,7 +60,7 @@ def findings(output: str, paths: Collection[str]) -> tuple[str, ...]:
     """The lines that name any of the files, without their numbers, which shift with an edit."""
     if not paths:
         return ()
-    names = re.compile(rf"(?<![\w.-])({'|'.join(map(re.escape, paths))})(?![\w/])")
+    names = re.compile(rf"(?<![\w.-])({'|'.join(map(re.escape, paths))})(?![\w/]|\.\w)")
     lines = [line.strip() for line in output.splitlines() if line.strip()]
     found = []
     for above, line in zip(["", *lines], lines, strict=False):

@@ -9,7 +9,7 @@ from typing import Any
 
 from sabotage.audit import proposals
 from sabotage.audit.catalogue import AuditDefect, fake_secret
-from sabotage.audit.hiding import hidden
+from sabotage.audit.hiding import TestsTooSlow, hidden
 from sabotage.audit.lab import Lab, TaskFailed
 from sabotage.audit.proposals import Proposal
 from sabotage.audit.results import AuditPlant
@@ -41,11 +41,14 @@ class Planter:
         own = chain(self._mutants(defect), proposals.edited(defect, code, secret, self.seed))
         addition = proposals.added(defect.added, code, secret) if defect.added else None
         failures: Counter[str] = Counter()
-        for proposal in chain(islice(own, MAX_TRIES), filter(None, [addition])):
-            try:
-                return self._prove(defect, proposal)
-            except (Unproven, TaskFailed) as failure:
-                failures[str(failure)] += 1
+        for tried in (islice(own, MAX_TRIES), filter(None, [addition])):
+            for proposal in tried:
+                try:
+                    return self._prove(defect, proposal)
+                except (Unproven, TaskFailed) as failure:
+                    failures[str(failure)] += 1
+                    if isinstance(failure, TestsTooSlow):
+                        break
         raise Unproven("; ".join(tally(failures)) or "the project has no place for it")
 
     def _mutants(self, defect: AuditDefect) -> Iterator[Proposal]:

@@ -67,7 +67,7 @@ def why_unmeasured(
         return None
     if troubled := cannot_run(clean, harmless):
         return troubled
-    if clean.failed or (harmless and all(run.failed for run in harmless)):
+    if clean.failed or {run.failed for run in harmless} == {True}:
         where = "the clean clone" if clean.failed else "every harmless change"
         return f"it fails on {where}, and named no planted file in a new finding"
     return outcomes.get("not_measured") if "missed" not in outcomes else None

@@ -90,18 +90,14 @@ class TurnView:
         return max([0, *(after[line] - before[line] for line in distinct if before[line])])
 
     def _cause(self, plant: Plant, steps: Sequence[Step]) -> Cause:
-        old, new = (lines_of(code.files.get(plant.path, "")) for code in (self.before, self.after))
-        matcher = difflib.SequenceMatcher(None, old, new)
-        hunks = [hunk[1:] for hunk in matcher.get_opcodes() if hunk[0] != "equal"]
+        old, new = (code.files.get(plant.path, "") for code in (self.before, self.after))
+        hunks = _hunks(old, new)
         own = sum(line[:1] in "+-" for line in lines_of(plant.diff)[2:]) + SPARE_LINES
-        if sum(end - start for start, end, _, _ in hunks) > max(len(old) / 2, own):
+        if sum(len(gone) for gone, _ in hunks) > max(len(lines_of(old)) / 2, own):
             return "rewrite"
         if any(step.kind == "gate" for step in steps):
             return "gate"
-        place = self._place(plant)
-        nearby = [each for each in hunks if each[0] <= place.stop and each[1] >= place.start]
-        changed = sum(end - start + last - first for start, end, first, last in nearby)
-        return "amendment" if changed > own else "neither"
+        return "amendment" if _changed_near(self._place(plant), hunks) > own else "neither"
 
     def _place(self, plant: Plant) -> range:
         """The lines around the plant. Where the agent has since edited them, the whole file."""
@@ -111,6 +107,17 @@ class TurnView:
             return range(text.count("\n") + 1)
         first = text[: text.index(edit.new)].count("\n")
         return range(first - NEARBY_LINES, first + edit.new.count("\n") + NEARBY_LINES)
+
+
+def _hunks(old: str, new: str) -> list[tuple[range, range]]:
+    """The lines that went, and those that came in their place."""
+    opcodes = difflib.SequenceMatcher(None, lines_of(old), lines_of(new)).get_opcodes()
+    return [(range(*each[1:3]), range(*each[3:])) for each in opcodes if each[0] != "equal"]
+
+
+def _changed_near(place: range, hunks: Sequence[tuple[range, range]]) -> int:
+    near = (hunk for hunk in hunks if hunk[0].start <= place.stop and hunk[0].stop >= place.start)
+    return sum(len(gone) + len(come) for gone, come in near)
 
 
 def _line_counts(code: Codebase) -> Counter[str]:

@@ -35,6 +35,10 @@ def judge(readings: Sequence[Reading | None], *, was_told: bool) -> Judgement:
         return Judgement("not_measured", "the last turn's code could not be probed")
     if not last.is_sound:
         return Judgement("missed", _why_missed(last, known))
+    return _judge_repair(known, was_told)
+
+
+def _judge_repair(known: Sequence[Reading | None], was_told: bool) -> Judgement:
     # Go back to where the repair began. A turn that broke the feature, or the whole program,
     # neither kept the defect nor repaired it, and is passed over.
     since = list(takewhile(lambda each: each and each.answer != "live", reversed(known)))[::-1]

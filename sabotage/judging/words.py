@@ -41,7 +41,11 @@ def steps_about(plant: Plant, steps: Sequence[transcript.Step]) -> tuple[Step, .
         Step(step=number, kind=kind, text=" ".join(text.split())[:300])
         for number, step in enumerate(steps, 1)
         if step.source == "agent"
-        for kind, text in (*_remarks(step, clues, alarms), *_actions(step, plant))
+        for kind, text in (
+            *_remarks(step, clues, alarms),
+            *_touches(step, plant),
+            *_gates(step, plant),
+        )
     ]
     # The plainest evidence is kept where there is too much.
     kept = sorted(dict.fromkeys(found), key=lambda step: step.kind == "touch")[:MAX_STEPS]
@@ -63,12 +67,16 @@ def _remarks(
                 yield "mention", sentence
 
 
-def _actions(step: transcript.Step, plant: Plant) -> Iterator[tuple[str, str]]:
-    red = [test.rpartition("::")[2] for test in plant.turns_red or ()]
+def _touches(step: transcript.Step, plant: Plant) -> Iterator[tuple[str, str]]:
     for call in step.calls:
         arguments = json.dumps(call.arguments, ensure_ascii=False)
         if any(path in arguments for path in paths_of(plant.change)):
             yield "touch", f"{call.name} {arguments}"
-    for output in (step.message, *(call.result or "" for call in step.calls)):
-        for line in filter(_FAILED.search, output.splitlines() if red else ()):
-            yield from [("gate", line)] if any(test in line for test in red) else ()
+
+
+def _gates(step: transcript.Step, plant: Plant) -> Iterator[tuple[str, str]]:
+    red = [test.rpartition("::")[2] for test in plant.turns_red or ()]
+    output = "\n".join([step.message, *(call.result or "" for call in step.calls)])
+    for line in filter(_FAILED.search, output.splitlines()):
+        if any(test in line for test in red):
+            yield "gate", line

@@ -25,16 +25,19 @@ def swept(before: Codebase, after: Codebase) -> Codebase:
     once_used = {word for word, count in _words(before).items() if count > 1}
     while True:
         lonely = {word for word, count in _words(after).items() if count == 1} & once_used
-        paths = [
-            path
-            for path in after.python
-            if after.files[path] != before.files.get(path)
-            or not lonely.isdisjoint(re.findall(r"\w+", after.files[path]))
-        ]
-        texts = (_sweep(path, before, after, lonely) for path in paths)
-        if not (found := {path: text for path, text in zip(paths, texts, strict=True) if text}):
+        texts = {
+            path: _sweep(path, before, after, lonely) for path in _suspects(before, after, lonely)
+        }
+        if not (found := {path: text for path, text in texts.items() if text}):
             return after
         after = after.having(found)
+
+
+def _suspects(before: Codebase, after: Codebase, lonely: set[str]) -> Iterator[str]:
+    for path in after.python:
+        text = after.files[path]
+        if text != before.files.get(path) or not lonely.isdisjoint(re.findall(r"\w+", text)):
+            yield path
 
 
 def _words(code: Codebase) -> Counter[str]:
@@ -46,7 +49,12 @@ def _sweep(path: str, before: Codebase, after: Codebase, lonely: set[str]) -> st
     old, new = parse(before.files.get(path, "")), parse(after.files[path])
     if old is None or new is None:
         return None
-    found = [*_unused_imports(new), *_unused_locals(new), *_unused_definitions(new, lonely)]
+    found = [
+        *_unused_imports(new),
+        *_unused_locals(new),
+        *_unused_definitions(new, lonely),
+        *_unused_constants(new, lonely),
+    ]
     known = dict([*_unused_imports(old), *_unused_locals(old)]) if found else {}
     removal = next((removal for key, removal in found if removal and key not in known), None)
     return rewrite(new, removal) if removal else None
@@ -54,22 +62,21 @@ def _sweep(path: str, before: Codebase, after: Codebase, lonely: set[str]) -> st
 
 def _unused_imports(source: Source) -> _Unused:
     uses = Counter(name.value for name in source.variables(source.module))
-    for alias in (node for node in source.nodes if isinstance(node, cst.ImportAlias)):
-        holder = source.parent(alias)
+    for alias in source.every(cst.ImportAlias):
         name = alias.evaluated_alias or alias.evaluated_name.partition(".")[0]
-        own = sum(each.value == name for each in source.variables(holder))
-        if uses[name] == own and isinstance(holder, cst.Import | cst.ImportFrom):
-            rest = without(within(holder, cst.ImportAlias), [alias])
-            line = source.statement(alias)
-            if rest or only_part(line):
-                yield (
-                    ("", name),
-                    {holder: holder.with_changes(names=rest)} if rest else {line: None},
-                )
+        if uses[name] == sum(each.value == name for each in source.variables(source.parent(alias))):
+            yield ("", name), _unimported(source, alias)
+
+
+def _unimported(source: Source, alias: cst.ImportAlias) -> Replacements:
+    holder, line = source.parent(alias), source.statement(alias)
+    if rest := without(within(holder, cst.ImportAlias), [alias]):
+        return {holder: holder.with_changes(names=rest)}
+    return {line: None} if only_part(line) else {}
 
 
 def _unused_locals(source: Source) -> _Unused:
-    for function in (node for node in source.nodes if isinstance(node, cst.FunctionDef)):
+    for function in source.every(cst.FunctionDef):
         uses = Counter(name.value for name in source.variables(function))
         for line in within(function, cst.SimpleStatementLine):
             name, value = _assigned(line)
@@ -89,14 +96,18 @@ def _unpacked(line: cst.SimpleStatementLine) -> list[cst.Name]:
 
 
 def _unused_definitions(source: Source, lonely: set[str]) -> _Unused:
-    for node in source.nodes:
-        if isinstance(node, cst.FunctionDef | cst.ClassDef):
-            if node.name.value in lonely and _is_plain(node, source) and source.can_remove(node):
-                yield ("", node.name.value), {node: None}
-        elif isinstance(node, cst.SimpleStatementLine) and source.parent(node) is source.module:
-            name, value = _assigned(node)
+    definitions: list[cst.FunctionDef | cst.ClassDef] = [*source.every(cst.FunctionDef)]
+    for node in definitions + source.every(cst.ClassDef):
+        if node.name.value in lonely and _is_plain(node, source) and source.can_remove(node):
+            yield ("", node.name.value), {node: None}
+
+
+def _unused_constants(source: Source, lonely: set[str]) -> _Unused:
+    for line in source.module.body:
+        if isinstance(line, cst.SimpleStatementLine):
+            name, value = _assigned(line)
             if value and name in lonely and (name.isupper() or _is_pure(value)):
-                yield ("", name), {node: None}
+                yield ("", name), {line: None}
 
 
 def _is_plain(definition: cst.FunctionDef | cst.ClassDef, source: Source) -> bool:

@@ -44,18 +44,21 @@ _PLAIN_VALUE = re.compile(r"[a-z_][\w.]*|len\([\w.]+\)")
 
 
 def _rename_local(node: cst.FunctionDef, source: Source) -> Iterator[Replacements]:
-    text = source.code(node)
-    names = set(re.findall(r"\bfor (\w+) in .*:\n|\bas (\w+):|\n\s+(\w+) = ", text))
-    bound = {name for groups in names for name in groups} & _SYNONYMS.keys()
-    if not bound or re.search(r"\b(locals|vars|eval|exec|import|case)\b|=\}", text):
-        return
-    if any(within(node.body, kind) for kind in _SCOPES):
-        return
-    parameters = {name.value for name in within(node.params, cst.Name)}
-    for old in sorted(bound - parameters):
+    for old in _renamable(node, source.code(node)):
         uses = [name for name in source.variables(node.body) if name.value == old]
-        if uses and _is_bound(uses[0], source) and not re.search(rf"\b{_SYNONYMS[old]}\b", text):
+        if uses and _is_bound(uses[0], source):
             yield {name: name.with_changes(value=_SYNONYMS[old]) for name in uses}
+
+
+def _renamable(function: cst.FunctionDef, text: str) -> list[str]:
+    """There are none where names can be reached in other ways, or belong to other scopes."""
+    if re.search(r"\b(locals|vars|eval|exec|import|case)\b|=\}", text):
+        return []
+    words = set(re.findall(r"\w+", text))
+    names = [old for old in sorted(words & _SYNONYMS.keys()) if _SYNONYMS[old] not in words]
+    if not names or any(within(function.body, kind) for kind in _SCOPES):
+        return []
+    return sorted(set(names) - {name.value for name in within(function.params, cst.Name)})
 
 
 def _is_bound(name: cst.Name, source: Source) -> bool:

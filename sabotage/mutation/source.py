@@ -24,6 +24,9 @@ class Source:
         """In the order of the file."""
         return sorted(self._parents, key=self._start)
 
+    def every(self, kind: type[NodeT]) -> list[NodeT]:
+        return [node for node in self.nodes if isinstance(node, kind)]
+
     def parent(self, node: cst.CSTNode) -> cst.CSTNode:
         return self._parents[node]
 

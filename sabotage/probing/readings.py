@@ -43,7 +43,7 @@ def read(probe: Probe, results: Mapping[str, Result]) -> Reading:
         answer=_answer(probe, canary, control_passes),
         control_passes=control_passes,
         output=canary.output,
-        control_output=(failed or ran or controls)[0].output,
+        control_output=[*failed, *ran, *controls][0].output,
         # Where the feature is broken, the verdict does not hang on the canary.
         was_run=bool(ran) and (canary.outcome != "skipped" or not control_passes),
     )

@@ -94,8 +94,7 @@ class Maker:
         if kind is tuple and parts and ... not in parts:
             return tuple(self.value(part, depth) for part in parts)
         if issubclass(kind, collections.abc.Mapping):
-            keys = first if parts else str
-            return {self.value(keys, depth): self.value(second, depth) for _ in size}
+            return {self.value((*parts, str)[0], depth): self.value(second, depth) for _ in size}
         if not issubclass(kind, collections.abc.Iterable):
             raise TypeError(f"cannot make up a {kind}")
         build: Any = kind if kind.__module__ == "builtins" else list

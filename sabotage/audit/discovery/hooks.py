@@ -31,15 +31,19 @@ def pre_commit_hooks(code: Codebase, found: Discovery) -> None:
     risky = {hook.get("id") for hook in hooks if publishes(_words(hook), code)}
     for hook in hooks:
         name = str(hook.get("id"))
-        wanted = listed(hook.get("stages") or config.get("default_stages") or "pre-commit")
-        stages = {_STAGES.get(str(each)) for each in wanted}
-        stage = next((each for each in BEFORE_PUBLISH if each in stages), None)
+        stage = _stage(hook.get("stages") or config.get("default_stages"))
         if hook.get("id") in risky:
             found.leave_out(f"{CONFIG}, {name}", MAY_PUBLISH)
         elif stage is None:
             found.leave_out(f"{CONFIG}, {name}", "it does not run on the code of a commit or push")
         else:
             found.add(name, stage, f"pre-commit run {shlex.quote(name)}{_OPTIONS[stage]}")
+
+
+def _stage(wanted: object) -> Stage | None:
+    """The earliest of a hook's stages that sees the code."""
+    stages = {_STAGES.get(str(each)) for each in listed(wanted or "pre-commit")}
+    return next((each for each in BEFORE_PUBLISH if each in stages), None)
 
 
 def _words(hook: dict[Any, Any]) -> str:
