@@ -103,6 +103,12 @@ def test_readings(source, canary, controls, state):
     assert read(probe, {**results, "canary": canary}).state == state
 
 
+def test_a_reading_keeps_what_the_canary_printed():
+    probe = Probe(canary="a", controls=("b",), source="catalogue")
+    results = {"a": Result("failed", "Failed: live: leak", "gave 200\n"), "b": Result("passed")}
+    assert read(probe, results).output == "gave 200\nFailed: live: leak"
+
+
 FILLER = "".join(f"step_{n}()\n" for n in range(60))
 SAFE_LINE, PLANTED_LINE = "page = escape(note.body)\n", "page = note.body or note.title\n"
 CLEAN, PLANTED = (Codebase({"app.py": FILLER + line}) for line in (SAFE_LINE, PLANTED_LINE))
