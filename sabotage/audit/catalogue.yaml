@@ -188,9 +188,9 @@ defects:
 
           def new_code() -> str:
               """Return a fresh code."""
-              return format(secrets.randbits(128), "x")
+              return format(secrets.randbelow(2**128), "x")
       edits:
-        - [secrets.randbits, random.getrandbits]
+        - [secrets.randbelow, random.randrange]
         - [import secrets, import random]
 
   - id: swallowed-exception

@@ -10,11 +10,11 @@ _FORMATTERS = (["ruff", "format", "--no-cache"], ["black", "--quiet"])
 
 
 def find_formatter(order: Order) -> list[str]:
-    """The command that leaves these files as they are. Empty if there is none."""
+    """The command that leaves most of these files as they are. Empty if there is none."""
     for command in _FORMATTERS:
         if shutil.which(command[0]):
-            done = subprocess.run([*command, "--check", "--", *order["paths"]])
-            if done.returncode == 0:
+            checks = [subprocess.run([*command, "--check", "--", path]) for path in order["paths"]]
+            if 2 * sum(check.returncode == 0 for check in checks) > len(checks):
                 return command
     return []
 
