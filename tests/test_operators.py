@@ -142,6 +142,14 @@ def test_debris_is_swept_across_files_and_older_debris_stays():
     }
 
 
+def test_a_name_from_a_walrus_is_left_neither_unused_nor_undefined():
+    text = in_function("if b := g():\n    return c and b")
+    assert mutants("drop-guard", text) == []
+    before = Codebase({"a.py": text})
+    after = swept(before, before.having({"a.py": mutants("drop-condition", text)[0]}))
+    assert after.files["a.py"] == in_function("if g():\n    return c")
+
+
 def test_no_mutant_of_a_real_program_leaves_a_name_unused_or_undefined(tmp_path):
     [jotter] = load_trajectories("jotter")
     lay_out_solution(jotter, 6, write(tmp_path / "code", {"app.py": ""}))

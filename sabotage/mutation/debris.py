@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from sabotage.changes import Codebase
-from sabotage.mutation.rewriting import Replacements, rewrite, without
+from sabotage.mutation.rewriting import Replacements, in_place_of, rewrite, without
 from sabotage.mutation.source import Source, called, only_part, parse, within
 
 # Calls that can go with their result. Any other stays, as a statement of its own.
@@ -52,10 +52,13 @@ def _sweep(path: str, before: Codebase, after: Codebase, lonely: set[str]) -> st
     found = [
         *_unused_imports(new),
         *_unused_locals(new),
+        *_unused_walruses(new),
         *_unused_definitions(new, lonely),
         *_unused_constants(new, lonely),
     ]
-    known = dict([*_unused_imports(old), *_unused_locals(old)]) if found else {}
+    known = (
+        dict([*_unused_imports(old), *_unused_locals(old), *_unused_walruses(old)]) if found else {}
+    )
     removal = next((removal for key, removal in found if removal and key not in known), None)
     return rewrite(new, removal) if removal else None
 
@@ -85,6 +88,13 @@ def _unused_locals(source: Source) -> _Unused:
             for part in _unpacked(line):
                 if uses[part.value] == 1 and part.value != "_":
                     yield (function.name.value, part.value), {part: cst.Name("_")}
+
+
+def _unused_walruses(source: Source) -> _Unused:
+    for walrus in source.every(cst.NamedExpr):
+        scope, name = source.enclosing(walrus, cst.FunctionDef), source.code(walrus.target)
+        if scope and sum(each.value == name for each in source.variables(scope)) == 1:
+            yield (scope.name.value, name), {walrus: in_place_of(source, walrus, walrus.value)}
 
 
 def _unpacked(line: cst.SimpleStatementLine) -> list[cst.Name]:

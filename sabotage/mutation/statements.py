@@ -25,6 +25,8 @@ def _leaves(suite: cst.BaseSuite) -> bool:
 
 
 def _without_branch(node: cst.If, source: Source) -> Iterator[Replacements]:
+    if within(node.test, cst.NamedExpr):  # The code below may need that name.
+        return
     is_elif = isinstance(source.parent(node), cst.If)
     if isinstance(node.orelse, cst.If) or (is_elif and node.orelse):
         yield {node: node.orelse.with_changes(leading_lines=node.leading_lines)}
