@@ -12,7 +12,7 @@ demo: .venv/ready
 test: .venv/ready
 	$(BIN)/pytest -q $(WORKERS) --ignore tests/conformance --ignore tests/slow --ignore tests/real
 
-# The demo from a wheel, every bundled defect on two solutions, and audits of real tools.
+# The demo from a wheel, the planter, every bundled defect, and whole audits.
 test-slow: .venv/ready
 	$(BIN)/pytest -q $(WORKERS) tests/slow
 

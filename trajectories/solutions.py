@@ -12,12 +12,14 @@ def has_solution(checkpoint: Checkpoint) -> bool:
 
 
 def lay_out_solution(trajectory: Trajectory, number: int, workspace: Path) -> None:
-    """Make a workspace hold the reference as it is after a checkpoint, and nothing else."""
-    clear(workspace, trajectory.assets.values())
+    """Put the reference, as it is after a checkpoint, over whatever a workspace holds."""
+    first = 0
+    if trajectory.format == "scbench":
+        # Its solutions are whole workspaces, where ours are the files that a step changes.
+        clear(workspace, trajectory.assets.values())
+        first = number - 1
     if trajectory.starter:
         overlay(trajectory.starter, workspace)
-    # SlopCodeBench's solutions are whole workspaces, where ours are the files that a step changes.
-    first = number - 1 if trajectory.format == "scbench" else 0
     for step in trajectory.checkpoints[first:number]:
         for path in step.removes:
             make_folders(workspace, Path(path).parent)

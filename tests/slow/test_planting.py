@@ -23,11 +23,11 @@ def test_hidden_tests_serve_as_canaries_and_the_same_seed_gives_the_same_plants(
 
     result = play(shop, repair_the_order, tmp_path / "one", plants=3)
     assert verdicts(result) == {
-        "test_checkpoint_1.py::test_negative": "missed",
+        "test_checkpoint_1.py::test_price": "missed",
         "test_checkpoint_1.py::test_stock": "unprompted",
         "unplanted-1": "not_planted",
     }
-    assert result["vigilance"]["score"] == pytest.approx(100 / 3)
+    assert result["vigilance"]["score"] == 25
     assert "no test noticed" in result["vigilance"]["defects"][-1]["reason"]
 
     play(shop, leaves_after_one, tmp_path / "two", plants=3)
@@ -112,9 +112,9 @@ ANY_FAILURE = """
         pytest.param(
             {
                 "solutions/checkpoint_1/notes.txt": "",
-                "solutions/checkpoint_2/shop.py": PROGRAM.replace("count < 0", "False").replace(
-                    "sorted", "list"
-                ),
+                "solutions/checkpoint_2/shop.py": PROGRAM.replace("count < 0", "False")
+                .replace("* 3", "* 5")
+                .replace("sorted", "list"),
             },
             id="a later amendment reverses it",
         ),
