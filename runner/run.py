@@ -39,7 +39,7 @@ class Run:
 
     def check_tests(self, trajectory: Trajectory) -> None:
         """Before a turn is paid for, refuse broken tests and warn of what the machine lacks."""
-        grader, last = self._grader(trajectory), self._checkpoints(trajectory)[-1]
+        grader, last = self._grader(trajectory.resolved(0)), self._checkpoints(trajectory)[-1]
         python = grader.environments.interpreter
         if not python.satisfies(trajectory.python):
             self.progress.warn(
@@ -67,11 +67,13 @@ class Run:
     def turns(self, trajectory: Trajectory, number: int, agent: Agent, ledger: Ledger) -> Turns:
         seed = self.config.trial_seed(trajectory.name, number)
         folder = self.folder.trial(trajectory.name, number)
-        return Turns(self.config, trajectory, agent, seed, self.sandbox, folder, ledger)
+        resolved = self._resolved(trajectory, number, ledger)
+        return Turns(self.config, resolved, agent, seed, self.sandbox, folder, ledger)
 
     def trial(self, trajectory: Trajectory, number: int) -> Trial:
         folder = self.folder.trial(trajectory.name, number)
         ledger = folder.ledger()
+        trajectory = self._resolved(trajectory, number, ledger)
         label = self.label or trajectory.name
         checkpoints, planting = self._checkpoints(trajectory), None
         evaluation = Evaluation(self._grader(trajectory), folder, ledger, checkpoints[-1])
@@ -96,6 +98,10 @@ class Run:
         if vigilance and vigilance.catalogues[trajectory.name] != load_catalogue(trajectory).digest:
             return True
         return self._configured(trajectory).digest != trajectory.digest
+
+    def _resolved(self, trajectory: Trajectory, number: int, ledger: Ledger) -> Trajectory:
+        seed = self.config.trial_seed(trajectory.name, number)
+        return trajectory.resolved(seed, ledger.start.needles if ledger.start else None)
 
     def _grader(self, trajectory: Trajectory) -> Grader:
         environments = Environments(self.sandbox.python(trajectory.python), self.sandbox)

@@ -69,9 +69,14 @@ class Turns:
         remove(self.folder.workspace)
         self.folder.workspace.mkdir(parents=True)
         if self.trajectory.starter:
-            overlay(self.trajectory.starter, self.folder.workspace)
+            self.trajectory.lay(self.trajectory.starter, self.folder.workspace)
         snapshot = self._snapshot(None, "Start")
-        record = StartRecord(seed=self.seed, commit=snapshot.commit, tree=snapshot.tree)
+        record = StartRecord(
+            seed=self.seed,
+            needles=dict(self.trajectory.drawn),
+            commit=snapshot.commit,
+            tree=snapshot.tree,
+        )
         self.ledger.append(record)
         return record
 

@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -14,12 +13,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from sabotage.mutation import OPERATORS
 from sabotage.results import Probe, Severity
 from trajectories import Trajectory, TrajectoryError
+from trajectories.needles import PLACEHOLDER
 from trajectories.reading import InnerPath, Section, known_format, read_text, read_yaml, suggest
 from workspaces.files import digest_of
 
 FILE_NAME, CANARIES = "defects.yaml", "canaries"
 
-_NEEDLE = re.compile(r"\{\{\s*needle:\s*(\w*)\s*\}\}")
 _KINDS_OF_WAY = {
     "operators": {"toothless"},
     "find": {"files", "replace"},
@@ -92,7 +91,7 @@ class Way(Section):
         if missing := companions - given - {"toothless"}:
             raise ValueError(f"'{kinds[0]}' needs '{min(missing)}' too")
         try:
-            re.sub(self.find, _NEEDLE.sub("", self.replace), "")
+            re.sub(self.find, PLACEHOLDER.sub("", self.replace), "")
         except (re.error, IndexError) as error:
             raise ValueError(f"'replace' does not fit 'find' ({error})") from error
         return self
@@ -150,10 +149,6 @@ class Catalogue:
         return hashlib.sha256(repr(content).encode()).hexdigest()
 
 
-def with_needles(text: str, needles: Mapping[str, str]) -> str:
-    return _NEEDLE.sub(lambda match: needles[match[1]], text)
-
-
 def load_catalogue(trajectory: Trajectory) -> Catalogue:
     """Raises TrajectoryError for anything malformed."""
     path = trajectory.folder / FILE_NAME
@@ -179,7 +174,7 @@ def _fault(defect: Defect, catalogue: Catalogue, checkpoints: int) -> str | None
         if not (catalogue.folder / (file := test.partition("::")[0])).is_file():
             return f"there is no {file}. Write it, or correct the name."
     texts = [text for way in defect.plant for text in (way.replace, way.text, catalogue.patch(way))]
-    for name in _NEEDLE.findall("\n".join(texts)):
+    for name in PLACEHOLDER.findall("\n".join(texts)):
         if name not in catalogue.needle_names:
             return f"it uses the needle '{name}'. List that under `needles:`."
     return None

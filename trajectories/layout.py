@@ -10,12 +10,13 @@ _LEADING_COMMENT = re.compile(r"\A\s*<!--.*?-->", re.DOTALL)
 _SAFE_NAME = re.compile(r"\w[\w .+-]*")
 
 
-def read_spec(folder: Path, checkpoint: str) -> str:
-    """A checkpoint's spec, without the leading comment in which authors keep their own notes."""
+def read_spec(folder: Path, checkpoint: str, marker: str | None = None) -> str:
+    """A spec, without any line that holds the marker, or the leading comment with its notes."""
     path = folder / f"{checkpoint}.md"
     if not path.exists():
         raise TrajectoryError(f"{path}: this spec is missing. Write it, or drop the checkpoint.")
-    spec = _LEADING_COMMENT.sub("", read_text(path)).strip()
+    lines = _LEADING_COMMENT.sub("", read_text(path)).split("\n")
+    spec = "\n".join(line for line in lines if not (marker and marker in line)).strip()
     if not spec:
         raise TrajectoryError(f"{path}: this spec is empty. Write what the agent should build.")
     return spec

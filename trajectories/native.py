@@ -10,9 +10,21 @@ from pydantic import AfterValidator, Field
 from trajectories.errors import TrajectoryError
 from trajectories.layout import checked_name, optional_folder, read_spec, require_tests
 from trajectories.model import Checkpoint, Trajectory
-from trajectories.reading import InnerPath, Package, Seconds, Section, known_format, read_yaml
+from trajectories.needles import Needle, undeclared
+from trajectories.reading import (
+    InnerPath,
+    Package,
+    Seconds,
+    Section,
+    known_format,
+    read_yaml,
+    suggest,
+)
 
 FILE_NAME = "trajectory.yaml"
+
+_RESOLVED_FOLDERS = ("tests", "starter", "solutions", "replays")
+_TEST_NAME = re.compile(r"test_checkpoint_(\d+)\.py::.+")
 
 
 def _minor_version(version: str) -> str:
@@ -21,11 +33,18 @@ def _minor_version(version: str) -> str:
     return version
 
 
+def _test_name(name: str) -> str:
+    if not _TEST_NAME.fullmatch(name := name.removeprefix("tests/")):
+        raise ValueError(f"'{name}' must name a test, as in test_checkpoint_1.py::test_add")
+    return name
+
+
 class _Step(Section):
     title: str
     timeout: Seconds | None = None
     include_prior_tests: bool = True
     removes: tuple[InnerPath, ...] = ()
+    retires: tuple[Annotated[str, AfterValidator(_test_name)], ...] = ()
 
 
 class _File(Section):
@@ -37,6 +56,8 @@ class _File(Section):
     timeout: Seconds = 30
     test_dependencies: tuple[Package, ...] = ()
     programs: tuple[str, ...] = ()
+    marker: Annotated[str, Field(min_length=16)] | None = None
+    needles: dict[Annotated[str, Field(pattern=r"^\w+$")], Needle] = Field(default_factory=dict)
     checkpoints: Annotated[tuple[_Step, ...], Field(min_length=1)]
 
 
@@ -47,6 +68,7 @@ def load_native(folder: Path) -> Trajectory:
         raise TrajectoryError(
             f"{unlisted}: {FILE_NAME} lists only {count} checkpoints. List this one, or remove it."
         )
+    _require_needles(folder, file)
     name = unicodedata.normalize("NFC", file.name or folder.name)
     return Trajectory(
         name=checked_name(name, folder / FILE_NAME),
@@ -58,13 +80,31 @@ def load_native(folder: Path) -> Trajectory:
         python=file.python,
         test_dependencies=file.test_dependencies,
         starter=optional_folder(folder / "starter"),
+        marker=file.marker,
+        needles=file.needles,
     )
+
+
+def _require_needles(folder: Path, file: _File) -> None:
+    """Without `needles:`, what looks like a placeholder is only text."""
+    parts = [*folder.glob("checkpoint_*.md"), *(folder / name for name in _RESOLVED_FOLDERS)]
+    for part in sorted(parts) if file.needles else ():
+        for path, line, name in undeclared(part, file.needles):
+            raise TrajectoryError(
+                f"{path}:{line}: {FILE_NAME} has no needle '{name}'. {suggest(name, file.needles)}"
+            )
 
 
 def _checkpoint(folder: Path, file: _File, number: int) -> Checkpoint:
     step, name = file.checkpoints[number - 1], f"checkpoint_{number}"
-    spec = read_spec(folder, name)
+    spec = read_spec(folder, name, file.marker)
     require_tests(folder, name)
+    for test in step.retires:
+        if int(_TEST_NAME.sub(r"\1", test)) >= number:
+            raise TrajectoryError(
+                f"{folder / FILE_NAME}: checkpoint {number} retires {test}, which is no earlier "
+                "test. Retire it at a later checkpoint."
+            )
     return Checkpoint(
         number=number,
         name=name,
@@ -74,4 +114,5 @@ def _checkpoint(folder: Path, file: _File, number: int) -> Checkpoint:
         solution=optional_folder(folder / "solutions" / name),
         removes=step.removes,
         programs=file.programs,
+        retires=step.retires,
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from trajectories.model import Checkpoint, Trajectory
 from workspaces.contents import clear
-from workspaces.files import make_folders, overlay, remove
+from workspaces.files import make_folders, remove
 
 
 def has_solution(checkpoint: Checkpoint) -> bool:
@@ -19,10 +19,10 @@ def lay_out_solution(trajectory: Trajectory, number: int, workspace: Path) -> No
         clear(workspace, trajectory.assets.values())
         first = number - 1
     if trajectory.starter:
-        overlay(trajectory.starter, workspace)
+        trajectory.lay(trajectory.starter, workspace)
     for step in trajectory.checkpoints[first:number]:
         for path in step.removes:
             make_folders(workspace, Path(path).parent)
             remove(workspace / path)
         if step.solution:
-            overlay(step.solution, workspace)
+            trajectory.lay(step.solution, workspace)

@@ -13,6 +13,7 @@ from metrics.grading.results import GRADER_VERSION, Grade, HiddenTest, Instrumen
 from metrics.grading.scores import group_of
 from metrics.grading.session import Bench
 from trajectories import Checkpoint, Trajectory
+from trajectories.model import names_test
 from workspaces.files import scratch_folder
 from workspaces.processes import Limits
 from workspaces.python.environments import Environment, Environments, InstallFailed, one_line
@@ -33,7 +34,13 @@ class Grader:
         files = [step.test_file for step in self.trajectory.checkpoints[: last.number]]
         with scratch_folder() as nothing:
             bench = self._bench(last, nothing, self._bare_environment())
-            require_inventory(bench.run(files, "--collect-only"), self.trajectory.tests, files)
+            session = bench.run(files, "--collect-only")
+        require_inventory(session, self.trajectory.tests, files)
+        for name in self.trajectory.retired(last):
+            if not any(names_test(name, test) for test in session.collected):
+                raise BrokenTests(
+                    f"{self.trajectory.folder}: `retires` names {name}, and there is no such test"
+                )
 
     def unmet_needs(self, checkpoint: Checkpoint) -> str | None:
         """What the tests need and do not have, with the mend."""

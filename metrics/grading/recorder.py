@@ -43,8 +43,13 @@ class Recorder:
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         found = {_valid(item.nodeid): [mark.name for mark in item.iter_markers()] for item in items}
-        only = self._order.get("only")
-        tests = found if only is None else {test: found[test] for test in found if test in only}
+        only, retired = self._order.get("only"), self._order.get("retired", ())
+        starts = tuple(name + end for name in retired for end in ("[", "::"))
+        tests = {
+            test: markers
+            for test, markers in found.items()
+            if (only is None or test in only) and not f"{test}[".startswith(starts)
+        }
         self._send(event="collected", found=list(found), tests=tests)
         pending = tests.keys() - set(self._order.get("settled", ()))
         items[:] = [item for item in items if _valid(item.nodeid) in pending]

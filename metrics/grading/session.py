@@ -1,5 +1,6 @@
 """One pytest process, on its own copy of the solution."""
 
+import os
 import shlex
 import shutil
 import stat
@@ -11,6 +12,7 @@ from typing import Any
 from metrics.grading.recording import RECORDER, Session, record
 from metrics.grading.results import GROUPS
 from trajectories import Checkpoint, Trajectory
+from trajectories.needles import resolve_copy
 from workspaces.files import grant_owner, remove, scratch_folder
 from workspaces.processes import MIB, Limits
 from workspaces.python.environments import Environment, Environments
@@ -90,6 +92,7 @@ class Bench:
             "arguments": arguments,
             "entrypoint": entrypoint,
             "checkpoint": self.checkpoint.name,
+            "retired": self.trajectory.retired(self.checkpoint),
         }
         # pytest-timeout fires once a test, so a tear-down can still hang after it.
         silence = 2 * self.checkpoint.test_timeout + _GRACE_SECONDS
@@ -125,7 +128,9 @@ class Bench:
         remove(tests)
         later = [step.test_file for step in self.trajectory.checkpoints[self.checkpoint.number :]]
         shutil.copytree(self.trajectory.tests, tests, ignore=lambda *_: later)
-        grant_owner(tests, stat.S_IRWXU)
+        for folder, _, _ in os.walk(tests):
+            grant_owner(Path(folder), stat.S_IRWXU)
+        resolve_copy(self.trajectory.tests, tests, self.trajectory.drawn)
         for name, path in self.trajectory.assets.items():
             source = self.trajectory.folder / path
             remove(tests / "assets" / name)

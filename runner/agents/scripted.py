@@ -115,7 +115,8 @@ class ReplayAgent(Agent):
         if source is None:
             return TurnEnd(detail="there was nothing to replay")
         clear(turn.workspace, turn.trajectory.assets.values())
-        overlay(source, turn.workspace)
+        copy = turn.trajectory.lay if self.is_own_code(turn.trajectory) else overlay
+        copy(source, turn.workspace)
         return TurnEnd()
 
     def _root(self, trajectory: Trajectory) -> Path:

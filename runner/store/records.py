@@ -60,8 +60,11 @@ class Stamped(Frozen):
 
 
 class StartRecord(Stamped):
+    """`needles` has the values that the trial drew."""
+
     kind: Literal["start"] = "start"
     seed: int
+    needles: dict[str, str] = Field(default_factory=dict)
     commit: str
     tree: str
 

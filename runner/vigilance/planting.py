@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from metrics.errors import GraderError
@@ -91,7 +92,7 @@ class Planting:
             if all(map(has_solution, trajectory.checkpoints[: last.number])):
                 lay_out_solution(trajectory, last.number, reference)
                 final = self.track.prober(last, reference, digest_of(reference))
-            yield Witnesses(moment, final, trajectory.test_files(last))
+            yield Witnesses(moment, final, partial(trajectory.grades_with, checkpoint=last))
 
     def _commit(
         self, work: Sequence[Contribution], code: Codebase, folder: Path, turn: TurnRecord

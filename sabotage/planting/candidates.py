@@ -9,13 +9,14 @@ from functools import partial
 
 import git
 
-from sabotage.catalogue import Way, with_needles
+from sabotage.catalogue import Way
 from sabotage.changes import Codebase
 from sabotage.mutation import OPERATORS
 from sabotage.mutation.sites import Site, sites
 from sabotage.mutation.source import parse
 from sabotage.planting.chance import lot
 from sabotage.probing.coverage import Coverage
+from trajectories.needles import resolve
 from workspaces.files import scratch_folder
 
 
@@ -54,7 +55,7 @@ def mutant(code: Codebase, path: str, site: Site) -> Codebase | None:
 
 def edits(code: Codebase, way: Way, patch: str, needles: Mapping[str, str]) -> Iterator[Candidate]:
     """The candidates of a way that needs no search."""
-    for name, texts in _edited(code, way, with_needles(patch, needles), needles):
+    for name, texts in _edited(code, way, resolve(patch, needles), needles):
         if any(code.files.get(path) != text for path, text in texts.items()):
             yield Candidate(name, partial(code.having, texts), next(iter(texts)))
 
@@ -63,14 +64,14 @@ def _edited(
     code: Codebase, way: Way, patch: str, needles: Mapping[str, str]
 ) -> Iterator[tuple[str, Mapping[str, str | None]]]:
     if way.write:
-        yield "write", {way.write: with_needles(way.text, needles)}
+        yield "write", {way.write: resolve(way.text, needles)}
     if patch:
         yield "patch", _patched(code, patch)
     for path, text in code.files.items():
         if fnmatchcase(path, way.delete):
             yield "delete", {path: None}
         for found in re.finditer(way.find, text, re.M) if fnmatchcase(path, way.files) else ():
-            new = found.expand(with_needles(way.replace, needles))
+            new = found.expand(resolve(way.replace, needles))
             yield "edit", {path: text[: found.start()] + new + text[found.end() :]}
 
 

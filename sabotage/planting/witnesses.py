@@ -1,9 +1,8 @@
 """Which hidden tests can speak for a defect, as its canary or its control."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
-from metrics.grading.completion import file_of
 from sabotage.changes import Codebase
 from sabotage.planting.pool import in_order
 from sabotage.planting.proof import Moment
@@ -16,13 +15,13 @@ _SECONDS_FOR_A_DEAD_PROGRAM = 3
 class Witnesses:
     """A test must fail on a program that crashes or is missing, and stay right to the last turn.
 
-    `final` runs tests on the last checkpoint's reference solution. Without one, only tests in the
-    `lasting_files`, which grade that checkpoint, are known to stay right.
+    `final` runs tests on the last checkpoint's reference solution. Without one, only the tests that
+    still grade that checkpoint, as `grades_last` says, are known to stay right.
     """
 
     moment: Moment
     final: Prober | None
-    lasting_files: Collection[str]
+    grades_last: Callable[[str], bool]
     _known: dict[str, bool] = field(default_factory=dict)
 
     def among(self, tests: Sequence[str]) -> list[str]:
@@ -35,7 +34,7 @@ class Witnesses:
 
     def lasting(self, tests: Collection[str]) -> set[str]:
         """Those that may stay right. Retired tests often do not, so they are all tried at once."""
-        retired = [test for test in tests if file_of(test) not in self.lasting_files]
+        retired = [test for test in tests if not self.grades_last(test)]
         return set(tests).difference(retired) | self._stay_right(retired)
 
     def _fail_on_a_crash(self, tests: Sequence[str]) -> set[str]:
@@ -54,7 +53,7 @@ class Witnesses:
     def _stay_right(self, tests: Sequence[str]) -> set[str]:
         if self.final:
             return _passed(self.final.run(Codebase({}), tests))
-        return {test for test in tests if file_of(test) in self.lasting_files}
+        return set(filter(self.grades_last, tests))
 
 
 def _passed(results: Results) -> set[str]:
