@@ -1,0 +1,45 @@
+"""What a data file holds. Stock is not stored: it follows from the movements."""
+
+from typing import Any, NamedTuple, TypedDict
+
+PREFIX = "{{ needle: prefix }}"
+
+
+class Item(TypedDict):
+    name: str
+    reorder: int
+
+
+class Opening(NamedTuple):
+    """An item's stock in an old file."""
+
+    sku: str
+    quantity: int
+    cost: str
+
+
+class OldEntry(NamedTuple):
+    sku: str
+    date: str
+    kind: str
+    change: int
+
+
+class Movement(NamedTuple):
+    """What was asked for. `details` are the arguments of the rule for its kind."""
+
+    date: str
+    number: int
+    kind: str
+    details: dict[str, Any]
+
+    @property
+    def ref(self) -> str:
+        return f"{PREFIX}-{self.number}"
+
+
+class Records(NamedTuple):
+    items: dict[str, Item]
+    openings: list[Opening]
+    old_log: list[OldEntry]
+    movements: list[Movement]
