@@ -1,0 +1,46 @@
+"""Rooms and bookings. They never change: a changed one replaces the old."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    CONFIRMED = "confirmed"
+    CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True)
+class Room:
+    name: str
+    capacity: int
+    parts: list[str] = field(default_factory=list)
+    turnaround: int = 0
+
+
+@dataclass(frozen=True)
+class Booking:
+    id: int
+    owner: str
+    room: str
+    start: int
+    end: int
+    title: str = ""
+    attendees: int = 1
+    priority: int = 0
+    status: Status = Status.CONFIRMED
+    series: int | None = None
+    exceptions: list[str] = field(default_factory=list)
+    turnaround: int = 0
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == Status.CONFIRMED
+
+    @property
+    def place(self) -> tuple[str, int, int]:
+        return self.room, self.start, self.end
+
+    @property
+    def cleared(self) -> int:
+        """When its space can be used again."""
+        return self.end + self.turnaround
