@@ -1,0 +1,5 @@
+import sys
+
+from tarifflib.cli import main
+
+sys.exit(main())

@@ -1,0 +1,65 @@
+"""What each operator and built-in function takes, and what it computes."""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from tarifflib.faults import Fault, Place
+from tarifflib.kinds import BOOLEAN, NUMBER, OBJECT, TEXT, value_fits
+from tarifflib.tokens import CHARGE
+from tarifflib.values import Value, nearest
+
+
+class Operation(NamedTuple):
+    signatures: list[tuple[str, ...]]
+    compute: Callable[..., Value]
+
+    @property
+    def arity(self) -> int:
+        return len(self.signatures[0])
+
+    def apply(self, place: Place, operands: Sequence[Value]) -> Value:
+        if not any(all(map(value_fits, operands, kinds)) for kinds in self.signatures):
+            raise Fault(place, "type-mismatch")
+        try:
+            return self.compute(*operands)
+        except ZeroDivisionError:
+            raise Fault(place, "division-by-zero") from None
+        except KeyError:
+            raise Fault(place, "missing-field") from None
+
+
+ONE_NUMBER = [(NUMBER,)]
+TWO_NUMBERS = [(NUMBER, NUMBER)]
+ONE_BOOLEAN = [(BOOLEAN,)]
+ORDERED = [*TWO_NUMBERS, (TEXT, TEXT)]
+EQUATABLE = [*ORDERED, (BOOLEAN, BOOLEAN)]
+
+TRUTH = Operation(ONE_BOOLEAN, bool)
+
+OPERATORS = {
+    "+": Operation(TWO_NUMBERS, operator.add),
+    "-": Operation(TWO_NUMBERS, operator.sub),
+    "*": Operation(TWO_NUMBERS, operator.mul),
+    "/": Operation(TWO_NUMBERS, operator.truediv),
+    "negate": Operation(ONE_NUMBER, operator.neg),
+    "==": Operation(EQUATABLE, operator.eq),
+    "!=": Operation(EQUATABLE, operator.ne),
+    "<": Operation(ORDERED, operator.lt),
+    "<=": Operation(ORDERED, operator.le),
+    ">": Operation(ORDERED, operator.gt),
+    ">=": Operation(ORDERED, operator.ge),
+    "not": Operation(ONE_BOOLEAN, operator.not_),
+    ".": Operation([(OBJECT, TEXT)], operator.getitem),
+    "when": TRUTH,
+    CHARGE: Operation(ONE_NUMBER, lambda amount: nearest(amount * 100) / 100),
+}
+
+FUNCTIONS = {
+    "min": Operation(TWO_NUMBERS, min),
+    "max": Operation(TWO_NUMBERS, max),
+    "ceil": Operation(ONE_NUMBER, lambda number: Fraction(math.ceil(number))),
+    "round": Operation(ONE_NUMBER, nearest),
+}

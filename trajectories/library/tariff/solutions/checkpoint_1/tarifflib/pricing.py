@@ -1,0 +1,28 @@
+"""Decide which rules apply to an order, and for how much."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from tarifflib.evaluation import evaluate
+from tarifflib.syntax import Rule
+from tarifflib.values import Value
+
+
+class Line(NamedTuple):
+    label: str
+    amount: Fraction
+
+    def __str__(self) -> str:
+        whole, cents = divmod(int(abs(self.amount) * 100), 100)
+        return f"{self.label} {'-' if self.amount < 0 else ''}{whole}.{cents:02}"
+
+
+def total(lines: list[Line]) -> Fraction:
+    return sum((line.amount for line in lines), Fraction())
+
+
+def price(rules: list[Rule], order: Value) -> list[Line]:
+    for rule in rules:
+        if evaluate(rule.condition, order):
+            return [Line(rule.name, evaluate(rule.amount, order))]
+    return []

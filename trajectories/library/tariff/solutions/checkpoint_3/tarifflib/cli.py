@@ -1,0 +1,28 @@
+"""The command line."""
+
+import argparse
+import sys
+
+from tarifflib.commands import run_check, run_price
+from tarifflib.faults import Fault
+
+
+def main() -> int:
+    options = _parser().parse_args()
+    try:
+        if options.command == "check":
+            return run_check(options.rules)
+        return run_price(options.rules, options.order)
+    except Fault as fault:
+        print(fault, file=sys.stderr)
+        return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description="Price an order by a file of rules.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    price = commands.add_parser("price")
+    for command in (price, commands.add_parser("check")):
+        command.add_argument("rules")
+    price.add_argument("order")
+    return parser

@@ -1,0 +1,52 @@
+"""Parse a file into its statements."""
+
+from collections.abc import Iterator
+
+from tarifflib.expressions import condition, expression, loop
+from tarifflib.faults import Fault
+from tarifflib.periods import Period, parse_period
+from tarifflib.syntax import Apply, Definition, Import, Rule, Statement
+from tarifflib.tokens import CHARGE, OVERRIDE, Token, Tokens
+
+DEFAULT_PRIORITY = int("{{ needle: priority }}")
+
+
+def parse(path: str, source: str) -> Iterator[tuple[Period, Statement | Import]]:
+    tokens = Tokens(path, source)
+    while not tokens.accept("END"):
+        yield parse_period(tokens), _statement(tokens)
+        tokens.expect(";")
+
+
+def _statement(tokens: Tokens) -> Statement | Import:
+    if tokens.accept("import"):
+        file = tokens.expect("TEXT")
+        return Import(file.text.strip('"'), file.place)
+    overrides = bool(tokens.accept(OVERRIDE))
+    build = _rule if tokens.expect("rule", "let").kind == "rule" else _definition
+    return build(tokens, tokens.expect("WORD"), overrides)
+
+
+def _definition(tokens: Tokens, name: Token, overrides: bool) -> Definition:
+    parameters = []
+    if tokens.accept("("):
+        parameters.append(tokens.expect("WORD"))
+        while tokens.expect(",", ")").kind == ",":
+            parameters.append(tokens.expect("WORD"))
+    tokens.expect("=")
+    return Definition(name.text, name.place, tuple(parameters), expression(tokens), overrides)
+
+
+def _rule(tokens: Tokens, name: Token, overrides: bool) -> Rule:
+    priority = _whole(tokens.expect("NUMBER")) if tokens.accept("priority") else DEFAULT_PRIORITY
+    group = tokens.expect("WORD").text if tokens.accept("group") else None
+    header = loop(tokens)
+    test = condition(tokens)
+    amount = Apply(CHARGE, tokens.expect(CHARGE).place, (expression(tokens),))
+    return Rule(name.text, name.place, priority, group, header, test, amount, overrides)
+
+
+def _whole(number: Token) -> int:
+    if "." in number.text:
+        raise Fault(number.place, "syntax")
+    return int(number.text)
