@@ -1,0 +1,36 @@
+"""The command line."""
+
+import argparse
+import sys
+
+from pinionlib import commands
+from pinionlib.faults import Fault
+
+# The search goes one call deeper for each requirement.
+RECURSION_LIMIT = 100_000
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="pinion")
+    subparsers = parser.add_subparsers(required=True)
+    parsers = {}
+    for name in ("resolve", "why", "lock", "update", "check"):
+        parsers[name] = subparsers.add_parser(name)
+        parsers[name].set_defaults(run=getattr(commands, name))
+    parsers["why"].add_argument("name")
+    parsers["update"].add_argument("names", nargs="*")
+    return parser
+
+
+def main() -> int:
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    arguments = vars(_parser().parse_args())
+    run = arguments.pop("run")
+    try:
+        lines = run(**arguments)
+    except Fault as fault:
+        print(fault, file=sys.stderr)
+        return fault.status
+    for line in lines:
+        print(line)
+    return 0
