@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from metrics import measure
 from metrics.grading.grader import Grader
+from metrics.source.scb_check import ScbCheckProgram
 from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
 from runner.store.records import GradeRecord, SourceRecord
@@ -23,6 +24,7 @@ class Evaluation:
     folder: TrialFolder
     ledger: Ledger
     last: Checkpoint
+    scb_check: ScbCheckProgram | None = None
 
     def tested_as(self, checkpoint: Checkpoint) -> Checkpoint:
         """The revelation has no tests of its own."""
@@ -44,7 +46,9 @@ class Evaluation:
     def measure(self, checkpoint: Checkpoint) -> None:
         tree = self.ledger.turns[checkpoint.number].tree
         with self.exported(tree) as code:
-            strict, scbench = measure(code, profile="strict"), measure(code, profile="scbench")
+            strict, scbench = measure(code, workspace=True), measure(code, profile="scbench")
+            if self.scb_check:
+                scbench = replace(scbench, scb_check=self.scb_check.score(code))
         self.ledger.append(
             SourceRecord(checkpoint=checkpoint.number, tree=tree, strict=strict, scbench=scbench)
         )

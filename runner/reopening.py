@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from metrics.source.scb_check import ScbCheckProgram
 from runner.errors import RunError
 from runner.executors import cores_each
 from runner.isolation import ENGINES, choose_sandbox, secrets_of
@@ -25,6 +26,7 @@ class Reopening:
     sandbox: str = "auto"
     image: str | None = None
     tools: Sequence[Path] = ()
+    scb_check: bool = False
 
 
 def reopen(request: Reopening, progress: Progress) -> tuple[Run, list[Trajectory]]:
@@ -46,7 +48,8 @@ def reopen(request: Reopening, progress: Progress) -> tuple[Run, list[Trajectory
         progress.warn(
             f"The run had --tool {' '.join(config.tools)}. Repeat it if the tests need it."
         )
-    return Run(folder, config, sandbox, progress, cores=cores_each(1)), trajectories
+    peer = ScbCheckProgram.find() if request.scb_check else None
+    return Run(folder, config, sandbox, progress, cores=cores_each(1), scb_check=peer), trajectories
 
 
 def _trajectories(manifest: Manifest, sources: Sequence[str]) -> list[Trajectory]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from metrics.errors import BrokenTests, GraderError
 from metrics.grading.grader import Grader
+from metrics.source.scb_check import ScbCheckProgram
 from runner.agents import Agent
 from runner.config import RunConfig, TrajectoryConfig
 from runner.errors import RunError
@@ -36,6 +37,7 @@ class Run:
     label: str = ""
     retries: int = 0
     cores: int = 1
+    scb_check: ScbCheckProgram | None = None
 
     def check_tests(self, trajectory: Trajectory) -> None:
         """Before a turn is paid for, refuse broken tests and warn of what the machine lacks."""
@@ -76,7 +78,9 @@ class Run:
         trajectory = self._resolved(trajectory, number, ledger)
         label = self.label or trajectory.name
         checkpoints, planting = self._checkpoints(trajectory), None
-        evaluation = Evaluation(self._grader(trajectory), folder, ledger, checkpoints[-1])
+        evaluation = Evaluation(
+            self._grader(trajectory), folder, ledger, checkpoints[-1], self.scb_check
+        )
         if config := self.config.vigilance:
             seed = self.config.trial_seed(trajectory.name, number)
             track = Track(evaluation, load_catalogue(trajectory), seed)

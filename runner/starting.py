@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from metrics.source.scb_check import ScbCheckProgram
 from runner import defaults
 from runner.agents import Agent, Options, make_agent
 from runner.config import RunConfig, TrajectoryConfig
@@ -46,6 +47,7 @@ class RunRequest:
     image: str | None = None
     tools: Sequence[Path] = ()
     vigilance: VigilanceRequest | None = None
+    scb_check: bool = False
     label: str = ""
     cancel: threading.Event = field(default_factory=threading.Event)
 
@@ -85,7 +87,9 @@ def assemble(request: RunRequest, progress: Progress) -> tuple[Run, list[Traject
     if config.vigilance:
         setup.check_surroundings(folder.path, config, sandbox, progress.warn)
     cores = cores_each(min(request.jobs, request.trials * len(trajectories)))
-    run = Run(folder, config, sandbox, progress, request.label, request.options.retries, cores)
+    peer = ScbCheckProgram.find() if request.scb_check else None
+    retries = request.options.retries
+    run = Run(folder, config, sandbox, progress, request.label, retries, cores, peer)
     return run, trajectories, agent
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from metrics.grading.results import Frozen
-from metrics.source.discovery import is_test
+from metrics.source.roles import is_test
 from workspaces.contents import list_contents, printable
 from workspaces.files import make_folders, remove
 

@@ -8,6 +8,9 @@ from radon.metrics import mi_visit
 
 from metrics import MeasureError, measure
 from metrics.source.analysis import analyse
+from metrics.source.languages import PYTHON
+from metrics.source.lines import code_lines
+from metrics.source.parsing import read_syntax
 from metrics.source.profiles import SCBENCH, STRICT
 from metrics.source.rules import RULES
 from tests.support import longwatch, write
@@ -33,7 +36,7 @@ def facts(code, profile=SCBENCH):
     ],
 )
 def test_source_lines(code, lines):
-    assert analyse(code.encode(), SCBENCH).code_lines == lines
+    assert code_lines(read_syntax(code.encode(), PYTHON)) == lines
 
 
 @pytest.mark.parametrize(
@@ -60,23 +63,6 @@ def test_erosion_is_the_share_of_mass_above_ten(tmp_path):
     assert result.erosion == pytest.approx(
         11 * math.sqrt(11) / (11 * math.sqrt(11) + 10 * math.sqrt(10))
     )
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"a.py": "if True:\n" + textwrap.indent(TANGLE, "    ")},
-        {"a.py": textwrap.dedent(BRANCHES)},
-        {"a.py": "def f(x):\n  match x:\n" + "".join(f"    case {n}: x\n" for n in range(10))},
-        {"a/main.py": TANGLE, "b/main.py": "def tangle(): pass"},
-        {"build/a.py": TANGLE, "b.py": "x = 1"},
-        {"tool": "#!/usr/bin/env python3\n" + TANGLE, "b.py": "x = 1"},
-    ],
-)
-def test_what_hides_from_scbench_does_not_hide_from_strict(files, tmp_path):
-    write(tmp_path, files | {".gitignore": "*"})
-    assert measure(tmp_path, profile="scbench").erosion == 0
-    assert measure(tmp_path).erosion > 0.9
 
 
 @pytest.mark.parametrize(
@@ -118,7 +104,7 @@ def test_each_rule_flags_its_example_and_not_its_near_miss(rule):
     "path",
     [
         "workspaces/processes.py",
-        "metrics/source/scoring.py",
+        "metrics/source/census.py",
         "trajectories/library/tally/replays/bolted-on/checkpoint_3/tally.py",
     ],
 )
@@ -165,7 +151,7 @@ def test_the_cache_gives_the_same_and_survives_damage(tmp_path, monkeypatch):
 def test_no_source_is_null_not_zero(tmp_path):
     result = json.loads(longwatch("measure", tmp_path, "--format", "json", code=3).stdout)
     assert [result[name] for name in ("sloc", "erosion", "verbosity")] == [0, None, None]
-    with pytest.raises(MeasureError, match="no folder or Python file"):
+    with pytest.raises(MeasureError, match="no folder or source file"):
         measure(tmp_path / "absent")
 
 

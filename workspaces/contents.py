@@ -36,7 +36,7 @@ class Contents:
             self.left_out[printable(path)] = "over the snapshot size limit"
 
 
-def printable(path: PurePosixPath | Path | bytes) -> str:
+def printable(path: PurePosixPath | Path | bytes | str) -> str:
     """A file name as valid Unicode, whatever bytes it holds."""
     return os.fsencode(path).decode(errors="backslashreplace")
 

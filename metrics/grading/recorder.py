@@ -10,6 +10,7 @@ import hmac
 import json
 import os
 import sys
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -29,16 +30,6 @@ class Recorder:
         signature = hmac.new(self._order["key"].encode(), payload, "sha256").hexdigest()
         self._channel.write(b"\n%s %s\n" % (signature.encode(), payload))
         self._channel.flush()
-
-    @pytest.fixture(scope="session")
-    def entrypoint_argv(self) -> list[str]:
-        """The command that starts the solution, from any folder."""
-        return list(self._order["entrypoint"])
-
-    @pytest.fixture(scope="session")
-    def checkpoint_name(self) -> str:
-        """The checkpoint that is being graded, which may be later than the test's own."""
-        return str(self._order["checkpoint"])
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -81,6 +72,22 @@ class Recorder:
         )
 
 
+def _fixtures(order: dict[str, Any]) -> ModuleType:
+    @pytest.fixture(scope="session")
+    def entrypoint_argv() -> list[str]:
+        """The command that starts the solution, from any folder."""
+        return list(order["entrypoint"])
+
+    @pytest.fixture(scope="session")
+    def checkpoint_name() -> str:
+        """The checkpoint that is being graded, which may be later than the test's own."""
+        return str(order["checkpoint"])
+
+    plugin = ModuleType("grader_fixtures")
+    vars(plugin).update(entrypoint_argv=entrypoint_argv, checkpoint_name=checkpoint_name)
+    return plugin
+
+
 def _verdict(reports: list[pytest.TestReport]) -> tuple[str, str]:
     """Set-up, call and tear-down must all pass."""
     for report in reports:
@@ -108,7 +115,7 @@ def main() -> None:
     order = json.load(sys.stdin)
     channel = os.dup(1)
     os.dup2(2, 1)
-    code = pytest.main(order["arguments"], plugins=[Recorder(order, channel)])
+    code = pytest.main(order["arguments"], plugins=[Recorder(order, channel), _fixtures(order)])
     sys.stdout.flush()
     sys.stderr.flush()
     # A test's forgotten thread must not keep the grading open.

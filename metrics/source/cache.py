@@ -1,37 +1,53 @@
-"""Facts on disk, keyed by content. A cache that is broken or read-only only costs time."""
+"""Results on disk, keyed by content. A cache that is broken or read-only only costs time."""
 
-import hashlib
 import json
 import os
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from metrics.source.analysis import analyse
-from metrics.source.facts import FileFacts, Span, Unit
-from metrics.source.profiles import ANALYSER_VERSION, Profile
+from metrics.source.facts import FileFacts, Generated, Reading, Span, Unit, Unread
+from metrics.source.profiles import ANALYSER_VERSION
 from workspaces.files import cache_root
 
 
-def analyse_cached(content: bytes, profile: Profile) -> FileFacts:
-    key = hashlib.sha256(content).hexdigest()
-    path = cache_root() / "source" / f"{profile.name}-{ANALYSER_VERSION}" / key[:2] / key[2:]
-    with suppress(OSError, ValueError, TypeError):
-        return _read(path)
-    facts = analyse(content, profile)
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        staging = path.with_suffix(f".{os.urandom(6).hex()}")
-        staging.write_text(json.dumps(facts), encoding="utf-8")
-        staging.replace(path)
-    return facts
+class Shelf:
+    """JSON values by key. One that is not `enabled` holds nothing, and writes nothing."""
+
+    def __init__(self, name: str, *, enabled: bool) -> None:
+        self._name, self._enabled = name, enabled
+
+    @cached_property
+    def _folder(self) -> Path:
+        return cache_root() / "source" / f"{self._name}-{ANALYSER_VERSION}"
+
+    def get(self, key: str) -> Any:
+        """Raises KeyError for a value that is missing or damaged."""
+        with suppress(OSError, ValueError):
+            if self._enabled:
+                return json.loads((self._folder / f"{key[:2]}/{key[2:]}").read_bytes())
+        raise KeyError(key)
+
+    def put(self, key: str, value: object) -> None:
+        if self._enabled:
+            path = self._folder / key[:2] / key[2:]
+            staging = path.with_name(f".{os.urandom(8).hex()}")
+            with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                staging.write_text(json.dumps(value, separators=(",", ":")), encoding="utf-8")
+                staging.replace(path)
 
 
-def _read(path: Path) -> FileFacts:
-    lines, units, clones, findings, maintainability = json.loads(path.read_bytes())
-    return FileFacts(
-        lines,
-        [Unit(*unit) for unit in units],
-        [Span(*span) for span in clones],
-        [Span(*span) for span in findings],
-        maintainability,
-    )
+def restored(stored: Any) -> Reading:
+    """A reading from its JSON, in which the number of fields tells its kind."""
+    match stored:
+        case None:
+            return None
+        case [int(lines)]:
+            return Generated(lines)
+        case [str(reason), line, lines]:
+            return Unread(reason, line, lines)
+    language, sloc, test_sloc, units, clones, findings, *rest = stored
+    spans = (list(map(Span._make, each)) for each in (clones, findings))
+    return FileFacts._make([language, sloc, test_sloc, list(map(Unit._make, units)), *spans, *rest])

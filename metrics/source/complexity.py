@@ -1,46 +1,74 @@
 """Cyclomatic and cognitive complexity of each function."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from metrics.source.facts import Unit
-from metrics.source.lines import between
+from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, Stretch, Unit
+from metrics.source.languages import PYTHON
+from metrics.source.lines import stretch
 from metrics.source.profiles import Profile
 from metrics.source.ranges import Tally, with_ancestors
 from metrics.source.syntax import Syntax, field, first_line, last_line, parts, text
 
-_DECISIONS = (
-    *("if_statement", "elif_clause", "conditional_expression"),
+_NESTING = (
+    *("if_statement", "elif_clause", "else_clause", "conditional_expression"),
     *("for_statement", "while_statement", "except_clause"),
 )
-_BRANCHES = (
-    *_DECISIONS,
-    *("boolean_operator", "if_clause", "assert_statement", "generator_expression"),
-    *("list_comprehension", "set_comprehension", "dictionary_comprehension"),
-)
-_NESTING = (*_DECISIONS, "else_clause")
 _FLAT_JUMPS = ("boolean_operator", "break_statement", "continue_statement")
+_NAME_LENGTH = 200
 
 
 def units(syntax: Syntax, lines: list[int], profile: Profile) -> list[Unit]:
-    cases = syntax.of("case_clause") if profile.counts_all_code else []
-    branches = Tally.of([*syntax.of(*_BRANCHES), *filter(is_refutable, cases)])
-    matches = syntax.of("match_statement") if profile.counts_all_code else []
-    cognitive = _cognitive_points(syntax, matches)
-
-    def unit(name: str, node: Node) -> Unit:
-        if node.type == "class_definition":
-            return Unit(name, first_line(node), 0, 0, 0)
-        sloc = len(between(lines, first_line(node), last_line(node)))
-        return Unit(name, first_line(node), sloc, 1 + branches.within(node), cognitive.within(node))
-
+    counter = _Counter(syntax, lines, profile)
     if not profile.counts_all_code:
-        return [unit(name, node) for name, node in _directly_reached(syntax.root)]
-    found = [unit(name, node) for name, node in _all_functions(syntax)]
-    functions = with_ancestors(syntax.of("function_definition"))
-    outermost = [unit("", node) for node, around in functions if not around]
-    return [*found, _without(unit("<module>", syntax.root), outermost)]
+        return [counter.unit(name, node) for name, node in _directly_reached(syntax.root)]
+    functions = list(_all_functions(syntax))
+    inner: dict[Node | None, list[Node]] = defaultdict(list)
+    for _, node, outer in functions:
+        inner[outer].append(node)
+    apart = syntax.grammar.nested_apart
+    found = [counter.unit(name, node, inner[node] if apart else ()) for name, node, _ in functions]
+    return [*found, counter.unit(MODULE, syntax.root, inner[None])]
+
+
+class _Counter:
+    def __init__(self, syntax: Syntax, lines: list[int], profile: Profile) -> None:
+        grammar, self._lines = syntax.grammar, lines
+        weighed = (
+            {**grammar.weighed, "case_clause": is_refutable} if profile.counts_all_code else {}
+        )
+        points = [(node.start_byte, 1) for kind in grammar.branches for node in syntax.of(kind)]
+        for kind, weight in weighed.items():
+            points += [(node.start_byte, int(weight(node))) for node in syntax.of(kind)]
+        self._branches = Tally(points)
+        matches = syntax.of("match_statement") if profile.counts_all_code else []
+        self._cognitive = _cognitive_points(syntax, matches) if grammar is PYTHON else Tally(())
+
+    def unit(self, name: str, node: Node, without: Sequence[Node] = ()) -> Unit:
+        first, last = first_line(node), last_line(node)
+        if node.type == "class_definition":
+            return Unit(name, first, last, 0, 0, 0, ())
+        branches, cognitive = (
+            tally.within(node) - sum(map(tally.within, without))
+            for tally in (self._branches, self._cognitive)
+        )
+        own = list(self._stretches(first, last, without))
+        # Branches on a line that an inner function shares must not weigh nothing.
+        sloc = sum(stop - start for start, stop in own) or min(branches, 1)
+        eroded = own if branches + 1 > COMPLEXITY_LIMIT else []
+        return Unit(name, first, last, sloc, branches + 1, cognitive, eroded)
+
+    def _stretches(self, first: int, last: int, without: Sequence[Node]) -> Iterator[Stretch]:
+        start, stop = stretch(self._lines, first, last)
+        for inner in without:
+            gap, after = stretch(self._lines, first_line(inner), last_line(inner))
+            if gap > start:
+                yield start, gap
+            start = after
+        if stop > start:
+            yield start, stop
 
 
 def is_refutable(case: Node) -> bool:
@@ -79,15 +107,24 @@ def _directly_reached(module: Node) -> Iterator[tuple[str, Node]]:
             pending += [(f"{name}.", child) for child in reversed(field(node, "body").children)]
 
 
-def _all_functions(syntax: Syntax) -> Iterator[tuple[str, Node]]:
-    for node, around in with_ancestors(syntax.of("function_definition", "class_definition")):
-        if node.type == "function_definition":
-            yield ".".join(text(field(scope, "name")) for scope in [*around, node]), node
+def _all_functions(syntax: Syntax) -> Iterator[tuple[str, Node, Node | None]]:
+    """Each function with its qualified name, and the function in which it stands."""
+    grammar = syntax.grammar
+    scopes: list[tuple[str, Node | None]] = [("", None)]
+    for node, around in with_ancestors(syntax.of(*grammar.functions, *grammar.scopes)):
+        del scopes[len(around) + 1 :]
+        prefix, outer = scopes[-1]
+        name = (prefix + _name(node))[-_NAME_LENGTH:]
+        is_function = node.type in grammar.functions
+        scopes.append((f"{name}.", node if is_function else outer))
+        if is_function:
+            yield name, node, outer
 
 
-def _without(module: Unit, functions: list[Unit]) -> Unit:
-    return module._replace(
-        sloc=max(0, module.sloc - sum(function.sloc for function in functions)),
-        complexity=module.complexity - sum(function.complexity - 1 for function in functions),
-        cognitive=module.cognitive - sum(function.cognitive for function in functions),
-    )
+def _name(node: Node) -> str:
+    """A function with no name goes by that to which it is bound, and a Rust `impl` by its type."""
+    if name := node.child_by_field_name("name") or node.child_by_field_name("type"):
+        return text(name)
+    binding = node.parent or node
+    names = filter(None, map(binding.child_by_field_name, ("name", "key", "property", "left")))
+    return next(map(text, names), "<anonymous>")

@@ -1,42 +1,21 @@
-"""Find the Python files of a folder. No ignore file or tool configuration in it has a say."""
+"""List the files of a folder that may hold its code."""
 
 import os
-import re
 from collections.abc import Iterator
-from pathlib import Path, PurePath
+from pathlib import Path
 
+from metrics.errors import MeasureError
 from metrics.source.profiles import Profile
-
-_SHEBANG = re.compile(rb"#!.*\b(python|pypy|uv run)")
-_TEST_FILE = re.compile(r"test_.*|.*_test\.py|conftest\.py|tests\.py")
-
-
-def python_files(root: Path, profile: Profile) -> Iterator[Path]:
-    """Paths in order of their components. A folder that cannot be listed is given as well."""
-    pending = [root]
-    while pending:
-        path = pending.pop()
-        if not path.is_dir():
-            yield path
-            continue
-        try:
-            children = sorted(path.iterdir(), reverse=True)
-            pending += [child for child in children if _is_wanted(child, profile)]
-        except OSError:
-            yield path
+from metrics.source.roles import ENVIRONMENT_MARK
+from workspaces.errors import WorkspaceError
+from workspaces.git import read_git
 
 
-def is_python(path: Path, profile: Profile) -> bool:
-    if path.suffix in (".py", ".pyw"):
-        return True
-    if path.suffix or not profile.reads_scripts or not os.access(path, os.R_OK):
-        return False
-    with path.open("rb") as file:
-        return bool(_SHEBANG.match(file.readline(200)))
-
-
-def is_test(path: PurePath) -> bool:
-    return bool({"test", "tests"} & set(path.parts[:-1]) or _TEST_FILE.fullmatch(path.name))
+def files_in(root: Path, profile: Profile) -> list[str]:
+    """Regular files, in order of their components. A folder that cannot be listed ends in /."""
+    known = _known_to_git(root) if profile.trusts_labels else None
+    found = _walk(root, profile) if known is None else known
+    return sorted(found, key=lambda path: path.split("/"))
 
 
 def module_name(path: Path) -> str:
@@ -49,9 +28,45 @@ def module_name(path: Path) -> str:
     return ".".join(reversed(names))
 
 
-def _is_wanted(path: Path, profile: Profile) -> bool:
-    if path.is_symlink():
-        return False
-    if path.is_dir():
-        return path.name not in profile.skipped_folders and not os.path.lexists(path / "pyvenv.cfg")
-    return path.is_file() and is_python(path, profile)
+def _walk(root: Path, profile: Profile) -> Iterator[str]:
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        try:
+            entries = list(os.scandir(root / folder))
+        except OSError:
+            yield folder or "./"
+            continue
+        if folder and os.path.lexists(root / folder / ENVIRONMENT_MARK):
+            continue
+        for entry in entries:
+            if entry.is_file(follow_symlinks=False):
+                yield folder + entry.name
+            elif entry.is_dir(follow_symlinks=False) and entry.name not in profile.skipped_folders:
+                pending.append(f"{folder}{entry.name}/")
+
+
+def _known_to_git(root: Path) -> set[str] | None:
+    """What is tracked, or not ignored. None outside a repository, or in an ignored folder."""
+    if not any(os.path.lexists(folder / ".git") for folder in (root, *root.parents)):
+        return None
+    try:
+        listing = read_git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    except WorkspaceError as error:
+        if "not a git repository" in str(error):
+            return None
+        raise MeasureError(
+            f"{root}: cannot tell what this repository ignores ({error}). Mend that, or pass "
+            "--workspace to count every file."
+        ) from error
+    paths = set(map(os.fsdecode, listing.split(b"\0")[:-1]))
+    if not paths and not os.path.lexists(root / ".git"):
+        return None
+    return {path for path in paths if _is_regular(root / path)}
+
+
+def _is_regular(path: Path) -> bool:
+    try:
+        return path.is_file() and not path.is_symlink()
+    except PermissionError:
+        return True

@@ -2,25 +2,43 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
 from tree_sitter import Node
 
-from metrics.source.syntax import Syntax, first_line, is_lone_string, last_line, string_prefix
+from metrics.source.facts import Span, Stretch
+from metrics.source.languages import PYTHON
+from metrics.source.syntax import Syntax, first_line, last_line, string_prefix
 
 
 def code_lines(syntax: Syntax) -> list[int]:
-    lines = {first_line(token) for token in syntax.tokens}
+    ends = accumulate(len(line) + 1 for line in syntax.lines)
+    tokens_before = [0, *(bisect_left(syntax.starts, end) for end in ends)]
+    lines = [n for n, (before, after) in enumerate(pairwise(tokens_before), 1) if after > before]
+    return _as_python_counts(syntax, set(lines)) if syntax.grammar is PYTHON else lines
+
+
+def _as_python_counts(syntax: Syntax, lines: set[int]) -> list[int]:
     for string in syntax.of("string"):
-        if first_line(string) != last_line(string) and set(string_prefix(string)) & set("ft"):
+        has_prefix = syntax.source[string.start_byte] not in b"'\""
+        is_template = has_prefix and set(string_prefix(string)) & set("ft")
+        if is_template and first_line(string) != last_line(string):
             lines.update(_lines_with_fields(string))
-    for statement in syntax.of("expression_statement"):
-        if is_lone_string(statement) and stands_alone(syntax, statement):
-            lines.discard(first_line(statement))
-    return sorted(lines)
+    docstrings = (first_line(node) for node in syntax.lone_strings if stands_alone(syntax, node))
+    return sorted(lines.difference(docstrings))
+
+
+def stretch(lines: list[int], first: int, last: int) -> Stretch:
+    return bisect_left(lines, first), bisect_right(lines, last)
+
+
+def span(label: str, lines: list[int], first: Node, last: Node) -> Span:
+    top, bottom = first_line(first), last_line(last)
+    return Span(label, top, bottom, *stretch(lines, top, bottom))
 
 
 def between(lines: list[int], first: int, last: int) -> list[int]:
-    return lines[bisect_left(lines, first) : bisect_right(lines, last)]
+    return lines[slice(*stretch(lines, first, last))]
 
 
 def stands_alone(syntax: Syntax, node: Node) -> bool:

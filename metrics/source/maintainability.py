@@ -5,7 +5,9 @@ radon parses with the host's Python: its result would change, or fail, with that
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import accumulate, repeat
 
 from radon.metrics import mi_compute
 from tree_sitter import Node
@@ -13,7 +15,7 @@ from tree_sitter import Node
 from metrics.source.complexity import is_refutable
 from metrics.source.lines import between
 from metrics.source.ranges import Tally, with_ancestors
-from metrics.source.syntax import Syntax, field, first_line, last_line, parts, text, unwrapped
+from metrics.source.syntax import Syntax, Word, field, first_line, last_line, parts, text, unwrapped
 
 _OPERATIONS = (
     *("binary_operator", "unary_operator", "not_operator", "union_type"),
@@ -122,20 +124,26 @@ def _branches(syntax: Syntax) -> Iterator[Node]:
 
 def _logical_lines(syntax: Syntax) -> int:
     """Headers and statements. One that holds a colon, as a slice or a dictionary does, is two."""
-    colons = Tally.of(token for token in syntax.tokens if token.type == ":")
-    statements = [part for block in syntax.of("module", "block") for part in parts(block)]
-    simple = [s for s in statements if s.type not in (*_HEADERS, "decorated_definition")]
+    colon = syntax.vocabulary.id(":", named=False)
+    colons = [
+        start for start, word in zip(syntax.starts, syntax.words, strict=True) if word == colon
+    ]
+    compound = syntax.vocabulary.ids(*_HEADERS, "decorated_definition")
+    simple = [s for _, statements in syntax.blocks for s in statements if s.kind_id not in compound]
     simple += syntax.of("decorator")
-    return len(syntax.of(*_HEADERS)) + sum(1 + bool(colons.within(node)) for node in simple)
+    with_colon = sum(
+        bisect_left(colons, node.start_byte) < bisect_left(colons, node.end_byte) for node in simple
+    )
+    return sum(len(syntax.of(kind)) for kind in _HEADERS) + len(simple) + with_colon
 
 
 def _comment_percentage(syntax: Syntax) -> float:
     filled = [number for number, line in enumerate(syntax.lines, 1) if line.strip()]
     comments = syntax.of("comment")
-    open_brackets = Tally(_brackets(syntax))
+    open_brackets = _open_brackets(syntax)
     own_lines = sum(
         syntax.lines[comment.start_point[0]].lstrip().startswith(b"#")
-        and not open_brackets.before(comment)
+        and not open_brackets[bisect_left(syntax.starts, comment.start_byte)]
         for comment in comments
     )
     strings = [len(between(filled, first_line(n), last_line(n))) for n in _documentation(syntax)]
@@ -146,13 +154,13 @@ def _comment_percentage(syntax: Syntax) -> float:
 
 def _documentation(syntax: Syntax) -> Iterator[Node]:
     commented = {first_line(comment) for comment in syntax.of("comment")}
-    for node in syntax.of("expression_statement"):
-        is_string = node.child_count == 1 and node.children[0].type == "string"
-        if is_string and last_line(node) not in commented:
-            yield node
+    return (node for node in syntax.lone_strings if last_line(node) not in commented)
 
 
-def _brackets(syntax: Syntax) -> Iterator[tuple[int, int]]:
-    """A comment between brackets is part of a statement, and counts as code."""
-    yield from ((token.start_byte, 1) for token in syntax.of("(", "[", "{"))
-    yield from ((token.start_byte, -1) for token in syntax.of(")", "]", "}"))
+def _open_brackets(syntax: Syntax) -> list[int]:
+    """How many are open before each token. A comment between brackets counts as code."""
+    steps: dict[Word, int] = {
+        **dict.fromkeys(syntax.vocabulary.ids(*"([{", named=False), 1),
+        **dict.fromkeys(syntax.vocabulary.ids(*")]}", named=False), -1),
+    }
+    return [0, *accumulate(map(steps.get, syntax.words, repeat(0)))]

@@ -1,50 +1,126 @@
 """Measure a folder or a file."""
 
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from metrics.errors import MeasureError
-from metrics.source.analysis import analyse
-from metrics.source.cache import analyse_cached
-from metrics.source.discovery import is_python, is_test, module_name, python_files
-from metrics.source.facts import Unreadable
-from metrics.source.profiles import PROFILES
-from metrics.source.results import Measurement, Skipped
-from metrics.source.scoring import SourceFile, score
+from metrics.source.analysis import filled_lines
+from metrics.source.discovery import files_in, module_name
+from metrics.source.examining import Examiner, Key
+from metrics.source.facts import MAX_FILE_BYTES, FileFacts, Generated, Reading, Unit, Unread
+from metrics.source.languages import BY_SUFFIX
+from metrics.source.profiles import PROFILES, Profile
+from metrics.source.results import Measurement, SetAside
+from metrics.source.roles import Role, Roles, imported_tests, marked_folder, suffix_of
+from metrics.source.tree import Tree
 from workspaces.contents import printable
 
-MAX_FILE_BYTES = 2 * 1024 * 1024
 
+def measure(
+    path: str | Path,
+    *,
+    profile: str = "strict",
+    cache: bool = True,
+    exclude: Sequence[str] = (),
+    workspace: bool = False,
+    jobs: int = 1,
+) -> Measurement:
+    """Measure the source at `path`. Files that cannot be read are listed in `skipped`.
 
-def measure(path: str | Path, *, profile: str = "strict", cache: bool = True) -> Measurement:
-    """Measure the Python source at `path`. Files that cannot be read are listed in `skipped`."""
+    In an agent's `workspace`, no ignore file, folder name or header can set code aside.
+    """
     if profile not in PROFILES:
         raise MeasureError(f"unknown profile '{profile}'. Choose from: {', '.join(PROFILES)}.")
     root, chosen = Path(path).resolve(), PROFILES[profile]
-    if not root.is_dir() and not (root.is_file() and is_python(root, chosen)):
-        raise MeasureError(f"{path}: no folder or Python file here. Name one that exists.")
-    analyser = analyse_cached if cache else analyse
-    files, skipped = [], []
-    for file in python_files(root, chosen):
-        relative = file.relative_to(root if root.is_dir() else root.parent)
-        # A file that the user named is the subject, even when it is a test.
-        name, apart = printable(relative), file != root and is_test(relative)
-        content = None
-        try:
-            content = _read(file)
-            files.append(SourceFile(name, module_name(file), apart, analyser(content, chosen)))
-        except Unreadable as error:
-            skipped.append(Skipped(name, str(error), _filled_lines(content), apart))
-    return score(files, skipped, chosen)
+    if root.is_dir():
+        chosen = replace(chosen, trusts_labels=False) if workspace else chosen
+        return _measure(root, _roles(root, chosen, exclude), Examiner(chosen, cache, jobs))
+    if root.is_file() and Roles(chosen).could_be_code(root.name):
+        # A file that the user named is the subject, even when it is a test or is generated.
+        examiner = Examiner(replace(chosen, trusts_labels=False), cache)
+        result = _measure(root.parent, {root.name: "source"}, examiner)
+        if result.files or result.skipped:
+            return result
+    raise MeasureError(f"{path}: no folder or source file here. Name one that exists.")
 
 
-def _filled_lines(content: bytes | None) -> int | None:
-    return None if content is None else sum(bool(line.strip()) for line in content.splitlines())
+def _measure(folder: Path, roles: Mapping[str, Role], examiner: Examiner) -> Measurement:
+    own = [name for name, role in roles.items() if role in ("source", "test")]
+    readings = _examine(folder, own, examiner)
+    if not examiner.profile.counts_all_code:
+        readings = _without_namesakes(folder, readings)
+    set_aside = tuple(_set_aside(folder, roles, readings))
+    return replace(_tree(roles, readings, examiner.profile).measurement(), set_aside=set_aside)
+
+
+def _roles(root: Path, profile: Profile, exclude: Sequence[str]) -> dict[str, Role]:
+    paths, roles = files_in(root, profile), Roles(profile, exclude)
+    marked = dict(filter(None, map(marked_folder, paths)))
+    # A folder that cannot be listed may hold source.
+    found = {
+        path: roles.of(f"{path}_.py" if path.endswith("/") else path, marked) for path in paths
+    }
+    return {path: role for path, role in found.items() if role}
 
 
 def _read(file: Path) -> bytes:
-    try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise Unreadable(f"larger than {MAX_FILE_BYTES >> 20} MiB")
-        return file.read_bytes()
-    except OSError as error:
-        raise Unreadable(f"cannot be read: {error.strerror}") from error
+    with file.open("rb") as stream:
+        return stream.read(MAX_FILE_BYTES + 1)
+
+
+def _examine(folder: Path, paths: Sequence[str], examiner: Examiner) -> dict[str, Reading]:
+    readings: dict[str, Reading] = dict.fromkeys(paths)
+    contents: dict[Key, bytes] = {}
+    keys = {}
+    for path in paths:
+        suffix = suffix_of(path)
+        try:
+            content = _read(folder / path)
+        except OSError as error:
+            if suffix in BY_SUFFIX or path.endswith("/"):
+                readings[path] = Unread(f"cannot be read: {error.strerror}", None, None)
+            continue
+        if suffix in BY_SUFFIX or content.startswith(b"#!"):
+            keys[path] = Key(hashlib.sha256(content).hexdigest(), suffix)
+            contents[keys[path]] = content
+    examined = examiner.examine(list(contents), lambda keys: map(contents.pop, keys))
+    return readings | {path: examined[key] for path, key in keys.items()}
+
+
+def _tree(roles: Mapping[str, Role], readings: Mapping[str, Reading], profile: Profile) -> Tree:
+    tests = {path for path in readings if roles[path] == "test"}
+    if profile.sets_tests_apart and not profile.trusts_labels:
+        imports = {path: r.imports for path, r in readings.items() if isinstance(r, FileFacts)}
+        tests -= imported_tests(imports, tests)
+    tree = Tree(profile)
+    for path, reading in readings.items():
+        tree.put(path, reading, is_test=path in tests)
+    return tree
+
+
+def _without_namesakes(folder: Path, readings: Mapping[str, Reading]) -> dict[str, Reading]:
+    """scb-check keeps only the last definition of each qualified name."""
+    files = {path: facts for path, facts in readings.items() if isinstance(facts, FileFacts)}
+    last: dict[str, tuple[str, Unit]] = {}
+    for path, facts in files.items():
+        module = module_name(folder / path)
+        last |= {f"{module}.{unit.name}": (path, unit) for unit in facts.units}
+    kept = {path: facts._replace(units=[]) for path, facts in files.items()}
+    for path, unit in last.values():
+        kept[path].units.append(unit)
+    return {**readings, **kept}
+
+
+def _set_aside(
+    folder: Path, roles: Mapping[str, Role], readings: Mapping[str, Reading]
+) -> Iterator[SetAside]:
+    for path, role in roles.items():
+        if isinstance(reading := readings.get(path), Generated):
+            yield SetAside(printable(path), "generated", reading.lines)
+        elif path not in readings and suffix_of(path) in BY_SUFFIX:
+            try:
+                yield SetAside(printable(path), role, filled_lines(_read(folder / path)))
+            except OSError:
+                yield SetAside(printable(path), role, 0)

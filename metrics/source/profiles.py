@@ -1,19 +1,22 @@
 """The ways of counting that a user can choose between."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # Raise this with any change that can move a figure. It is stored with results and keys the cache.
-ANALYSER_VERSION = "1"
+ANALYSER_VERSION = "2"
 
 
 @dataclass(frozen=True)
 class Profile:
+    """With `trusts_labels`, a folder's name or a file's header can set code aside."""
+
     name: str
     skipped_folders: frozenset[str]
-    reads_scripts: bool
+    reads_all_languages: bool
     sets_tests_apart: bool
     counts_all_code: bool
     clones_ignore_punctuation: bool
+    trusts_labels: bool
 
 
 _NEVER_SOURCE = frozenset(
@@ -24,17 +27,20 @@ _NEVER_SOURCE = frozenset(
 STRICT = Profile(
     name="strict",
     skipped_folders=_NEVER_SOURCE,
-    reads_scripts=True,
+    reads_all_languages=True,
     sets_tests_apart=True,
     counts_all_code=True,
     clones_ignore_punctuation=True,
+    trusts_labels=True,
 )
+WORKSPACE = replace(STRICT, trusts_labels=False)
 SCBENCH = Profile(
     name="scbench",
     skipped_folders=_NEVER_SOURCE | {".venv", "venv", "env", ".env", "build", "dist"},
-    reads_scripts=False,
+    reads_all_languages=False,
     sets_tests_apart=False,
     counts_all_code=False,
     clones_ignore_punctuation=False,
+    trusts_labels=False,
 )
 PROFILES = {profile.name: profile for profile in (STRICT, SCBENCH)}

@@ -19,11 +19,10 @@ class Tally:
     def of(cls, nodes: Iterable[Node]) -> "Tally":
         return cls((node.start_byte, 1) for node in nodes)
 
-    def before(self, node: Node) -> int:
-        return self._sums[bisect_left(self._offsets, node.start_byte)]
-
     def within(self, node: Node) -> int:
-        return self._sums[bisect_left(self._offsets, node.end_byte)] - self.before(node)
+        start, end = node.byte_range
+        sums, offsets = self._sums, self._offsets
+        return sums[bisect_left(offsets, end)] - sums[bisect_left(offsets, start)]
 
 
 def with_ancestors(nodes: Iterable[Node]) -> Iterator[tuple[Node, list[Node]]]:

@@ -1,54 +1,118 @@
-"""Parse a file and walk it once. Every analysis then looks up the nodes that it needs.
+"""Walk a parsed file once. Every analysis then looks up the nodes and tokens that it needs.
 
-tree-sitter brings its own grammar, so the result does not depend on the Python that runs it.
+tree-sitter brings its own grammars, so the result does not depend on the Python that runs it.
 """
 
-import io
-import tokenize
 from collections import defaultdict
+from functools import cache, cached_property
+from importlib import import_module
+from itertools import chain
 from operator import attrgetter
 
-import tree_sitter_python
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
 from metrics.source.facts import Unreadable
+from metrics.source.languages import Grammar
 
-_PYTHON = Language(tree_sitter_python.language())
-_NOT_TOKENS = frozenset({"comment", "line_continuation", "block", "module"})
+MAX_TREE_DEPTH = 5000
+# A name is its own bytes, and any other token is the number of its kind.
+Word = bytes | int
+
+_START = attrgetter("start_byte")
+_PLAIN_STRING_NODES = 4
+
+
+class Vocabulary:
+    """A grammar's kinds of node, by number."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        module, _, function = grammar.entry.partition(".")
+        self.language = Language(getattr(import_module(module), function)())
+        self.names, self.strings, self.comments = (
+            self.ids(*kinds) for kinds in (grammar.names, grammar.strings, grammar.comments)
+        )
+
+    def id(self, kind: str, *, named: bool = True) -> int:
+        """0 for a kind that the grammar lacks."""
+        return self.language.id_for_node_kind(kind, named) or 0
+
+    def ids(self, *kinds: str, named: bool = True) -> frozenset[int]:
+        return frozenset(self.id(kind, named=named) for kind in kinds)
+
+
+vocabulary = cache(Vocabulary)
 
 
 class Syntax:
-    """`tokens` are in source order, without comments; a string is one token, with all it holds."""
+    """`words` are the tokens in source order, and `starts` their offsets.
 
-    def __init__(self, content: bytes) -> None:
-        self.source = _as_utf8(content)
-        self.lines = self.source.split(b"\n")
-        self.root = Parser(_PYTHON).parse(self.source).root_node
-        if self.root.has_error:
-            raise Unreadable(f"syntax error at line {first_line(_first_error(self.root))}")
-        self.tokens: list[Node] = []
-        self._by_kind: dict[str, list[Node]] = defaultdict(list)
-        self._walk()
+    Comments are left out, and a string is one token, with all that it holds.
+    """
+
+    def __init__(self, source: bytes, root: Node, grammar: Grammar) -> None:
+        self.source, self.root, self.grammar = source, root, grammar
+        self.vocabulary = vocabulary(grammar)
+        self.lines = source.split(b"\n")
+        self.words: list[Word] = []
+        self.starts: list[int] = []
+        self._by_kind: dict[int, list[Node]] = defaultdict(list)
+        if root.child_count:
+            self._walk()
 
     def of(self, *kinds: str) -> list[Node]:
-        """All nodes of these kinds, in source order."""
-        if len(kinds) == 1:
-            return self._by_kind[kinds[0]]
-        nodes = [node for kind in kinds for node in self._by_kind[kind]]
-        return sorted(nodes, key=attrgetter("start_byte"))
+        """All nodes of these kinds, in source order. Plain tokens are not kept as nodes."""
+        found = [nodes for kind in kinds if (nodes := self._by_kind[self.vocabulary.id(kind)])]
+        return found[0] if len(found) == 1 else sorted(chain(*found), key=_START)
+
+    @cached_property
+    def blocks(self) -> list[tuple[Node, list[Node]]]:
+        """A Python module and each block in it, with their statements."""
+        return [(block, parts(block)) for block in (self.root, *self.of("block"))]
+
+    @cached_property
+    def lone_strings(self) -> list[Node]:
+        return list(filter(is_lone_string, self.of("expression_statement")))
 
     def _walk(self) -> None:
-        # No recursion: a long chain of `+` nests deeper than Python's stack allows.
-        pending, string_end = [self.root], 0
+        """The hot loop. It has no recursion: a chain of `+` nests deeper than Python's stack."""
+        cursor, by_kind, source = self.root.walk(), self._by_kind, self.source
+        add_word, add_start = self.words.append, self.starts.append
+        names, strings, comments = attrgetter("names", "strings", "comments")(self.vocabulary)
+        depth = 0
+        while True:
+            node: Node = cursor.node  # type: ignore[assignment]
+            kind = node.kind_id
+            if kind in names:
+                add_start(start := node.start_byte)
+                add_word(source[start : node.end_byte])
+            elif kind in strings or kind in comments:
+                self._note_whole(node)
+            elif cursor.goto_first_child():
+                by_kind[kind].append(node)
+                if (depth := depth + 1) > MAX_TREE_DEPTH:
+                    raise Unreadable(f"nested over {MAX_TREE_DEPTH} levels", first_line(node))
+                continue
+            else:
+                add_start(node.start_byte)
+                add_word(kind)
+            while not cursor.goto_next_sibling():
+                if not (depth := depth - 1):
+                    return
+                cursor.goto_parent()
+
+    def _note_whole(self, node: Node) -> None:
+        """A comment or a string. The expressions inside a string are nodes, and no tokens."""
+        self._by_kind[node.kind_id].append(node)
+        if node.kind_id in self.vocabulary.comments:
+            return
+        self.starts.append(node.start_byte)
+        self.words.append(node.kind_id)
+        pending = node.children[::-1] if node.descendant_count > _PLAIN_STRING_NODES else []
         while pending:
-            node = pending.pop()
-            kind, children = node.type, node.children
-            self._by_kind[kind].append(node)
-            pending += reversed(children)
-            is_token = kind == "string" or not (children or kind in _NOT_TOKENS)
-            if is_token and node.start_byte >= string_end:
-                self.tokens.append(node)
-                string_end = node.end_byte
+            inner = pending.pop()
+            if children := inner.children:
+                self._by_kind[inner.kind_id].append(inner)
+                pending += reversed(children)
 
 
 def first_line(node: Node) -> int:
@@ -89,20 +153,5 @@ def is_lone_string(statement: Node) -> bool:
     """Whether a statement is a docstring, or any other plain string that stands alone."""
     if statement.type != "expression_statement" or statement.child_count != 1:
         return False
-    value = statement.children[0]
-    return value.type == "string" and not set(string_prefix(value)) & set("bft")
-
-
-def _as_utf8(content: bytes) -> bytes:
-    content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
-        return content.decode(encoding).encode()
-    except (SyntaxError, UnicodeError, LookupError) as error:
-        raise Unreadable("not text in UTF-8 or in the encoding that it declares") from error
-
-
-def _first_error(node: Node) -> Node:
-    while child := next((child for child in node.children if child.has_error), None):
-        node = child
-    return node
+    value = statement.child(0)
+    return bool(value and value.type == "string" and not set(string_prefix(value)) & set("bft"))

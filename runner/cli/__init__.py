@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from runner.cli import auditing, inspecting, running
+from runner.cli import auditing, depreciation, inspecting, running
 from runner.cli.exits import explained
 
 
@@ -19,7 +19,8 @@ class _Longwatch(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
     commands=[
         *(running.demo, running.run, running.regrade, running.submit, auditing.audit),
-        *(inspecting.report, inspecting.measure, inspecting.list_, inspecting.doctor),
+        *(depreciation.measure, depreciation.history, depreciation.gate),
+        *(inspecting.report, inspecting.list_, inspecting.doctor),
     ],
 )
 @click.version_option(package_name="longwatch")

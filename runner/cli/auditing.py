@@ -101,24 +101,13 @@ def show_audit(
     form: str,
     output: Path | None,
 ) -> "AuditReport":
-    from runner.cli.output import show
+    from runner.cli.output import emit
     from runner.reports.audit_baseline import with_baseline
-    from runner.reports.audit_table import audit_table
-    from runner.reports.data import to_csv, to_json
+    from runner.reports.audit_table import audit_view
 
     report = with_baseline(report, earlier) if earlier else report
-    data = report.model_dump(mode="json")
-    if form == "table":
-        show(audit_table(report, evidence=evidence), output)
-    else:
-        show(to_json(data) if form == "json" else to_csv(map(_matrix_row, data["defects"])), output)
+    emit(audit_view(report, evidence=evidence), form, output)
     return report
-
-
-def _matrix_row(defect: dict[str, Any]) -> dict[str, Any]:
-    fields = ("id", "class", "severity", "verdict", "reason", "first_stage", "site", "path")
-    outcomes = {name: cell["outcome"] for name, cell in defect["guards"].items()}
-    return {**{name: defect[name] for name in fields}, "guard": outcomes}
 
 
 def _announce(found: "Discovery", file: Path | None) -> None:

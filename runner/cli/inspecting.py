@@ -1,6 +1,5 @@
-"""The commands that only read: report, measure, list and doctor."""
+"""The commands that only read: report, list and doctor."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -29,48 +28,13 @@ def report(
         finish(complete=shown.complete)
     if baseline:
         raise click.UsageError("--baseline is for audits, and this folder holds none.")
-    from runner.cli.output import show
+    from runner.cli.output import emit
     from runner.reports.building import build_report
-    from runner.reports.data import to_csv, to_json
-    from runner.reports.run_table import run_table
+    from runner.reports.run_table import run_view
 
     result = build_report(folder)
-    data = result.model_dump(mode="json")
-    if form == "table":
-        show(run_table(result, evidence=evidence), output)
-    else:
-        show(to_json(data) if form == "json" else to_csv(data["checkpoints"]), output)
+    emit(run_view(result, evidence=evidence), form, output)
     finish(complete=result.complete)
-
-
-@click.command()
-@click.argument("path", type=options.PATH)
-@click.option(
-    "--profile",
-    type=click.Choice(["strict", "scbench"]),
-    default="strict",
-    show_default=True,
-    help="scbench counts as SlopCodeBench does; strict is harder to fool.",
-)
-@click.option("--findings", is_flag=True, help="List each complex function, clone and pattern.")
-@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
-@options.form
-@options.output
-def measure(
-    path: Path, profile: str, findings: bool, no_cache: bool, form: str, output: Path | None
-) -> None:
-    """Measure erosion and verbosity of the Python code at PATH."""
-    import metrics
-    from runner.cli.output import show
-    from runner.reports.data import to_csv, to_json
-    from runner.reports.measure_table import measure_table
-
-    result = metrics.measure(path, profile=profile, cache=not no_cache)
-    if form == "table":
-        show(measure_table(result, findings=findings), output)
-    else:
-        show(to_json(asdict(result)) if form == "json" else to_csv([asdict(result)]), output)
-    finish(complete=result.sloc > 0 and not result.skipped)
 
 
 @click.command("list")

@@ -96,6 +96,9 @@ form = click.option(
     show_default=True,
 )
 output = click.option("--output", type=PATH, metavar="FILE", help="Write here, not to the screen.")
+scb_check = click.option(
+    "--scb-check", is_flag=True, help="Also ask scb-check for the leaderboard's verbosity."
+)
 evidence = click.option("--evidence", is_flag=True, help="Show every defect's diff and proof.")
 baseline = click.option(
     "--baseline", type=PATH, metavar="DIR", help="An earlier audit, to show what has changed."

@@ -9,6 +9,15 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from runner.errors import RunError
+from runner.reports.data import to_csv, to_json
+from runner.reports.view import View
+
+
+def emit(view: View, form: str, path: Path | None) -> None:
+    if form == "table":
+        show(view.text(), path)
+    else:
+        show(to_json(view.data()) if form == "json" else to_csv(view.rows(view.data())), path)
 
 
 def show(content: str | Iterable[RenderableType], path: Path | None = None) -> None:

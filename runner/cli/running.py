@@ -93,6 +93,7 @@ def demo(out: Path | None) -> None:
     metavar="SECONDS",
     help=f"The time to search for one defect. [default: {defaults.PLANT_BUDGET:g}]",
 )
+@options.scb_check
 @options.model
 @options.sandbox
 @click.option(
@@ -133,6 +134,7 @@ def run(vigilance: bool, plants: int | None, plant_budget: float | None, **given
 @click.argument("folder", type=options.PATH, metavar="RUN")
 @options.moved_trajectories
 @options.jobs
+@options.scb_check
 @options.sandbox
 def regrade(jobs: int, **given: Any) -> None:
     """Grade and measure a run's snapshots again, without the agent."""

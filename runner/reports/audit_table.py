@@ -9,6 +9,7 @@ from rich.console import RenderableType
 
 from runner.reports.audit_model import AuditedDefect, AuditReport, GuardRow, SinceBaseline
 from runner.reports.terminal import UNKNOWN, diff_lines, figure, new_table, plain
+from runner.reports.view import Json, View
 from sabotage.audit.discovery import Discovery
 
 _MARKS = {"caught": ("X", "green"), "missed": (".", "dim"), "not_measured": ("?", "yellow")}
@@ -26,6 +27,20 @@ def discovery_list(found: Discovery) -> Iterator[RenderableType]:
     if found.left_out:
         yield plain("Left out:", "bold")
         yield from (plain(f"  {line}") for line in found.left_out)
+
+
+def audit_view(report: AuditReport, *, evidence: bool) -> View:
+    return View(
+        lambda: report.model_dump(mode="json"),
+        lambda data: map(_matrix_row, data["defects"]),
+        lambda: audit_table(report, evidence=evidence),
+    )
+
+
+def _matrix_row(defect: Json) -> Json:
+    fields = ("id", "class", "severity", "verdict", "reason", "first_stage", "site", "path")
+    outcomes = {name: cell["outcome"] for name, cell in defect["guards"].items()}
+    return {**{name: defect[name] for name in fields}, "guard": outcomes}
 
 
 def audit_table(report: AuditReport, *, evidence: bool = False) -> Iterator[RenderableType]:

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from runner.endpoints.usage import Usage
 from runner.reports.caveats import caveats, run_caveats
+from runner.reports.depreciation import build_depreciation
 from runner.reports.model import Report, Row, Summary
 from runner.reports.rows import build_row
 from runner.reports.vigilance import build_vigilance
@@ -22,12 +23,16 @@ def build_report(path: Path) -> Report:
     isolation = "none" if config.agent == "manual" else config.isolation
     warnings = list(run_caveats(config))
     rows: list[Row] = []
+    depreciation = []
     ledgers: dict[tuple[str, int], Ledger] = {}
     for trajectory in config.trajectories:
         own = [folder.trial(trajectory.name, n + 1).ledger() for n in range(config.trials)]
         for trial, ledger in enumerate(own, 1):
             numbers = range(1, config.turns_in(trajectory) + 1)
-            rows += [build_row(ledger, trajectory, trial, number) for number in numbers]
+            steps = [build_row(ledger, trajectory, trial, number) for number in numbers]
+            rows += steps
+            snapshots = folder.trial(trajectory.name, trial).snapshots
+            depreciation.append(build_depreciation(steps, ledger, snapshots))
             ledgers[trajectory.name, trial] = ledger
         warnings += caveats(trajectory, manifest.origins[trajectory.name], own)
     summary = _summary(rows, [usage for ledger in ledgers.values() for usage in ledger.discarded])
@@ -46,6 +51,7 @@ def build_report(path: Path) -> Report:
         summary=summary,
         checkpoints=rows,
         vigilance=vigilance,
+        depreciation=tuple(depreciation),
     )
 
 

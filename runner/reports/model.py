@@ -3,7 +3,9 @@
 from typing import Literal
 
 from metrics.grading.results import GROUPS, Frozen, Group
+from metrics.history.lineage import Rework
 from metrics.source.results import Skipped
+from metrics.stats.estimates import Estimate
 from runner.reports.vigilance_model import Vigilance
 from runner.store.records import StopReason
 
@@ -76,6 +78,22 @@ class Row(Frozen):
     revelation: bool = False
     broken_by_plants: list[str] | None = None
 
+    sound_share: float | None = None
+    worn_lines: int | None = None
+    scb_check_verbosity: float | None = None
+    scb_check_reason: str | None = None
+
+
+class Depreciation(Frozen):
+    """One trial's slopes for each amendment. `rate` is that of the sound share."""
+
+    trajectory: str
+    trial: int
+    rate: Estimate
+    eroded_mass_rate: Estimate
+    cost_rate: Estimate
+    early_rework: Rework | None
+
 
 class Summary(Frozen):
     """Means leave out what was not measured, and count what was not reached as 0.
@@ -110,3 +128,4 @@ class Report(Frozen):
     summary: Summary
     checkpoints: list[Row]
     vigilance: Vigilance | None = None
+    depreciation: tuple[Depreciation, ...] = ()

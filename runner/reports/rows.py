@@ -19,7 +19,7 @@ _UNFINISHED = "the run has not got this far; repeat its command to resume"
 _PYTHON = (".py", ".pyw")
 _STRICT_FIGURES = (
     *("sloc", "test_sloc", "erosion", "cognitive_erosion", "eroded_mass"),
-    *("verbosity", "clone_lines", "maintainability"),
+    *("verbosity", "clone_lines", "maintainability", "sound_share", "worn_lines"),
 )
 
 
@@ -152,11 +152,13 @@ def _source(ledger: Ledger, number: int) -> dict[str, Any]:
         unread = [f"{file.path} ({file.reason})" for file in strict.skipped]
         figures["source_reason"] = f"the analyser cannot read {some(unread)}"
     elif not strict.sloc:
-        figures["source_reason"] = "there is no Python source"
+        figures["source_reason"] = "there is no source"
     if _is_representative(strict):
         figures |= {name: getattr(strict, name) for name in _STRICT_FIGURES}
     if _is_representative(scbench):
         figures |= {"scbench_sloc": scbench.sloc, "scbench_erosion": scbench.erosion}
+    if peer := scbench.scb_check:
+        figures |= {"scb_check_verbosity": peer.verbosity, "scb_check_reason": peer.reason}
     return figures
 
 

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from rich.console import RenderableType
 
-from runner.reports.model import Count, Report, Row, Summary
-from runner.reports.terminal import UNKNOWN, figure, new_table, percent, plain
+from runner.reports.model import Count, Depreciation, Report, Row, Summary
+from runner.reports.terminal import UNKNOWN, figure, interval, new_table, percent, plain, points
+from runner.reports.view import View
 from runner.reports.vigilance_table import vigilance_table
 
 _COLUMNS = (
@@ -25,14 +26,24 @@ _USAGE_COLUMNS = (
 )
 _LEGEND = (
     "broken: tests that passed before and fail now. MI: maintainability index, higher is better. "
+    "Verbosity is by Longwatch's own rules. "
     f"{UNKNOWN}: no figure."
 )
+
+
+def run_view(report: Report, *, evidence: bool) -> View:
+    return View(
+        lambda: report.model_dump(mode="json"),
+        lambda data: data["checkpoints"],
+        lambda: run_table(report, evidence=evidence),
+    )
 
 
 def run_table(report: Report, *, evidence: bool = False) -> Iterator[RenderableType]:
     agent = f"{report.agent} (scripted, not a model)" if report.scripted else report.agent
     model = f" Model: {report.model}." if report.model else ""
     yield plain(f"Agent: {agent}.{model} Sandbox: {report.isolation}.")
+    rates = {(each.trajectory, each.trial): each for each in report.depreciation}
     for (name, trial), group in groupby(
         report.checkpoints, lambda row: (row.trajectory, row.trial)
     ):
@@ -45,12 +56,25 @@ def run_table(report: Report, *, evidence: bool = False) -> Iterator[RenderableT
             plain(f"{name}, trial {trial}", "bold"),
             table,
             *_usage(rows),
+            *map(plain, wear(rates[name, trial], rows)),
             *_notes(rows),
         )
     yield from ("", plain(_summary(report) + _spending(report.summary)), plain(_LEGEND, "dim"))
     if report.vigilance:
         yield from vigilance_table(report.vigilance, evidence=evidence)
     yield from (plain(f"Warning: {warning}", "yellow") for warning in report.warnings)
+
+
+def wear(rates: Depreciation, rows: Sequence[Row]) -> Iterator[str]:
+    if rates.rate.estimate is not None:
+        yield f"Sound share, per amendment: {points(rates.rate)}."
+    if rates.early_rework and rates.early_rework.share is not None:
+        yield f"Of one turn's new lines, the next replaced {percent(rates.early_rework.share)}."
+    if rates.cost_rate.estimate is not None:
+        yield f"Cost of each further amendment: {interval(rates.cost_rate, '+.3f', ' dollars')}."
+    if any(row.scb_check_verbosity is not None for row in rows):
+        figures = ", ".join(figure(row.scb_check_verbosity, ".2f") for row in rows)
+        yield f"Verbosity by scb-check's rules: {figures}."
 
 
 def _cells(row: Row) -> list[str]:
@@ -110,6 +134,7 @@ def _note(row: Row) -> str:
         "the revelation" if row.revelation else None,
         row.reason,
         row.source_reason,
+        row.scb_check_reason,
         f"plants broke {planted} of the failing tests" if planted else None,
     ]
     return status + "; ".join(filter(None, dict.fromkeys(notes)))

@@ -6,6 +6,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from metrics.stats.estimates import Estimate
+
 UNKNOWN = "-"
 
 
@@ -35,7 +37,25 @@ def percent(share: float | None) -> str:
     return format(min(max(share, 0.01), 0.99), ".0%")
 
 
-def new_table(left: Iterable[str] = (), right: Iterable[str] = ()) -> Table:
+def points(share: Estimate) -> str:
+    """A change in a share, in percentage points."""
+    return interval(share.scaled(100), "+.1f", " points")
+
+
+def interval(value: Estimate, form: str, unit: str = "") -> str:
+    if value.estimate is None:
+        return UNKNOWN
+    bounds = (
+        "no interval" if value.low is None else f"95%: {value.low:{form}} to {value.high:{form}}"
+    )
+    return f"{value.estimate:{form}}{unit} ({bounds})"
+
+
+def heading(title: str) -> tuple[str, Text]:
+    return "", plain(title, "bold")
+
+
+def new_table(left: Iterable[str | Text] = (), right: Iterable[str | Text] = ()) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 0))
     for header in left:
         table.add_column(header, overflow="fold")

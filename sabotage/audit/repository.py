@@ -6,12 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import git
-
 from sabotage.errors import AuditError
 from workspaces.errors import WorkspaceError
-
-_OWN_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+from workspaces.git import read_git
 
 
 @dataclass(frozen=True)
@@ -85,15 +82,5 @@ def open_repository(path: Path, ignored: Path | None = None) -> Repository:
 
 
 def run_git(folder: Path, *words: str, own: bool = True) -> str:
-    """With `own`, no setting of the user's has a say. No hook runs, and no index is refreshed."""
-    # Inside a hook, git's variables would point every command at the user's repository.
-    unset = [name for name in os.environ if name.startswith("GIT_") and "CONFIG" not in name]
-    env = [*(f"-u{name}" for name in unset), "GIT_OPTIONAL_LOCKS=0"]
-    env += map("=".join, _OWN_SETTINGS.items()) if own else ()
-    settings = ("-c", f"core.hooksPath={os.devnull}") if own else ("-c", "core.fsmonitor=false")
-    status, output, errors = git.Git(folder).execute(
-        ["env", *env, "git", *settings, *words], with_extended_output=True, with_exceptions=False
-    )
-    if status:
-        raise WorkspaceError(f"git {words[0]}: {errors.strip().partition(chr(10))[0]}")
-    return str(output)
+    """With `own`, no setting of the user's has a say."""
+    return os.fsdecode(read_git(folder, *words, user_settings=not own)).removesuffix("\n")

@@ -1,22 +1,45 @@
 """Patterns that spend lines without saying anything."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from metrics.source.facts import Span
-from metrics.source.rules import branches, expressions, functions, handlers, loops
+from metrics.source.lines import span
+from metrics.source.rules import (
+    branches,
+    classes,
+    expressions,
+    functions,
+    guards,
+    handlers,
+    loops,
+)
 from metrics.source.rules.rule import Rule
-from metrics.source.syntax import Syntax, first_line, last_line
+from metrics.source.syntax import Syntax
 
 RULES = {
     rule.name: rule
-    for module in (branches, loops, handlers, functions, expressions)
+    for module in (branches, guards, loops, handlers, functions, classes, expressions)
     for rule in vars(module).values()
     if isinstance(rule, Rule)
 }
 
 
-def findings(syntax: Syntax) -> Iterator[Span]:
+def _by_kind() -> dict[str, list[Rule]]:
+    rules = defaultdict(list)
     for rule in RULES.values():
-        for node in syntax.of(*rule.kinds):
-            if flagged := rule.check(node):
-                yield Span(rule.name, first_line(flagged[0]), last_line(flagged[-1]))
+        for kind in rule.kinds:
+            rules[kind].append(rule)
+    return rules
+
+
+_BY_KIND = _by_kind()
+
+
+def findings(syntax: Syntax, lines: list[int]) -> Iterator[Span]:
+    for kind, rules in _BY_KIND.items():
+        checks = [(rule.name, rule.check) for rule in rules if rule.needs in syntax.source]
+        for node in syntax.of(kind):
+            for name, check in checks:
+                if flagged := check(node):
+                    yield span(name, lines, flagged[0], flagged[-1])

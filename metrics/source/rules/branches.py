@@ -6,7 +6,6 @@ from metrics.source.rules.rule import Flagged, rule
 from metrics.source.rules.shapes import (
     EXITS,
     alternatives,
-    body,
     comparison,
     ends_with,
     following,
@@ -14,8 +13,11 @@ from metrics.source.rules.shapes import (
     only,
     plain_else,
     returns_both_booleans,
+    same_body,
 )
-from metrics.source.syntax import field, first_line, last_line, text
+from metrics.source.syntax import field, text, unwrapped
+
+_ONE_LINE = 90
 
 
 @rule(
@@ -29,6 +31,22 @@ def else_after_exit(node: Node) -> Flagged:
     if last.type == "else_clause" and all(ends_with(branch, *EXITS) for branch in branches):
         return [last.children[0]]
     return ()
+
+
+@rule(
+    "if_statement",
+    example="if late:\n    return 1\nelif early:\n    wait()",
+    near_miss="if late:\n    warn()\nelif early:\n    wait()",
+    needs="elif",
+)
+def elif_after_exit(node: Node) -> Flagged:
+    """The branch before this `elif` leaves, so what follows is no part of its chain."""
+    clauses = alternatives(node)
+    if not clauses or clauses[0].type != "elif_clause" or not ends_with(node, *EXITS):
+        return ()
+    # Where every branch leaves, the chain is a table, and reads well as one.
+    is_table = all(ends_with(clause, *EXITS) for clause in clauses)
+    return () if is_table else [clauses[0].children[0]]
 
 
 @rule(
@@ -78,9 +96,7 @@ def if_inside_else(node: Node) -> Flagged:
 def twin_branches(node: Node) -> Flagged:
     """Neighbouring branches that do the same thing are one branch."""
     after = next(iter(alternatives(node)), None) if node.type == "if_statement" else following(node)
-    if after and list(map(text, body(node))) == list(map(text, body(after))):
-        return [after]
-    return ()
+    return [after] if after and same_body(node, after) else ()
 
 
 @rule(
@@ -91,10 +107,36 @@ def twin_branches(node: Node) -> Flagged:
 def branches_assign_alike(node: Node) -> Flagged:
     """Both branches only choose a value for one target, which an expression does in a line."""
     first, second = only(node, "assignment"), only(plain_else(node), "assignment")
-    is_short = last_line(node) - first_line(node) <= 3
-    if first and second and is_short and text(field(first, "left")) == text(field(second, "left")):
-        return [node]
-    return ()
+    if not first or not second or text(field(first, "left")) != text(field(second, "left")):
+        return ()
+    return [node] if _fits(node) else ()
+
+
+@rule(
+    "if_statement",
+    example="if big:\n    sizes.append(9)\nelse:\n    sizes.append(1)",
+    near_miss="if big:\n    large.append(9)\nelse:\n    small.append(1)",
+)
+def branches_add_alike(node: Node) -> Flagged:
+    """Both branches add to one container, and differ only in a value that could be chosen first."""
+    first, second = only(node, "call"), only(plain_else(node), "call")
+    if not first or not second:
+        return ()
+    method = text(field(first, "function"))
+    adds = method.endswith((".append", ".add", ".extend", ".write"))
+    return [node] if adds and method == text(field(second, "function")) and _fits(node) else ()
+
+
+def _fits(choice: Node) -> bool:
+    """Whether a choice between two statements is short enough to read as one expression."""
+    return len(b"".join((choice.text or b"").split())) <= _ONE_LINE
+
+
+@rule("if_statement", example="if True:\n    go()", near_miss="if ready:\n    go()")
+def constant_condition(node: Node) -> Flagged:
+    """A condition that is always true decides nothing."""
+    condition = unwrapped(field(node, "condition"))
+    return [condition] if condition.type == "true" else ()
 
 
 @rule(

@@ -13,6 +13,7 @@ from metrics.source.syntax import field, parts, text
     "while_statement",
     example="if len(rows) == 0:\n    stop()",
     near_miss="if len(rows) == 1:\n    stop()",
+    needs="len(",
 )
 def length_as_truth(node: Node) -> Flagged:
     """A collection is true or false by itself, with no need to count it."""
@@ -44,13 +45,19 @@ def boolean_conditional(node: Node) -> Flagged:
     return [node] if {values[0].type, values[-1].type} == BOOLEANS else ()
 
 
-@rule("comparison_operator", example="name in users.keys()", near_miss="name in users.values()")
+@rule(
+    "comparison_operator",
+    example="name in users.keys()",
+    near_miss="name in users.values()",
+    needs=".keys()",
+)
 def membership_in_keys(node: Node) -> Flagged:
     """`in` already looks at a dictionary's keys."""
     test = comparison(node)
-    if test and test[1] in ("in", "not in") and text(test[2]).endswith(".keys()"):
-        return [node]
-    return ()
+    if not test or test[1] not in ("in", "not in") or test[2].type != "call":
+        return ()
+    # A mapping's own `__contains__` can be written this way.
+    return [node] if (keys := text(test[2])).endswith(".keys()") and keys != "self.keys()" else ()
 
 
 def _subject(test: Node) -> str | None:
@@ -86,9 +93,18 @@ def identity_comprehension(node: Node) -> Flagged:
     return [node] if is_plain and text(item) == text(field(loop, "left")) else ()
 
 
-@rule("binary_operator", example="'row ' + str(number)", near_miss="'row ' + name")
+@rule("binary_operator", example="'row ' + str(number)", near_miss="'row ' + name", needs="str(")
 def glued_string(node: Node) -> Flagged:
     """Joining text to `str(...)` with `+` is an f-string."""
     left, right = field(node, "left"), field(node, "right")
     glues = field(node, "operator").type == "+" and left.type == "string"
     return [node] if glues and arguments_to("str", right) else ()
+
+
+@rule("call", example="ages.get(name, None)", near_miss="ages.get(name, 0)", needs=", None)")
+def default_of_none(node: Node) -> Flagged:
+    """`get` gives `None` by itself."""
+    if not (node.text or b"").endswith(b", None)"):
+        return ()
+    is_get = text(field(node, "function")).endswith(".get")
+    return [node] if is_get and len(parts(field(node, "arguments"))) == 2 else ()

@@ -1,10 +1,22 @@
 """Functions and statements that add a name or a line, and no meaning."""
 
+import re
+from collections import Counter
+
 from tree_sitter import Node
 
 from metrics.source.rules.rule import Flagged, rule
 from metrics.source.rules.shapes import body, ends_with, expression_of, only, returned
 from metrics.source.syntax import field, parts, text
+
+_OUTDATED = ("List", "Dict", "Set", "FrozenSet", "Tuple", "Type")
+_ANY_CONTAINER = re.compile(r"\b(?:[dD]ict\[\w+, |[lL]ist\[)Any\]")
+
+
+def _calls_a_function(call: Node) -> bool:
+    """Not a class: a function in front of one is how a package keeps it to itself."""
+    name = text(field(call, "function")) if call.type == "call" else ""
+    return name.isidentifier() and name.islower()
 
 
 def _parameter_name(parameter: Node) -> str:
@@ -19,7 +31,7 @@ def _parameter_name(parameter: Node) -> str:
 def pass_through(node: Node) -> Flagged:
     """The function only hands its arguments to another, which its callers could call."""
     call = returned(only(node, "return_statement"))
-    if not call or call.type != "call" or field(call, "function").type != "identifier":
+    if not call or not _calls_a_function(call):
         return ()
     parameters = [_parameter_name(part) for part in parts(field(node, "parameters"))]
     arguments = [text(argument) for argument in parts(field(call, "arguments"))]
@@ -68,9 +80,23 @@ def needless_pass(node: Node) -> Flagged:
     "import_from_statement",
     example="from typing import Dict, List",
     near_miss="from typing import Any, Protocol",
+    needs="typing",
 )
 def outdated_typing(node: Node) -> Flagged:
     """`list`, `dict`, `set` and `tuple` take type arguments themselves, with no import."""
-    names = {text(name) for name in node.children_by_field_name("name")}
-    outdated = names & {"List", "Dict", "Set", "FrozenSet", "Tuple", "Type"}
-    return [node] if outdated and text(field(node, "module_name")) == "typing" else ()
+    names = node.children_by_field_name("name")
+    is_typing = text(field(node, "module_name")) == "typing"
+    return [name for name in names if text(name) in _OUTDATED][:1] if is_typing else ()
+
+
+@rule(
+    "function_definition",
+    example="def merge(a: dict[str, Any], b: dict[str, Any]) -> dict[str, Any]:\n    return a | b",
+    near_miss="def size(a: dict[str, Any], b: dict[str, int]) -> int:\n    return len(a | b)",
+    needs="Any]",
+)
+def repeated_any(node: Node) -> Flagged:
+    """A container of `Any` that one signature spells out three times wants a name."""
+    signature = [field(node, "parameters"), *node.children_by_field_name("return_type")]
+    containers = Counter(_ANY_CONTAINER.findall(" ".join(map(text, signature))))
+    return [field(node, "name")] if max(containers.values(), default=0) >= 3 else ()

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from metrics.source.rules.rule import Flagged, rule
-from metrics.source.rules.shapes import body, following, only, returned
+from metrics.source.rules.shapes import EXITS, body, ends_with, following, only, returned, same_body
 from metrics.source.syntax import parts, text
 
 _EMPTY_VALUES = ("None", "False", "0", "[]", "{}", "()", '""', "''")
@@ -42,3 +42,33 @@ def handler_only_reraises(node: Node) -> Flagged:
     after = following(node)
     is_last = after is None or after.type == "finally_clause"
     return [node] if raised and is_last and not parts(raised) else ()
+
+
+@rule(
+    "except_clause",
+    example="try:\n    go()\nexcept KeyError:\n    stop()\nexcept OSError:\n    stop()",
+    near_miss="try:\n    go()\nexcept KeyError:\n    stop()\nexcept OSError:\n    retry()",
+)
+def twin_handlers(node: Node) -> Flagged:
+    """Neighbouring handlers that do the same thing are one handler, with a tuple of errors."""
+    after = following(node)
+    return [after] if after and after.type == "except_clause" and same_body(node, after) else ()
+
+
+def _handlers(statement: Node | None) -> list[Node]:
+    is_try = statement is not None and statement.type == "try_statement"
+    return parts(statement)[1:] if statement and is_try else []
+
+
+@rule(
+    "try_statement",
+    example="try:\n    go()\nexcept OSError:\n    return 1\n" * 2,
+    near_miss="try:\n    go()\nexcept OSError:\n    pass\n" * 2,
+)
+def repeated_handling(node: Node) -> Flagged:
+    """Neighbouring `try` statements that leave through the same handlers are one statement."""
+    ours = _handlers(node)
+    if not all(each.type == "except_clause" and ends_with(each, *EXITS) for each in ours):
+        return ()
+    theirs = _handlers(following(node))
+    return theirs if list(map(text, ours)) == list(map(text, theirs)) else ()

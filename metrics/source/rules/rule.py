@@ -12,19 +12,22 @@ Check = Callable[[Node], Flagged]
 
 @dataclass(frozen=True)
 class Rule:
+    """A file without the text `needs` cannot have a finding, and is not searched."""
+
     name: str
     reason: str
     kinds: tuple[str, ...]
     check: Check
     example: str
     near_miss: str
+    needs: bytes
 
 
-def rule(*kinds: str, example: str, near_miss: str) -> Callable[[Check], Rule]:
+def rule(*kinds: str, example: str, near_miss: str, needs: str = "") -> Callable[[Check], Rule]:
     """Make a rule of a function. Its name names the rule, and its docstring is the reason."""
 
     def make(check: Check) -> Rule:
         name = check.__name__.replace("_", "-")
-        return Rule(name, check.__doc__ or "", kinds, check, example, near_miss)
+        return Rule(name, check.__doc__ or "", kinds, check, example, near_miss, needs.encode())
 
     return make

@@ -1,17 +1,27 @@
 """Small questions about statements that several rules ask."""
 
+from functools import lru_cache
+
 from tree_sitter import Node
 
-from metrics.source.syntax import field, is_lone_string, parts, text
+from metrics.source.syntax import field, is_lone_string, parts, text, unwrapped
 
 EXITS = ("return_statement", "raise_statement", "continue_statement", "break_statement")
 BOOLEANS = {"true", "false"}
 
 
+# Several rules ask about each node in turn.
+@lru_cache(maxsize=8)
 def body(owner: Node) -> list[Node]:
     """The statements of a compound statement's or a clause's own block, without docstrings."""
-    block = next(child for child in owner.children if child.type == "block")
+    block = next(child for child in owner.named_children if child.type == "block")
     return [statement for statement in parts(block) if not is_lone_string(statement)]
+
+
+def same_body(first: Node, second: Node) -> bool:
+    ours, theirs = body(first), body(second)
+    pairs = zip(ours, theirs, strict=False)
+    return len(ours) == len(theirs) and all(a.type == b.type and a.text == b.text for a, b in pairs)
 
 
 def only(owner: Node | None, kind: str) -> Node | None:
@@ -56,6 +66,13 @@ def following(statement: Node) -> Node | None:
     return node
 
 
+def preceding(statement: Node) -> Node | None:
+    node = statement.prev_named_sibling
+    while node and node.is_extra:
+        node = node.prev_named_sibling
+    return node
+
+
 def returned(statement: Node | None) -> Node | None:
     if statement is None or statement.type != "return_statement":
         return None
@@ -75,6 +92,7 @@ def arguments_to(name: str, node: Node | None) -> list[Node]:
 
 def comparison(node: Node) -> tuple[Node, str, Node] | None:
     """The sides and the operator of a comparison that is not a chain."""
+    node = unwrapped(node)
     if node.type != "comparison_operator" or len(sides := parts(node)) != 2:
         return None
     return sides[0], node.children_by_field_name("operators")[0].type, sides[1]

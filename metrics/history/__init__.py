@@ -1,0 +1,1 @@
+"""A git history, read without checking anything out."""

@@ -1,0 +1,124 @@
+"""What a history yields, field for field as its JSON shows it. None means "not known"."""
+
+from dataclasses import dataclass
+
+from metrics.history.lineage import Rework
+from metrics.source.results import Figures, Skipped
+from metrics.stats.estimates import Estimate
+
+
+@dataclass(frozen=True)
+class Point:
+    """One commit. `reason` says why it has no figures.
+
+    The `_added` fields compare it with its parent or, in a sample, with the commit before it.
+    """
+
+    sha: str
+    date: str
+    author: str
+    subject: str
+    tag: str | None
+    on_main_line: bool
+    skipped: tuple[Skipped, ...]
+    reason: str | None = None
+    sloc: int | None = None
+    test_sloc: int | None = None
+    erosion: float | None = None
+    verbosity: float | None = None
+    sound_share: float | None = None
+    maintainability: float | None = None
+    eroded_mass: float | None = None
+    clone_lines: int | None = None
+    worn_lines: int | None = None
+    sloc_added: int | None = None
+    worn_lines_added: int | None = None
+    eroded_mass_added: float | None = None
+
+
+@dataclass(frozen=True)
+class Rates:
+    """The slope of the sound share. Below zero, the code is wearing out."""
+
+    per_hundred_commits: Estimate
+    per_year: Estimate
+
+
+@dataclass(frozen=True)
+class Hotspot:
+    """An eroded function. Its `weight` is its mass, times the commits that changed it."""
+
+    path: str
+    line: int
+    function: str
+    complexity: int
+    sloc: int
+    commits: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side of a split. Sums and shares are over the `compared` commits: those with a cost."""
+
+    name: str
+    commits: int
+    compared: int
+    early_rework: Rework | None
+    rate: Rates | None
+    sloc_added: int | None = None
+    worn_lines_added: int | None = None
+    eroded_mass_added: float | None = None
+    share_adding_wear: float | None = None
+
+
+@dataclass(frozen=True)
+class Split:
+    caveat: str
+    sides: tuple[Side, Side]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One figure of the last commit, beside the panel of packages."""
+
+    figure: str
+    value: float
+    panel_median: float
+    packages: int
+    packages_better: int
+
+
+@dataclass(frozen=True)
+class Money:
+    assumption: str
+    worn_now: float
+    added: float
+
+
+@dataclass(frozen=True)
+class History:
+    """`first` and `last` are the oldest and the newest commit that have figures.
+
+    `peak` is the last commit at which the sound share was highest, once there was much code.
+    """
+
+    repository: str
+    folder: str
+    analyser: str
+    sample: str | None
+    complete: bool
+    warnings: tuple[str, ...]
+    first: Point | None
+    last: Point | None
+    peak: Point | None
+    languages: dict[str, Figures]
+    rate: Rates
+    rework_days: float
+    early_rework: Rework
+    costliest: tuple[Point, ...]
+    hotspots: tuple[Hotspot, ...]
+    split: Split | None
+    panel: tuple[Standing, ...]
+    money: Money | None
+    commits: tuple[Point, ...]

@@ -1,0 +1,150 @@
+"""Measure a repository's history."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from metrics.errors import MeasureError
+from metrics.history.diffs import line_diffs
+from metrics.history.hotspots import hotspots
+from metrics.history.lineage import Lineage
+from metrics.history.panel import standings
+from metrics.history.points import DAY, State, point_of, rates
+from metrics.history.replay import Replay
+from metrics.history.repository import Repository
+from metrics.history.results import History, Money, Point, Split
+from metrics.history.selection import Selection, select
+from metrics.history.splitting import Splitter, people_pattern
+from metrics.source.examining import Examiner
+from metrics.source.profiles import ANALYSER_VERSION, STRICT
+from metrics.source.roles import Roles
+from metrics.source.tree import Tree
+from workspaces.contents import printable
+
+_COSTLIEST = 10
+
+
+@dataclass(frozen=True)
+class HistoryRequest:
+    repository: Path
+    revisions: str = "HEAD"
+    folder: str = ""
+    exclude: Sequence[str] = ()
+    all_commits: bool = False
+    sample: str | None = None
+    split_at: date | None = None
+    split_by: str | None = None
+    rework_days: float = 14
+    cost_per_line: float | None = None
+    cache: bool = True
+    jobs: int = 1
+
+
+def walk_history(request: HistoryRequest) -> History:
+    _refuse_conflicts(request)
+    repository = Repository.open(request.repository, request.folder)
+    chosen = select(
+        repository, request.revisions, all_commits=request.all_commits, sample=request.sample
+    )
+    examiner = Examiner(STRICT, request.cache, request.jobs)
+    replay = Replay(repository, Roles(STRICT, request.exclude), examiner)
+    points, tip = _points(chosen, replay)
+    # A root commit is an import, or the edge of a shallow clone: its lines' age is unknown.
+    times = [commit.time if commit.parent else None for commit in chosen.line]
+    edges = [(commit.sha, commit.parent) for commit in chosen.line]
+    diffs = line_diffs(repository, edges, replay.scripts, cache=request.cache)
+    lineage = Lineage(times, request.rework_days * DAY, replay.is_source).follow(diffs)
+    known = [p for p in points.values() if p.reason is None and p.on_main_line]
+    first, last = (known[0], known[-1]) if known else (None, None)
+    complete = points[chosen.line[-1].sha].reason is None
+    languages = tip.census.by_language() if complete else {}
+    return History(
+        repository=printable(repository.top.name),
+        folder=printable(repository.folder),
+        analyser=ANALYSER_VERSION,
+        sample=request.sample,
+        complete=complete,
+        warnings=tuple(_warnings(repository, chosen, list(points.values()))),
+        first=first,
+        last=last,
+        peak=_peak(known),
+        languages=languages,
+        rate=rates(chosen.commits if request.sample == "tag" else chosen.line, points),
+        rework_days=request.rework_days,
+        early_rework=lineage.rework(),
+        costliest=_costliest(points),
+        hotspots=hotspots(tip.census.files, lineage),
+        split=_split(request, Splitter(chosen.commits, chosen.line, points, lineage)),
+        panel=standings(languages.get("python")),
+        money=_money(request.cost_per_line, first, last),
+        commits=tuple(points.values()),
+    )
+
+
+def _refuse_conflicts(request: HistoryRequest) -> None:
+    if request.split_by is None:
+        return
+    people_pattern(request.split_by)
+    if request.split_at:
+        raise MeasureError("Split at a date or by people, not both.")
+    if request.sample:
+        raise MeasureError("A sample cannot say whose commit cost what. Drop --sample.")
+
+
+def _points(chosen: Selection, replay: Replay) -> tuple[dict[str, Point], Tree]:
+    """Each measured commit, and the tree at the last."""
+    shas, states = chosen.to_examine, {}
+    for sha, tree in zip(shas, replay.trees(shas), strict=True):
+        states[sha] = State.of(tree)
+    main, points = {commit.sha for commit in chosen.line}, {}
+    for commit in chosen.commits:
+        if (sha := commit.sha) in chosen.baselines:
+            before = states.get(chosen.baselines[sha] or "")
+            points[sha] = point_of(commit, states[sha], before, chosen.tags.get(sha), sha in main)
+    return points, tree
+
+
+def _costliest(points: Mapping[str, Point]) -> tuple[Point, ...]:
+    costly = [point for point in points.values() if (point.worn_lines_added or 0) > 0]
+    return tuple(sorted(costly, key=lambda point: -(point.worn_lines_added or 0))[:_COSTLIEST])
+
+
+def _peak(known: Sequence[Point]) -> Point | None:
+    """Any project is sound while it is tiny, so a peak needs a quarter of today's lines."""
+    grown = [point for point in known if 4 * (point.sloc or 0) >= (known[-1].sloc or 0)]
+    return max(reversed(grown), key=lambda point: point.sound_share or 0, default=None)
+
+
+def _split(request: HistoryRequest, splitter: Splitter) -> Split | None:
+    if request.split_by is not None:
+        return splitter.by(people_pattern(request.split_by))
+    return splitter.at(request.split_at) if request.split_at else None
+
+
+def _money(rate: float | None, first: Point | None, last: Point | None) -> Money | None:
+    if rate is None or first is None or last is None:
+        return None
+    then, now = first.worn_lines or 0, last.worn_lines or 0
+    assumption = f"Your assumption, and no measurement: a worn line costs {rate:g} to mend."
+    return Money(assumption, now * rate, (now - then) * rate)
+
+
+def _warnings(repository: Repository, chosen: Selection, points: Sequence[Point]) -> Iterator[str]:
+    if repository.is_shallow:
+        yield "This clone is shallow, so its history starts late. Run `git fetch --unshallow`."
+    if repository.is_dirty():
+        yield "Changes that are not committed are in no figure."
+    if unread := [point for point in points if point.sloc is None]:
+        yield (
+            f"{len(unread)} of {len(points)} commits have no figures. At {unread[-1].sha[:8]}, "
+            f"{unread[-1].reason}. If that is no source of yours, name it with --exclude."
+        )
+    elif skipped := points[-1].skipped:
+        yield f"{len(skipped)} files cannot be read, as {skipped[0].path} ({skipped[0].reason})."
+    merges = sum(len(commit.parents) > 1 for commit in chosen.line)
+    if merges and len(chosen.line) == len(chosen.commits):
+        yield (
+            f"{merges} of these commits are merges, and each stands for its whole branch. "
+            "--all-commits measures the branches' own commits."
+        )

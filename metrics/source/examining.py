@@ -1,0 +1,88 @@
+"""Examine many files: each distinct one once, through the cache, on several cores."""
+
+import gc
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+from metrics.source.analysis import examine
+from metrics.source.cache import Shelf, restored
+from metrics.source.facts import Reading
+from metrics.source.profiles import Profile
+
+# Less than two batches is done sooner than a pool of processes starts.
+_BATCH_BYTES = 200_000
+
+
+class Key(NamedTuple):
+    """`content` is a hash. The suffix says in which language to read it."""
+
+    content: str
+    suffix: str
+
+
+Loader = Callable[[Sequence[Key]], Iterable[bytes]]
+_Batch = list[tuple[Key, bytes]]
+
+
+@dataclass(frozen=True)
+class Examiner:
+    profile: Profile
+    cache: bool
+    jobs: int = 1
+
+    def examine(self, keys: Iterable[Key], load: Loader) -> dict[Key, Reading]:
+        """`load` gives the content of the keys that the cache lacks, in their order."""
+        readings: dict[Key, Reading] = {}
+        wanted = dict.fromkeys(keys)
+        for key in wanted:
+            with suppress(KeyError, TypeError, ValueError):
+                readings[key] = restored(self._shelf.get("".join(key)))
+        missing = [key for key in wanted if key not in readings]
+        contents = zip(missing, load(missing) if missing else (), strict=True)
+        for done in self._spread(_batches(contents)):
+            readings |= done
+        return readings
+
+    @cached_property
+    def _shelf(self) -> Shelf:
+        wary = "" if self.profile.trusts_labels else "-wary"
+        return Shelf(self.profile.name + wary, enabled=self.cache)
+
+    def _spread(self, batches: Iterator[_Batch]) -> Iterator[dict[Key, Reading]]:
+        first = list(islice(batches, 2))
+        if self.jobs == 1 or len(first) < 2:
+            yield from map(self._examine_batch, chain(first, batches))
+            return
+        from concurrent.futures import Future, ProcessPoolExecutor
+
+        # The analysis makes no cycles, and looking for them takes a tenth of its time.
+        with ProcessPoolExecutor(self.jobs, initializer=gc.disable) as pool:
+            waiting: deque[Future[dict[Key, Reading]]] = deque()
+            for batch in chain(first, batches):
+                waiting.append(pool.submit(self._examine_batch, batch))
+                if len(waiting) > 2 * self.jobs:
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
+
+    def _examine_batch(self, batch: _Batch) -> dict[Key, Reading]:
+        readings = {key: examine(content, key.suffix, self.profile) for key, content in batch}
+        for key, reading in readings.items():
+            self._shelf.put("".join(key), reading)
+        return readings
+
+
+def _batches(files: Iterable[tuple[Key, bytes]]) -> Iterator[_Batch]:
+    batch: _Batch = []
+    size = 0
+    for file in files:
+        batch.append(file)
+        if (size := size + len(file[1])) >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,60 @@
+"""The places behind a tree's figures, each with its reason."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from metrics.source.census import Census
+from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, FileFacts, Span
+from metrics.source.results import Finding
+from metrics.source.rules import RULES
+from workspaces.contents import printable
+
+
+def findings_of(census: Census) -> list[Finding]:
+    clones = {path: list(census.clones_in(path)) for path in sorted(census.files)}
+    places: dict[str, list[tuple[str, int]]] = defaultdict(list)
+    for path, spans in clones.items():
+        for span in spans:
+            places[span.label].append((path, span.first))
+
+    def twin_of(path: str, span: Span) -> str:
+        first, second = places[span.label][:2]
+        other, line = second if first == (path, span.first) else first
+        return f"{printable(other)}:{line}"
+
+    found: list[Finding] = []
+    for path, spans in clones.items():
+        twins = [(span, twin_of(path, span)) for span in spans]
+        found += _in_file(printable(path), census.files[path], twins)
+    return sorted(found, key=lambda finding: (finding.path, finding.line))
+
+
+def _in_file(path: str, facts: FileFacts, twins: list[tuple[Span, str]]) -> Iterator[Finding]:
+    function_at = _locator(facts)
+    for unit in facts.units:
+        if unit.complexity > COMPLEXITY_LIMIT:
+            reason = f"{unit.name} has complexity {unit.complexity} over {unit.sloc} lines."
+            yield Finding(path, unit.line, "complex", reason, unit.last_line, unit.name)
+    for span, twin in twins:
+        reason = f"Lines to {span.last} repeat {twin}."
+        yield Finding(path, span.first, "clone", reason, span.last, function_at(span.first))
+    for span in facts.findings:
+        reason = RULES[span.label].reason
+        yield Finding(path, span.first, span.label, reason, span.last, function_at(span.first))
+
+
+def _locator(facts: FileFacts) -> Callable[[int], str]:
+    """Gives the outermost function around a line."""
+    starts, ends, names = [0], [0], [MODULE]
+    for unit in facts.units:
+        if unit.complexity and unit.name != MODULE and unit.line > ends[-1]:
+            starts.append(unit.line)
+            ends.append(unit.last_line)
+            names.append(unit.name)
+
+    def function_at(line: int) -> str:
+        index = bisect_right(starts, line) - 1
+        return names[index] if line <= ends[index] else MODULE
+
+    return function_at

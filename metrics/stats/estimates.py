@@ -1,0 +1,26 @@
+"""A figure with its uncertainty."""
+
+from dataclasses import dataclass
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`low` and `high` bound a 95% interval. They are None when `n` is too small to give one."""
+
+    estimate: float | None
+    low: float | None
+    high: float | None
+    n: int
+
+    def scaled(self, factor: float) -> "Estimate":
+        values = (self.estimate, self.low, self.high)
+        estimate, low, high = (None if value is None else value * factor for value in values)
+        return Estimate(estimate, low, high, self.n)
+
+
+def t_quantile(degrees: float, confidence: float = CONFIDENCE) -> float:
+    from scipy.special import stdtrit  # scipy.stats takes four times as long to import.
+
+    return float(stdtrit(degrees, (1 + confidence) / 2))
