@@ -92,6 +92,11 @@ def test_a_wrapper_is_not_charged_with_the_functions_inside_it(tmp_path):
     assert measure(write(tmp_path, {"a.js": f"(function () {{\n{inner}}})();\n"})).erosion == 0
 
 
+def test_endless_type_arguments_are_refused_before_the_parser_sees_them():
+    unread = examine(b"class A { int x = " + b"a<" * 2000, ".java", STRICT)
+    assert unread.reason == "angle brackets nested 100 deep at line 1"
+
+
 def test_rusts_inline_tests_are_apart(tmp_path):
     code = "fn f() {}\n#[cfg(test)]\nmod tests {\n    fn t() {}\n}\n"
     result = measure(write(tmp_path, {"lib.rs": code}))

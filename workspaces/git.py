@@ -28,10 +28,7 @@ def git_output(
 
     The user's settings may be needed to vouch for a repository's owner.
     """
-    # Inside a hook, git's variables would point every command at another repository.
-    env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or "CONFIG" in k}
-    env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "0", "LC_ALL": "C"}
-    env |= {**({} if user_settings else _NO_SETTINGS), **(variables or {})}
+    env = {**_environment(), **({} if user_settings else _NO_SETTINGS), **(variables or {})}
     hooks = () if user_settings else ("-c", f"core.hooksPath={os.devnull}")
     command = ["git", "-C", str(folder), "-c", "core.fsmonitor=false", *hooks, *words]
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
@@ -55,6 +52,12 @@ def git_output(
             errors.seek(0)
             complaint = errors.read().decode(errors="replace").strip().partition("\n")[0]
             raise WorkspaceError(f"git {words[0]}: {complaint}")
+
+
+def _environment() -> dict[str, str]:
+    # Inside a hook, git's variables would point every command at another repository.
+    env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or "CONFIG" in k}
+    return env | {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
 
 
 def read_git(folder: Path, *words: str, user_settings: bool = True) -> bytes:

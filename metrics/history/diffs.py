@@ -42,13 +42,17 @@ def line_diffs(
         with suppress(KeyError, TypeError):
             diffs[edge] = list(map(FileDiff._make, shelf.get(key)))
     if missing := [edge for edge in edges if edge not in diffs]:
-        pairs = "".join(f"{sha} {parent}\n" if parent else f"{sha}\n" for sha, parent in missing)
+        pairs = "".join(map(_request, missing))
         options = (*_OPTIONS, f"--relative={repository.folder}")
         with repository.stream("diff-tree", *options, "--", *patterns, stdin=pairs) as patch:
             for edge, files in zip(missing, _commits(patch, missing), strict=True):
                 diffs[edge] = files
                 shelf.put(keys[edge], files)
     return [diffs[edge] for edge in edges]
+
+
+def _request(edge: Edge) -> str:
+    return " ".join(filter(None, edge)) + "\n"
 
 
 def _commits(patch: Iterable[bytes], edges: Sequence[Edge]) -> Iterator[list[FileDiff]]:

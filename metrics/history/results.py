@@ -63,9 +63,9 @@ class Side:
 
     name: str
     commits: int
-    compared: int
     early_rework: Rework | None
     rate: Rates | None
+    compared: int = 0
     sloc_added: int | None = None
     worn_lines_added: int | None = None
     eroded_mass_added: float | None = None

@@ -50,23 +50,25 @@ class Splitter:
 
     def _side(self, name: str, shas: set[str], by_date: bool) -> Side:
         own = [point for sha, point in self.points.items() if sha in shas]
-        wear = [point.worn_lines_added for point in own if point.worn_lines_added is not None]
         steps = {step: commit for step, commit in enumerate(self.line) if commit.sha in shas}
         # Lines are followed on the main line, where a merge would get a branch's credit.
         has_rework = by_date or len(self.line) == len(self.commits)
         side = Side(
             name,
             commits=len(shas),
-            compared=len(wear),
             early_rework=self.lineage.rework(steps) if has_rework else None,
             rate=rates(list(steps.values()), self.points) if by_date else None,
         )
-        return _with_sums(side, own, wear) if wear else side
+        return _with_sums(side, own)
 
 
-def _with_sums(side: Side, points: Sequence[Point], wear: Sequence[int]) -> Side:
+def _with_sums(side: Side, points: Sequence[Point]) -> Side:
+    wear = [point.worn_lines_added for point in points if point.worn_lines_added is not None]
+    if not wear:
+        return side
     return replace(
         side,
+        compared=len(wear),
         sloc_added=sum(point.sloc_added or 0 for point in points),
         worn_lines_added=sum(wear),
         eroded_mass_added=math.fsum(point.eroded_mass_added or 0 for point in points),

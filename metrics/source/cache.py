@@ -1,14 +1,14 @@
 """Results on disk, keyed by content. A cache that is broken or read-only only costs time."""
 
+import hashlib
 import json
 import os
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from metrics.source.facts import FileFacts, Generated, Reading, Span, Unit, Unread
-from metrics.source.profiles import ANALYSER_VERSION
 from workspaces.files import cache_root
 
 
@@ -20,7 +20,7 @@ class Shelf:
 
     @cached_property
     def _folder(self) -> Path:
-        return cache_root() / "source" / f"{self._name}-{ANALYSER_VERSION}"
+        return cache_root() / "source" / f"{self._name}-{_own_code()}"
 
     def get(self, key: str) -> Any:
         """Raises KeyError for a value that is missing or damaged."""
@@ -37,6 +37,13 @@ class Shelf:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 staging.write_text(json.dumps(value, separators=(",", ":")), encoding="utf-8")
                 staging.replace(path)
+
+
+@cache
+def _own_code() -> str:
+    """Any change to the analyser gets a new cache, whether or not its version was raised."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
 
 
 def restored(stored: Any) -> Reading:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-# Raise this with any change that can move a figure. It is stored with results and keys the cache.
+# Raise this with any change that can move a figure. It is stored with results.
 ANALYSER_VERSION = "2"
 
 

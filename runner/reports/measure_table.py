@@ -47,7 +47,8 @@ def _text(result: Measurement, findings: bool) -> Iterator[RenderableType]:
     yield plain(f"Profile: {result.profile}. Verbosity uses Longwatch's own rules.", "bold")
     yield _figures(result)
     yield from language_table(result.languages)
-    yield from _left_out(result)
+    yield from _set_aside(result)
+    yield from _not_measured(result)
 
 
 def _figures(result: Measurement) -> Table:
@@ -70,12 +71,15 @@ def _figures(result: Measurement) -> Table:
     return table
 
 
-def _left_out(result: Measurement) -> Iterator[RenderableType]:
+def _set_aside(result: Measurement) -> Iterator[RenderableType]:
     for kind, files in Counter(file.kind for file in result.set_aside).items():
         own = [file for file in result.set_aside if file.kind == kind]
         largest = max(own, key=lambda file: file.lines).path
         lines = sum(file.lines for file in own)
         yield plain(f"Set aside as {kind}: {lines} lines in {files} files, such as {largest}")
+
+
+def _not_measured(result: Measurement) -> Iterator[RenderableType]:
     for file in result.skipped:
         share = f" ({percent(file.share)} of the {'tests' if file.is_test else 'source'})"
         yield plain(f"Not measured: {file.path}: {file.reason}{share * bool(file.share)}", "yellow")

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -22,6 +23,15 @@ def test_reference_solutions(problems, oracle):
     assert solutions
     for path, expected in solutions.items():
         assert_matches(problems / path, expected)
+
+
+def test_scb_checks_own_verbosity(problems, oracle):
+    if not shutil.which("scb-check"):
+        pytest.skip("put scb-check 0.2.0 on PATH")
+    path, expected = next(iter(oracle("scb-check-scores")["solutions"].items()))
+    done = longwatch("measure", problems / path, "--scb-check", "--format", "json", cwd=problems)
+    found = json.loads(done.stdout)["scb_check"]
+    assert found["verbosity"] == pytest.approx(expected["verbosity_include_all"])
 
 
 def test_published_packages(oracle, tmp_path):

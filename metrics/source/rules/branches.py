@@ -11,6 +11,7 @@ from metrics.source.rules.shapes import (
     following,
     lone_if,
     only,
+    otherwise,
     plain_else,
     returns_both_booleans,
     same_body,
@@ -56,11 +57,9 @@ def elif_after_exit(node: Node) -> Flagged:
 )
 def branch_to_boolean(node: Node) -> Flagged:
     """The condition is already the answer, and can be returned."""
-    in_else = only(plain_else(node), "return_statement")
-    otherwise = in_else if alternatives(node) else following(node)
-    if otherwise and returns_both_booleans(only(node, "return_statement"), otherwise):
-        return [node, otherwise]
-    return ()
+    first = only(node, "return_statement")
+    other = otherwise(node) if first else None
+    return [node, other] if other and returns_both_booleans(first, other) else ()
 
 
 @rule(
