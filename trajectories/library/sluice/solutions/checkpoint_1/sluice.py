@@ -1,0 +1,5 @@
+import sys
+
+from sluicelib.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""A typed data pipeline over CSV and JSON Lines."""

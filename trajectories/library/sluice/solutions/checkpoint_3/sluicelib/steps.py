@@ -1,0 +1,12 @@
+"""The steps, by their `op`."""
+
+from sluicelib import combining, grouping, rowsteps
+
+STEPS = {
+    "filter": rowsteps.keep,
+    "select": rowsteps.select,
+    "rename": rowsteps.rename,
+    "sort": rowsteps.sort,
+    "group": grouping.group,
+}
+GRAPH_STEPS = STEPS | {"union": combining.union, "join": combining.join}
