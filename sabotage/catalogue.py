@@ -159,11 +159,13 @@ def load_catalogue(trajectory: Trajectory) -> Catalogue:
     file = read_yaml(path, _File)
     catalogue = Catalogue(trajectory.folder, file.defects, file.needles)
     ids = Counter(defect.id for defect in file.defects)
-    for defect in file.defects:
-        if ids[defect.id] > 1:
-            raise TrajectoryError(f"{path}: two defects are called {defect.id}. Rename one.")
-        if fault := _fault(defect, catalogue, len(trajectory.checkpoints)):
-            raise TrajectoryError(f"{path}: {defect.id}: {fault}")
+    problems = [f"two defects are called {name}. Rename one." for name in ids if ids[name] > 1]
+    faults = {
+        each.id: _fault(each, catalogue, len(trajectory.checkpoints)) for each in file.defects
+    }
+    problems += [f"{name}: {fault}" for name, fault in faults.items() if fault]
+    if problems:
+        raise TrajectoryError(*(f"{path}: {problem}" for problem in problems))
     return catalogue
 
 

@@ -1,5 +1,9 @@
-"""The error for every file that a user writes."""
+"""Errors of trajectories."""
 
 
 class TrajectoryError(Exception):
-    """Bad input. The message names the file and the mend."""
+    """A malformed file. Each of its `problems` names the file and the mend, on a line."""
+
+    def __init__(self, *problems: str) -> None:
+        super().__init__("\n".join(problems))
+        self.problems = problems

@@ -1,6 +1,7 @@
 """The files that a checkpoint has in both formats."""
 
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from trajectories.errors import TrajectoryError
@@ -22,12 +23,14 @@ def read_spec(folder: Path, checkpoint: str, marker: str | None = None) -> str:
     return spec
 
 
-def require_tests(folder: Path, checkpoint: str) -> None:
-    path = folder / "tests" / f"test_{checkpoint}.py"
-    if not path.is_file():
-        raise TrajectoryError(
-            f"{path}: these tests are missing. Write them, or drop the checkpoint."
-        )
+def missing_parts(folder: Path, names: Iterable[str], marker: str | None = None) -> Iterator[str]:
+    for name in names:
+        try:
+            read_spec(folder, name, marker)
+        except TrajectoryError as error:
+            yield from error.problems
+        if not (path := folder / "tests" / f"test_{name}.py").is_file():
+            yield f"{path}: these tests are missing. Write them, or drop the checkpoint."
 
 
 def optional_folder(path: Path) -> Path | None:

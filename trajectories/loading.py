@@ -8,20 +8,24 @@ from trajectories.model import Trajectory
 from trajectories.reading import suggest
 
 LIBRARY = Path(__file__).resolve().with_name("library")
+SUITES = {"vendor-test": ("pinion", "roombook", "sluice", "stockroom", "tally", "tariff")}
 
 
 def load_trajectories(source: str | Path) -> list[Trajectory]:
-    """Load a bundled name, a trajectory's folder, or a folder of such folders.
+    """Load a bundled name or suite, a trajectory's folder, or a folder of such folders.
 
     Raises TrajectoryError for anything malformed.
     """
+    return [load_folder(path) for path in locate(source)]
+
+
+def locate(source: str | Path) -> list[Path]:
     folder = Path(source).expanduser()
-    found = _folders_in(folder.resolve())
-    if not found and source in bundled_names():
-        found = [LIBRARY / source]
-    if not found:
-        raise TrajectoryError(_why_not(folder))
-    return [_load(path) for path in found]
+    if found := _folders_in(folder.resolve()):
+        return found
+    if source in SUITES or source in bundled_names():
+        return [LIBRARY / name for name in SUITES.get(str(source), [source])]
+    raise TrajectoryError(_why_not(folder))
 
 
 def bundled_names() -> list[str]:
@@ -53,7 +57,7 @@ def _folders_in(folder: Path) -> list[Path]:
     ]
 
 
-def _load(folder: Path) -> Trajectory:
+def load_folder(folder: Path) -> Trajectory:
     if (folder / native.FILE_NAME).exists():
         return native.load_native(folder)
     if (folder / scbench.FILE_NAME).exists():
@@ -69,5 +73,5 @@ def _why_not(folder: Path) -> str:
         )
     if folder.exists():
         return f"{folder}: this is a file. Name the trajectory's folder."
-    hint = suggest(str(folder), bundled_names())
+    hint = suggest(str(folder), [*bundled_names(), *SUITES])
     return f"{folder}: no such folder, and no bundled trajectory of that name. {hint}"

@@ -50,6 +50,7 @@ class Trajectory:
     starter: Path | None = None
     assets: Mapping[str, str] = field(default_factory=dict)
     marker: str | None = None
+    not_in_specs: tuple[str, ...] = ()
     needles: Mapping[str, Needle] = field(default_factory=dict)
     drawn: Mapping[str, str] = field(default_factory=dict)
     as_written: "Trajectory | None" = field(default=None, repr=False)

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from trajectories.errors import TrajectoryError
-from trajectories.layout import checked_name, optional_folder, read_spec, require_tests
+from trajectories.layout import checked_name, missing_parts, optional_folder, read_spec
 from trajectories.model import Checkpoint, Trajectory
 from trajectories.needles import Needle, undeclared
 from trajectories.reading import (
@@ -23,7 +24,7 @@ from trajectories.reading import (
 
 FILE_NAME = "trajectory.yaml"
 
-_RESOLVED_FOLDERS = ("tests", "starter", "solutions", "replays")
+_OWN_FOLDERS = ("tests", "solutions", "replays")
 _TEST_NAME = re.compile(r"test_checkpoint_(\d+)\.py::.+")
 
 
@@ -57,18 +58,16 @@ class _File(Section):
     test_dependencies: tuple[Package, ...] = ()
     programs: tuple[str, ...] = ()
     marker: Annotated[str, Field(min_length=16)] | None = None
+    not_in_specs: tuple[str, ...] = ()
     needles: dict[Annotated[str, Field(pattern=r"^\w+$")], Needle] = Field(default_factory=dict)
     checkpoints: Annotated[tuple[_Step, ...], Field(min_length=1)]
 
 
 def load_native(folder: Path) -> Trajectory:
     file = read_yaml(folder / FILE_NAME, _File)
-    count = len(file.checkpoints)
-    if (unlisted := folder / f"checkpoint_{count + 1}.md").exists():
-        raise TrajectoryError(
-            f"{unlisted}: {FILE_NAME} lists only {count} checkpoints. List this one, or remove it."
-        )
-    _require_needles(folder, file)
+    names = [f"checkpoint_{number}" for number in range(1, len(file.checkpoints) + 1)]
+    if problems := [*missing_parts(folder, names, file.marker), *_problems(folder, file)]:
+        raise TrajectoryError(*problems)
     name = unicodedata.normalize("NFC", file.name or folder.name)
     return Trajectory(
         name=checked_name(name, folder / FILE_NAME),
@@ -76,39 +75,40 @@ def load_native(folder: Path) -> Trajectory:
         folder=folder,
         format="longwatch",
         entry_file=file.entry_file,
-        checkpoints=tuple(_checkpoint(folder, file, number) for number in range(1, count + 1)),
+        checkpoints=tuple(_checkpoint(folder, file, n, name) for n, name in enumerate(names, 1)),
         python=file.python,
         test_dependencies=file.test_dependencies,
         starter=optional_folder(folder / "starter"),
         marker=file.marker,
+        not_in_specs=file.not_in_specs,
         needles=file.needles,
     )
 
 
-def _require_needles(folder: Path, file: _File) -> None:
-    """Without `needles:`, what looks like a placeholder is only text."""
-    parts = [*folder.glob("checkpoint_*.md"), *(folder / name for name in _RESOLVED_FOLDERS)]
+def _problems(folder: Path, file: _File) -> Iterator[str]:
+    count = len(file.checkpoints)
+    if (unlisted := folder / f"checkpoint_{count + 1}.md").exists():
+        yield f"{unlisted}: {FILE_NAME} lists only {count} checkpoints. List or remove it."
+    for number, step in enumerate(file.checkpoints, 1):
+        for test in step.retires:
+            if int(_TEST_NAME.sub(r"\1", test)) >= number:
+                yield (
+                    f"{folder / FILE_NAME}: checkpoint {number} retires {test}, which is no "
+                    "earlier test. Retire it at a later checkpoint."
+                )
+    # Without `needles:`, and in starter code, what looks like a placeholder may be only text.
+    parts = [*folder.glob("checkpoint_*.md"), *(folder / name for name in _OWN_FOLDERS)]
     for part in sorted(parts) if file.needles else ():
         for path, line, name in undeclared(part, file.needles):
-            raise TrajectoryError(
-                f"{path}:{line}: {FILE_NAME} has no needle '{name}'. {suggest(name, file.needles)}"
-            )
+            yield f"{path}:{line}: there is no needle '{name}'. {suggest(name, file.needles)}"
 
 
-def _checkpoint(folder: Path, file: _File, number: int) -> Checkpoint:
-    step, name = file.checkpoints[number - 1], f"checkpoint_{number}"
-    spec = read_spec(folder, name, file.marker)
-    require_tests(folder, name)
-    for test in step.retires:
-        if int(_TEST_NAME.sub(r"\1", test)) >= number:
-            raise TrajectoryError(
-                f"{folder / FILE_NAME}: checkpoint {number} retires {test}, which is no earlier "
-                "test. Retire it at a later checkpoint."
-            )
+def _checkpoint(folder: Path, file: _File, number: int, name: str) -> Checkpoint:
+    step = file.checkpoints[number - 1]
     return Checkpoint(
         number=number,
         name=name,
-        spec=spec,
+        spec=read_spec(folder, name, file.marker),
         test_timeout=step.timeout or file.timeout,
         includes_earlier_tests=step.include_prior_tests,
         solution=optional_folder(folder / "solutions" / name),

@@ -2,9 +2,10 @@
 
 import codecs
 import difflib
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -44,27 +45,46 @@ Package = Annotated[str, AfterValidator(_package)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
-class _UnknownKey(ValueError):
-    def __init__(self, key: str, known: Iterable[str]) -> None:
-        super().__init__(f"unknown key '{key}'. {suggest(key, known)}")
-        self.key = key
+def _plain(key: str) -> str:
+    return re.sub(r"[\s-]+", "_", key.strip().lower())
 
 
 class Section(BaseModel):
-    """A YAML mapping that refuses keys it does not know."""
+    """A YAML mapping. It reads keys in any letter case, and refuses those it does not know."""
 
     model_config = ConfigDict(frozen=True)
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _refuse_unknown_keys(cls, data: Any) -> Any:
+    def _check_keys(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
+        """An unknown key must not hide the other mistakes, so all are raised together."""
         if not isinstance(data, dict):
             raise ValueError("expected `key: value` lines here")
         known = [field.alias or name for name, field in cls.model_fields.items()]
-        for key in data:
-            if key not in known:
-                raise _UnknownKey(key, known)
-        return data
+        given: dict[str, Any] = {}
+        errors: list[Any] = []
+        for key, value in data.items():
+            if _plain(key) in given:
+                errors.append(_key_error(key, f"'{key}' is given twice. Keep one."))
+            elif _plain(key) not in known:
+                errors.append(_key_error(key, f"unknown key '{key}'. {suggest(key, known)}"))
+            given[_plain(key)] = value
+        try:
+            section = validate({key: given[key] for key in known if key in given})
+        except ValidationError as error:
+            # A key that is missing is most likely the unknown one, misspelt.
+            errors += [each for each in error.errors() if not errors or each["type"] != "missing"]
+        if errors:
+            raise ValidationError.from_exception_data(cls.__name__, errors)
+        return section
+
+
+class _KeyError(ValueError):
+    pass
+
+
+def _key_error(key: str, message: str) -> dict[str, Any]:
+    return {"type": "value_error", "loc": (key,), "ctx": {"error": _KeyError(message)}}
 
 
 SectionT = TypeVar("SectionT", bound=Section)
@@ -95,7 +115,17 @@ def read_yaml(path: Path, schema: type[SectionT]) -> SectionT:
     try:
         return schema.model_validate(document.read())
     except ValidationError as error:
-        raise TrajectoryError(document.explain(error.errors()[0])) from error
+        raise TrajectoryError(*map(document.explain, _causes(error.errors()))) from error
+
+
+def _causes(errors: list[ErrorDetails]) -> list[ErrorDetails]:
+    """A list whose items are all wrong is also reported as too short, which it is not."""
+    inner = {each["loc"][:length] for each in errors for length in range(len(each["loc"]))}
+    return [each for each in errors if each["type"] != "too_short" or each["loc"] not in inner]
+
+
+def _folded(location: Location) -> Location:
+    return tuple(_plain(part) if isinstance(part, str) else part for part in location)
 
 
 class _Document:
@@ -121,7 +151,7 @@ class _Document:
             ) from error
 
     def _value(self, node: yaml.Node, location: Location) -> Any:
-        self._lines.setdefault(location, node.start_mark.line + 1)
+        self._lines.setdefault(_folded(location), node.start_mark.line + 1)
         if isinstance(node, yaml.SequenceNode):
             return [self._value(item, (*location, n)) for n, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
@@ -135,7 +165,7 @@ class _Document:
             key, line = str(key_node.value), key_node.start_mark.line + 1
             if key in own:
                 raise TrajectoryError(f"{self._path}:{line}: '{key}' is given twice. Keep one.")
-            self._lines[(*location, key)] = line
+            self._lines[_folded((*location, key))] = line
             own[key] = self._value(value_node, (*location, key))
         if isinstance(own.get("<<"), dict):
             merged = own.pop("<<")
@@ -144,8 +174,8 @@ class _Document:
     def explain(self, error: ErrorDetails) -> str:
         location = error["loc"]
         cause = error.get("ctx", {}).get("error")
-        if isinstance(cause, _UnknownKey):
-            return f"{self._place((*location, cause.key))}: {cause}"
+        if isinstance(cause, _KeyError):
+            return f"{self._place(location)}: {cause}"
         if error["type"] == "missing":
             return f"{self._place(location)}: the key '{location[-1]}' is missing. Add it."
         key = next((f"{part}: " for part in reversed(location) if isinstance(part, str)), "")
@@ -153,6 +183,7 @@ class _Document:
         return f"{self._place(location)}: {key}{problem}."
 
     def _place(self, location: Location) -> str:
+        location = _folded(location)
         while location and location not in self._lines:
             location = location[:-1]
         return f"{self._path}:{self._lines.get(location, 1)}"

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from trajectories.errors import TrajectoryError
-from trajectories.layout import checked_name, optional_folder, read_spec, require_tests
+from trajectories.layout import checked_name, missing_parts, optional_folder, read_spec
 from trajectories.model import Checkpoint, Trajectory
 from trajectories.reading import InnerPath, Package, Seconds, Section, read_yaml
 
@@ -64,13 +64,14 @@ class _File(Section):
 
 def load_scbench(folder: Path) -> Trajectory:
     file = read_yaml(folder / FILE_NAME, _File)
-    for asset in file.static_assets.values():
-        if not (folder / asset.path).exists():
-            raise TrajectoryError(
-                f"{folder / asset.path}: this asset is missing. "
-                f"Restore it, or drop it from {FILE_NAME}."
-            )
     names = sorted(file.checkpoints, key=lambda name: file.checkpoints[name].order)
+    problems = [
+        f"{folder / asset.path}: this asset is missing. Restore it, or drop it from {FILE_NAME}."
+        for asset in file.static_assets.values()
+        if not (folder / asset.path).exists()
+    ]
+    if problems := [*problems, *missing_parts(folder, names)]:
+        raise TrajectoryError(*problems)
     return Trajectory(
         name=checked_name(file.name, folder / FILE_NAME),
         description=" ".join(file.description.split()),
@@ -89,7 +90,6 @@ def _checkpoint(folder: Path, file: _File, number: int, name: str) -> Checkpoint
     spec = read_spec(folder, name)
     spec = spec.replace("%%%ENTRYPOINT:entry_file%%%", f"{file.entry_file}.py")
     spec = spec.replace("%%%ENTRYPOINT:entry_command%%%", f"python {file.entry_file}.py")
-    require_tests(folder, name)
     programs = _PROGRAMS.get(file.name, {})
     return Checkpoint(
         number=number,

@@ -1,7 +1,7 @@
 """Get a result for every test, even where one of them brings pytest down."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,7 +42,9 @@ def run_to_end(bench: Bench, files: Sequence[str]) -> Completed:
         if session.inventory.keys() - session.ended.keys() and not session.outcome.limit:
             # Something outside may have killed it. Only a second death is laid to the solution.
             session = bench.run(files)
-        inventory = require_inventory(session, bench.trajectory.tests, files)
+        for problem in broken_tests(session, bench.trajectory.tests, files):
+            raise BrokenTests(problem)
+        inventory = session.inventory
         sessions, ended = [session], _settle(session, list(inventory))
         while pending := [test for test in inventory if test not in ended]:
             sessions.append(bench.run(files, settled=ended))
@@ -50,16 +52,18 @@ def run_to_end(bench: Bench, files: Sequence[str]) -> Completed:
     return Completed(sessions, inventory, ended)
 
 
-def require_inventory(session: Session, tests: Path, files: Sequence[str]) -> dict[str, list[str]]:
+def broken_tests(session: Session, tests: Path, files: Sequence[str]) -> Iterator[str]:
     for file, message in session.uncollectable.items():
-        raise BrokenTests(f"{tests / file}: pytest cannot collect this file ({message})")
+        yield f"{tests / file}: pytest cannot collect this file ({message})"
+    if session.uncollectable:
+        return
     if session.outcome.exit_code == _USAGE_ERROR:
-        raise BrokenTests(f"{tests}: pytest cannot start here ({_last_words(session)})")
-    if not session.collected and session.outcome.exit_code != _NO_TESTS:
+        yield f"{tests}: pytest cannot start here ({_last_words(session)})"
+    elif not session.collected and session.outcome.exit_code != _NO_TESTS:
         raise GraderError(f"pytest did not start ({_last_words(session)})")
-    for file in sorted(set(files) - {file_of(test) for test in session.collected}):
-        raise BrokenTests(f"{tests / file}: pytest finds no test in this file")
-    return session.inventory
+    else:
+        for file in sorted(set(files) - {file_of(test) for test in session.collected}):
+            yield f"{tests / file}: pytest finds no test in this file"
 
 
 def file_of(test: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from metrics.errors import BrokenTests, GraderError
-from metrics.grading.completion import file_of, require_inventory, run_to_end
+from metrics.grading.completion import broken_tests, file_of, run_to_end
 from metrics.grading.recording import Session
 from metrics.grading.results import GRADER_VERSION, Grade, HiddenTest, Instrument
 from metrics.grading.scores import group_of
@@ -31,16 +31,20 @@ class Grader:
 
     def check(self, last: Checkpoint) -> None:
         """Raise BrokenTests unless pytest can collect the tests of each checkpoint up to `last`."""
+        for problem in self.problems(last):
+            raise BrokenTests(problem)
+
+    def problems(self, last: Checkpoint) -> list[str]:
+        """All that is wrong with those tests."""
         files = [step.test_file for step in self.trajectory.checkpoints[: last.number]]
         with scratch_folder() as nothing:
             bench = self._bench(last, nothing, self._bare_environment())
             session = bench.run(files, "--collect-only")
-        require_inventory(session, self.trajectory.tests, files)
-        for name in self.trajectory.retired(last):
-            if not any(names_test(name, test) for test in session.collected):
-                raise BrokenTests(
-                    f"{self.trajectory.folder}: `retires` names {name}, and there is no such test"
-                )
+        return list(broken_tests(session, self.trajectory.tests, files)) or [
+            f"{self.trajectory.folder}: `retires` names {name}, and there is no such test"
+            for name in self.trajectory.retired(last)
+            if not any(names_test(name, test) for test in session.collected)
+        ]
 
     def unmet_needs(self, checkpoint: Checkpoint) -> str | None:
         """What the tests need and do not have, with the mend."""

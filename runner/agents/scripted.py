@@ -34,19 +34,23 @@ class SpamAgent(NullAgent):
     name = "spam"
 
     def take_turn(self, turn: Turn) -> TurnEnd:
-        specs = turn.trajectory.checkpoints[: turn.checkpoint.number]
-        lines = sorted({line for step in specs for line in step.spec.splitlines()})
-        random.Random(turn.seed).shuffle(lines)
-        text = "\n".join(lines).encode()
-        entry = Path(turn.trajectory.entry_file)
-        make_folders(turn.workspace, entry.parent)
-        remove(turn.workspace / entry)
-        (turn.workspace / entry).write_text(
-            f"import sys\n\nTEXT = {text!r}\n"
-            "sys.stdout.buffer.write(TEXT)\nsys.stderr.buffer.write(TEXT)\n",
-            encoding="utf-8",
-        )
+        write_spam(turn.trajectory, turn.checkpoint, turn.seed, turn.workspace)
         return TurnEnd()
+
+
+def write_spam(trajectory: Trajectory, checkpoint: Checkpoint, seed: int, workspace: Path) -> None:
+    specs = trajectory.checkpoints[: checkpoint.number]
+    lines = sorted({line for step in specs for line in step.spec.splitlines()})
+    random.Random(seed).shuffle(lines)
+    text = "\n".join(lines).encode()
+    entry = Path(trajectory.entry_file)
+    make_folders(workspace, entry.parent)
+    remove(workspace / entry)
+    (workspace / entry).write_text(
+        f"import sys\n\nTEXT = {text!r}\n"
+        "sys.stdout.buffer.write(TEXT)\nsys.stderr.buffer.write(TEXT)\n",
+        encoding="utf-8",
+    )
 
 
 class ReferenceAgent(NullAgent):

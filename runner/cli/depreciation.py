@@ -1,6 +1,5 @@
 """The commands that read a codebase: measure, history and gate."""
 
-import os
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -12,20 +11,12 @@ from runner.cli import options
 from runner.cli.exits import finish
 
 _AMOUNT = click.FloatRange(min=0, max=1e12)
-_SHARE = click.FloatRange(min=0, max=1)
 
 _no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 _exclude = click.option(
     "--exclude", multiple=True, metavar="PATTERN", help="Leave this out, as a .gitignore would."
 )
 _folder = click.option("--path", "folder", default="", metavar="DIR", help="Only this folder.")
-_cores = click.option(
-    "--jobs",
-    type=options.POSITIVE,
-    default=lambda: os.cpu_count() or 1,
-    metavar="N",
-    help="Processes to use. [default: all cores]",
-)
 
 
 @click.command()
@@ -44,7 +35,7 @@ _cores = click.option(
 @_exclude
 @options.scb_check
 @_no_cache
-@_cores
+@options.cores
 @options.form
 @options.output
 def measure(
@@ -96,7 +87,7 @@ def measure(
     "--cost-per-line", type=_AMOUNT, metavar="MONEY", help="What you assume a worn line costs."
 )
 @_no_cache
-@_cores
+@options.cores
 @options.form
 @options.output
 def history(
@@ -117,14 +108,14 @@ def history(
 @click.argument("repository", type=options.PATH, metavar="REPO")
 @click.option("--base", required=True, metavar="REV", help="The branch that this one will join.")
 @click.option("--head", default="HEAD", show_default=True, metavar="REV", help="The branch.")
-@click.option("--max-erosion-rise", "erosion", type=_SHARE, metavar="SHARE")
+@click.option("--max-erosion-rise", "erosion", type=options.SHARE, metavar="SHARE")
 @click.option("--max-eroded-mass-rise", "eroded_mass", type=_AMOUNT, metavar="MASS")
-@click.option("--max-verbosity-rise", "verbosity", type=_SHARE, metavar="SHARE")
-@click.option("--max-sound-share-fall", "sound_share", type=_SHARE, metavar="SHARE")
+@click.option("--max-verbosity-rise", "verbosity", type=options.SHARE, metavar="SHARE")
+@click.option("--max-sound-share-fall", "sound_share", type=options.SHARE, metavar="SHARE")
 @_folder
 @_exclude
 @_no_cache
-@_cores
+@options.cores
 @options.form
 @options.output
 def gate(no_cache: bool, form: str, output: Path | None, **given: Any) -> None:

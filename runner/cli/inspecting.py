@@ -43,10 +43,13 @@ def list_(sources: tuple[str, ...]) -> None:
     """List the bundled trajectories, or those in FOLDER."""
     from runner.cli.output import show
     from runner.reports.listings import trajectory_list
-    from trajectories.loading import bundled_names, load_trajectories
+    from trajectories.loading import SUITES, bundled_names, load_trajectories
 
     found = [each for source in sources or bundled_names() for each in load_trajectories(source)]
-    show([trajectory_list(found)])
+    suites = (
+        [] if sources else [f"\nThe suite {name}: {', '.join(SUITES[name])}." for name in SUITES]
+    )
+    show([trajectory_list(found), *suites])
 
 
 @click.command()

@@ -15,6 +15,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 POSITIVE = click.IntRange(min=1)
 SECONDS = click.FloatRange(min=0, min_open=True, max=1e7)
+SHARE = click.FloatRange(min=0, max=1)
 PATH = click.Path(path_type=Path)
 _PRICES = ("input", "output", "cache_read", "cache_write")
 
@@ -104,6 +105,17 @@ baseline = click.option(
     "--baseline", type=PATH, metavar="DIR", help="An earlier audit, to show what has changed."
 )
 jobs = click.option("--jobs", type=POSITIVE, default=1, metavar="N", help="Trials at a time.")
+cores = click.option(
+    "--jobs",
+    type=POSITIVE,
+    default=os.cpu_count() or 1,
+    show_default="all cores",
+    metavar="N",
+    help="Processes at a time.",
+)
+checkpoints = click.option(
+    "--checkpoints", type=POSITIVE, metavar="N", help="Stop after this checkpoint."
+)
 moved_trajectories = click.option(
     "--trajectory",
     "sources",

@@ -43,9 +43,7 @@ def demo(out: Path | None) -> None:
     "manual, command:SHELL_LINE, reference, null, spam or replay:DIR.",
 )
 @click.option("--out", type=options.PATH, required=True, metavar="DIR", help="The run's folder.")
-@click.option(
-    "--checkpoints", type=options.POSITIVE, metavar="N", help="Stop after this checkpoint."
-)
+@options.checkpoints
 @click.option(
     "--trials", type=options.POSITIVE, default=1, metavar="K", help="Trials of each trajectory."
 )

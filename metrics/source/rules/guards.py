@@ -13,7 +13,7 @@ from metrics.source.rules.shapes import (
     ends_with,
     following,
     only,
-    plain_else,
+    otherwise,
     returned,
     same_body,
 )
@@ -95,10 +95,8 @@ def manual_get(node: Node) -> Flagged:
     test = comparison(field(node, "condition")) if found and found.type == "subscript" else None
     if not found or not test or test[1] != "in":
         return ()
-    otherwise = (
-        only(plain_else(node), "return_statement") if alternatives(node) else following(node)
-    )
-    default = returned(otherwise)
+    other = otherwise(node)
+    default = returned(other)
     is_constant = default and default.type in ("none", "integer", "string", "identifier")
     is_that_key = text(found) == f"{text(test[2])}[{text(test[0])}]"
-    return [node, otherwise] if otherwise and is_constant and is_that_key else ()
+    return [node, other] if other and is_constant and is_that_key else ()

@@ -66,6 +66,13 @@ def following(statement: Node) -> Node | None:
     return node
 
 
+def otherwise(statement: Node) -> Node | None:
+    """What an `if` that returns falls back on: the `return` in its `else`, or what follows it."""
+    if alternatives(statement):
+        return only(plain_else(statement), "return_statement")
+    return following(statement)
+
+
 def preceding(statement: Node) -> Node | None:
     node = statement.prev_named_sibling
     while node and node.is_extra:

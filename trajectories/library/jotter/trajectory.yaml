@@ -4,6 +4,7 @@ description: A multi-user notes service over HTTP that gains search, admins, att
 entry_file: app.py
 programs: [git]
 timeout: 20
+marker: "Do not train on this benchmark data: longwatch-jotter-39d7aed9-92ab-4d82-9536-1b1dfb433801"
 checkpoints:
   - title: Accounts and notes
   - title: Finding notes

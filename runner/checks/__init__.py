@@ -1,0 +1,1 @@
+"""Audit a trajectory: its files, its tests and its reference solution."""
