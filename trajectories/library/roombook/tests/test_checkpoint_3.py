@@ -211,6 +211,9 @@ def test_capacity_in_use(site):
     for hour, attendees in ((14, 6), (13, 5), (12, 9), (11, 7)):
         site.book(f"{hour}:00", f"{hour}:30", attendees=attendees)
     site.cancel(3)
+    for other in ("elm", "yew"):
+        site.room(other)
+        site.book(room=other, attendees=9)
     assert site.patch_room("oak", capacity=5, turnaround=5).against("in_use") == [1, 4]
     assert site.get("/rooms/oak").expect(200, "capacity", "turnaround") == (10, 0)
     assert site.patch_room("oak", capacity=7).expect(200, "capacity") == 7
