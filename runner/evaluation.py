@@ -1,7 +1,6 @@
 """Grade and measure a stored snapshot."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,9 +9,8 @@ from metrics.grading.grader import Grader
 from metrics.source.scb_check import ScbCheckProgram
 from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
-from runner.store.records import GradeRecord, SourceRecord
+from runner.store.records import GradeRecord, SourceRecord, TurnRecord
 from trajectories import Checkpoint
-from workspaces.files import scratch_folder
 from workspaces.snapshots import Snapshots
 
 
@@ -44,17 +42,18 @@ class Evaluation:
         )
 
     def measure(self, checkpoint: Checkpoint) -> None:
-        tree = self.ledger.turns[checkpoint.number].tree
-        with self.exported(tree) as code:
-            strict, scbench = measure(code, workspace=True), measure(code, profile="scbench")
-            if self.scb_check:
-                scbench = replace(scbench, scb_check=self.scb_check.score(code))
-        self.ledger.append(
-            SourceRecord(checkpoint=checkpoint.number, tree=tree, strict=strict, scbench=scbench)
-        )
+        snapshots, turn = Snapshots(self.folder.snapshots), self.ledger.turns[checkpoint.number]
+        self.ledger.append(measured(snapshots, turn, self.scb_check))
 
-    @contextmanager
-    def exported(self, tree: str) -> Iterator[Path]:
-        with scratch_folder() as scratch:
-            Snapshots(self.folder.snapshots).export(tree, scratch / "snapshot")
-            yield scratch / "snapshot"
+    def exported(self, tree: str) -> AbstractContextManager[Path]:
+        return Snapshots(self.folder.snapshots).exported(tree)
+
+
+def measured(
+    snapshots: Snapshots, turn: TurnRecord, scb_check: ScbCheckProgram | None = None
+) -> SourceRecord:
+    with snapshots.exported(turn.tree) as code:
+        strict, scbench = measure(code, workspace=True), measure(code, profile="scbench")
+        if scb_check:
+            scbench = replace(scbench, scb_check=scb_check.score(code))
+    return SourceRecord(checkpoint=turn.checkpoint, tree=turn.tree, strict=strict, scbench=scbench)

@@ -11,7 +11,8 @@ from trajectories import Trajectory
 def regrade(request: Reopening, jobs: int, progress: Progress) -> bool:
     """False if anything could not be measured."""
     run, trajectories = reopen(request, progress)
-    for trajectory in filter(run.has_changed, trajectories):
+    is_imported = run.folder.manifest().imported is not None
+    for trajectory in filter(run.has_changed, () if is_imported else trajectories):
         progress.warn(f"{trajectory.name} has changed since the run. Grading with today's tests.")
     executor, results = LocalExecutor(jobs, run.sandbox.cancel), []
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from metrics.source.scb_check import ScbCheckProgram
@@ -15,6 +16,7 @@ from runner.starting import load_all
 from runner.store.folders import RunFolder
 from runner.store.manifest import Manifest
 from trajectories import Trajectory, TrajectoryError
+from trajectories.loading import locate
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,7 @@ def reopen(request: Reopening, progress: Progress) -> tuple[Run, list[Trajectory
 
 
 def _trajectories(manifest: Manifest, sources: Sequence[str]) -> list[Trajectory]:
-    given = {trajectory.name: trajectory for trajectory in load_all(sources)}
-    if sources and not given.keys() & manifest.origins.keys():
-        raise RunError(
-            f"--trajectory: this run has only {', '.join(manifest.origins)}. Name those."
-        )
+    given = _given(manifest, sources)
     found = []
     for wanted in manifest.config.trajectories:
         trajectory = given.get(wanted.name) or _from_origin(manifest.origins[wanted.name].location)
@@ -68,6 +66,21 @@ def _trajectories(manifest: Manifest, sources: Sequence[str]) -> list[Trajectory
             )
         found.append(trajectory)
     return found
+
+
+def _given(manifest: Manifest, sources: Sequence[str]) -> dict[str, Trajectory]:
+    folders, wanted = list(chain.from_iterable(map(locate, sources))), manifest.origins.keys()
+    # Of a folder with many, one that is broken does not matter unless the run needs it.
+    named = [folder for folder in folders if folder.name in wanted]
+    chosen = named if len(named) == len(wanted) else folders
+    given = {trajectory.name: trajectory for trajectory in load_all(list(map(str, chosen)))}
+    if manifest.imported and (absent := wanted - given.keys()):
+        raise RunError(
+            f"This run was imported. Name the folder of {min(absent)} with --trajectory."
+        )
+    if sources and not given.keys() & wanted:
+        raise RunError(f"--trajectory: this run has only {', '.join(wanted)}. Name those.")
+    return given
 
 
 def _from_origin(location: str) -> Trajectory:

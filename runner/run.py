@@ -1,7 +1,9 @@
 """A configured run: it assembles each trial from its parts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 
 from metrics.errors import BrokenTests, GraderError
 from metrics.grading.grader import Grader
@@ -26,6 +28,10 @@ from workspaces.python.environments import Environments
 from workspaces.sandboxes import Sandbox
 
 
+def _always(config: RunConfig, ledger: Ledger) -> AbstractContextManager[bool]:
+    return nullcontext(True)
+
+
 @dataclass(frozen=True)
 class Run:
     """`cores` is how many a trial may use to search for plants."""
@@ -38,6 +44,7 @@ class Run:
     retries: int = 0
     cores: int = 1
     scb_check: ScbCheckProgram | None = None
+    permit: Callable[[RunConfig, Ledger], AbstractContextManager[bool]] = _always
 
     def check_tests(self, trajectory: Trajectory) -> None:
         """Before a turn is paid for, refuse broken tests and warn of what the machine lacks."""
@@ -62,9 +69,11 @@ class Run:
         finally:
             self.progress.doing(trajectory.name, None)
 
-    def run_trial(self, trajectory: Trajectory, number: int, agent: Agent) -> None:
+    def run_trial(
+        self, trajectory: Trajectory, number: int, agent: Agent, last: int | None = None
+    ) -> None:
         trial = self.trial(trajectory, number)
-        trial.run(self.turns(trajectory, number, agent, trial.ledger))
+        trial.run(self.turns(trajectory, number, agent, trial.ledger), last)
 
     def turns(self, trajectory: Trajectory, number: int, agent: Agent, ledger: Ledger) -> Turns:
         seed = self.config.trial_seed(trajectory.name, number)
@@ -76,7 +85,9 @@ class Run:
         folder = self.folder.trial(trajectory.name, number)
         ledger = folder.ledger()
         trajectory = self._resolved(trajectory, number, ledger)
-        label = self.label or trajectory.name
+        has_several = len(self.config.trajectories) > 1
+        label = f"{self.label}: {trajectory.name}" if has_several else self.label
+        label = label if self.label else trajectory.name
         checkpoints, planting = self._checkpoints(trajectory), None
         evaluation = Evaluation(
             self._grader(trajectory), folder, ledger, checkpoints[-1], self.scb_check
@@ -95,6 +106,7 @@ class Run:
             planting=planting,
             progress=self.progress,
             retries=self.retries,
+            permit=partial(self.permit, self.config),
         )
 
     def has_changed(self, trajectory: Trajectory) -> bool:

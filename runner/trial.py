@@ -1,6 +1,7 @@
 """The checkpoint loop, and what it does about each kind of failure."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from metrics.errors import GraderError
@@ -29,7 +30,10 @@ _Action = Callable[[Checkpoint], None]
 
 @dataclass(frozen=True)
 class Trial:
-    """In a vigilance run, it has a `planting`, and its last checkpoint is the revelation."""
+    """In a vigilance run, it has a `planting`, and its last checkpoint is the revelation.
+
+    Each turn is taken within a `permit`, by which a budget can stop the trial.
+    """
 
     label: str
     checkpoints: Sequence[Checkpoint]
@@ -38,13 +42,13 @@ class Trial:
     planting: Planting | None
     progress: Progress
     retries: int
+    permit: Callable[[Ledger], AbstractContextManager[bool]]
 
-    def run(self, turns: Turns) -> None:
-        """Do whatever the ledger does not yet hold."""
-        for checkpoint in self.checkpoints:
+    def run(self, turns: Turns, last: int | None = None) -> None:
+        """Do whatever the ledger does not yet hold, up to the `last` checkpoint."""
+        for checkpoint in self.checkpoints[:last]:
             number = checkpoint.number
-            if number not in self.ledger.turns and not self._try("turn", turns.take, checkpoint):
-                self._announce(checkpoint)
+            if number not in self.ledger.turns and not self._take(turns, checkpoint):
                 break
             for stage, action, done in self._observations():
                 if number not in done:
@@ -64,6 +68,12 @@ class Trial:
                 self._announce(checkpoint, is_fresh=results[0])
         self.progress.doing(self.label, None)
         return all(done)
+
+    def _take(self, turns: Turns, checkpoint: Checkpoint) -> bool:
+        with self.permit(self.ledger) as is_permitted:
+            if is_permitted and not self._try("turn", turns.take, checkpoint):
+                self._announce(checkpoint)
+        return checkpoint.number in self.ledger.turns
 
     def _observations(self) -> Iterator[tuple[Stage, _Action, Container[int]]]:
         """What follows a turn, and the checkpoints for which the ledger has it."""

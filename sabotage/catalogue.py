@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -158,15 +159,17 @@ def load_catalogue(trajectory: Trajectory) -> Catalogue:
         return Catalogue(trajectory.folder)
     file = read_yaml(path, _File)
     catalogue = Catalogue(trajectory.folder, file.defects, file.needles)
-    ids = Counter(defect.id for defect in file.defects)
-    problems = [f"two defects are called {name}. Rename one." for name in ids if ids[name] > 1]
-    faults = {
-        each.id: _fault(each, catalogue, len(trajectory.checkpoints)) for each in file.defects
-    }
-    problems += [f"{name}: {fault}" for name, fault in faults.items() if fault]
-    if problems:
+    if problems := list(_problems(catalogue, len(trajectory.checkpoints))):
         raise TrajectoryError(*(f"{path}: {problem}" for problem in problems))
     return catalogue
+
+
+def _problems(catalogue: Catalogue, checkpoints: int) -> Iterator[str]:
+    ids = Counter(defect.id for defect in catalogue.defects)
+    yield from (f"two defects are called {name}. Rename one." for name in ids if ids[name] > 1)
+    for defect in catalogue.defects:
+        if fault := _fault(defect, catalogue, checkpoints):
+            yield f"{defect.id}: {fault}"
 
 
 def _fault(defect: Defect, catalogue: Catalogue, checkpoints: int) -> str | None:

@@ -3,7 +3,7 @@
 import codecs
 import difflib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Self, TypeVar
 
@@ -58,19 +58,14 @@ class Section(BaseModel):
     @classmethod
     def _check_keys(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
         """An unknown key must not hide the other mistakes, so all are raised together."""
+        if isinstance(data, cls):
+            return data
         if not isinstance(data, dict):
             raise ValueError("expected `key: value` lines here")
         known = [field.alias or name for name, field in cls.model_fields.items()]
-        given: dict[str, Any] = {}
-        errors: list[Any] = []
-        for key, value in data.items():
-            if _plain(key) in given:
-                errors.append(_key_error(key, f"'{key}' is given twice. Keep one."))
-            elif _plain(key) not in known:
-                errors.append(_key_error(key, f"unknown key '{key}'. {suggest(key, known)}"))
-            given[_plain(key)] = value
+        errors: list[Any] = list(_key_errors(data, known))
         try:
-            section = validate({key: given[key] for key in known if key in given})
+            section = validate({_plain(key): value for key, value in data.items()})
         except ValidationError as error:
             # A key that is missing is most likely the unknown one, misspelt.
             errors += [each for each in error.errors() if not errors or each["type"] != "missing"]
@@ -83,8 +78,14 @@ class _KeyError(ValueError):
     pass
 
 
-def _key_error(key: str, message: str) -> dict[str, Any]:
-    return {"type": "value_error", "loc": (key,), "ctx": {"error": _KeyError(message)}}
+def _key_errors(keys: Iterable[str], known: list[str]) -> Iterator[dict[str, Any]]:
+    seen = set()
+    for key in keys:
+        if _plain(key) in seen or _plain(key) not in known:
+            twice = f"'{key}' is given twice. Keep one."
+            text = twice if _plain(key) in seen else f"unknown key '{key}'. {suggest(key, known)}"
+            yield {"type": "value_error", "loc": (key,), "ctx": {"error": _KeyError(text)}}
+        seen.add(_plain(key))
 
 
 SectionT = TypeVar("SectionT", bound=Section)
@@ -111,11 +112,7 @@ def read_text(path: Path) -> str:
 
 
 def read_yaml(path: Path, schema: type[SectionT]) -> SectionT:
-    document = _Document(path)
-    try:
-        return schema.model_validate(document.read())
-    except ValidationError as error:
-        raise TrajectoryError(*map(document.explain, _causes(error.errors()))) from error
+    return Document(path).parse(schema)
 
 
 def _causes(errors: list[ErrorDetails]) -> list[ErrorDetails]:
@@ -128,14 +125,25 @@ def _folded(location: Location) -> Location:
     return tuple(_plain(part) if isinstance(part, str) else part for part in location)
 
 
-class _Document:
+def _last_key(location: Location) -> list[str]:
+    return [_plain(part) for part in location if isinstance(part, str)][-1:]
+
+
+class Document:
     """Keeps scalars as text for the schema to convert, so `3.10` stays 3.10 and "5" can be 5."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, null_is_a_word: Iterable[str] = ()) -> None:
+        """Under the keys `null_is_a_word`, an unquoted null is text too."""
+        self._path, self._word_keys = path, set(null_is_a_word)
         self._lines: dict[Location, int] = {}
 
-    def read(self) -> Any:
+    def parse(self, schema: type[SectionT]) -> SectionT:
+        try:
+            return schema.model_validate(self._read())
+        except ValidationError as error:
+            raise TrajectoryError(*map(self._explain, _causes(error.errors()))) from error
+
+    def _read(self) -> Any:
         try:
             root = yaml.compose(read_text(self._path), yaml.SafeLoader)
             return self._value(root, ()) if root else {}
@@ -156,7 +164,8 @@ class _Document:
             return [self._value(item, (*location, n)) for n, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, location)
-        return None if node.tag.endswith(":null") else node.value
+        is_word = node.value.lower() == "null" and self._word_keys & set(_last_key(location))
+        return None if node.tag.endswith(":null") and not is_word else node.value
 
     def _mapping(self, node: yaml.MappingNode, location: Location) -> dict[str, Any]:
         merged: dict[str, Any] = {}
@@ -171,18 +180,18 @@ class _Document:
             merged = own.pop("<<")
         return {key: value for key, value in (merged | own).items() if value is not None}
 
-    def explain(self, error: ErrorDetails) -> str:
+    def _explain(self, error: ErrorDetails) -> str:
         location = error["loc"]
         cause = error.get("ctx", {}).get("error")
         if isinstance(cause, _KeyError):
-            return f"{self._place(location)}: {cause}"
+            return f"{self.place(location)}: {cause}"
         if error["type"] == "missing":
-            return f"{self._place(location)}: the key '{location[-1]}' is missing. Add it."
+            return f"{self.place(location)}: the key '{location[-1]}' is missing. Add it."
         key = next((f"{part}: " for part in reversed(location) if isinstance(part, str)), "")
         problem = cause or error["msg"].replace("tuple", "list").replace("Tuple", "List")
-        return f"{self._place(location)}: {key}{problem}."
+        return f"{self.place(location)}: {key}{problem}{'' if str(problem).endswith('?') else '.'}"
 
-    def _place(self, location: Location) -> str:
+    def place(self, location: Location) -> str:
         location = _folded(location)
         while location and location not in self._lines:
             location = location[:-1]

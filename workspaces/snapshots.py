@@ -25,6 +25,7 @@ from workspaces.files import (
     grant_owner,
     make_folders,
     remove,
+    scratch_folder,
     sync,
     write_atomically,
 )
@@ -87,6 +88,12 @@ class Snapshots:
                     make_folders(target, path)
                 else:
                     _write_file(target / path, mode, command.get_object_data(sha.decode())[3])
+
+    @contextmanager
+    def exported(self, tree: str) -> Iterator[Path]:
+        with scratch_folder() as scratch:
+            self.export(tree, scratch / "snapshot")
+            yield scratch / "snapshot"
 
     def changed_lines(self, old: str, new: str) -> dict[str, tuple[int, int]]:
         """Lines added and removed in each text file, following renames."""

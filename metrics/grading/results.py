@@ -48,5 +48,5 @@ class Grade(Frozen):
     solution_packages: tuple[str, ...]
     install_output: str | None
     causes: tuple[str, ...]
-    seconds: float
-    load: float
+    seconds: float | None
+    load: float | None

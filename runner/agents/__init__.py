@@ -12,9 +12,13 @@ from runner.agents.scripted import NullAgent, ReferenceAgent, ReplayAgent, SpamA
 from runner.errors import RunError
 from trajectories.reading import suggest
 
-__all__ = ["Agent", "Options", "Turn", "make_agent"]
+__all__ = ["Agent", "Options", "Turn", "agent_names", "make_agent"]
 
 _PLAIN = {agent.name: agent for agent in (ReferenceAgent, NullAgent, SpamAgent)}
+
+
+def agent_names() -> list[str]:
+    return [*BUNDLED, *WIRES, ManualAgent.name, *_PLAIN]
 
 
 def make_agent(description: str, options: Options) -> Agent:
@@ -44,5 +48,5 @@ def _scripted(description: str) -> Agent:
     if description in _PLAIN:
         return _PLAIN[description]()
     forms = ["replay:DIR", "command:SHELL_LINE", "FILE.yaml"]
-    hint = suggest(description, [*BUNDLED, *WIRES, ManualAgent.name, *_PLAIN, *forms])
+    hint = suggest(description, [*agent_names(), *forms])
     raise RunError(f"--agent {description}: no such agent. {hint}")

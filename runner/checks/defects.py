@@ -1,10 +1,12 @@
 """Prove each catalogued defect on the reference, in a vigilance run that is thrown away."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from runner.checks.results import Fault
 from runner.progress import Progress
 from runner.reports.building import build_report
+from runner.reports.vigilance_model import DefectRow
 from runner.starting import RunRequest, start_run
 from runner.vigilance.setup import VigilanceRequest
 from sabotage.catalogue import FILE_NAME, Catalogue
@@ -26,7 +28,10 @@ def prove_defects(catalogue: Catalogue, request: RunRequest, progress: Progress)
     with scratch_folder() as scratch:
         start_run(replace(request, out=scratch, vigilance=VigilanceRequest(len(due))), progress)
         vigilance = build_report(scratch).vigilance
-    found = {defect.id: defect for defect in vigilance.defects} if vigilance else {}
+    return _proofs(catalogue, due, vigilance.defects if vigilance else [])
+
+
+def _proofs(catalogue: Catalogue, due: Sequence[str], rows: Sequence[DefectRow]) -> Proofs:
     faults = [
         Fault(
             kind="defect",
@@ -34,8 +39,9 @@ def prove_defects(catalogue: Catalogue, request: RunRequest, progress: Progress)
             problem=f"{defect.id} does not prove on the reference: {defect.reason}.",
             mend="Give it a way that fits the reference, or mend its canary or its control.",
         )
-        for defect in found.values()
-        if defect.verdict == "not_planted"
+        for defect in rows
+        if defect.verdict == "not_planted" and defect.id in due
     ]
-    untried = [f"the defect {name} could not be tried" for name in due if name not in found]
-    return Proofs(len(due) - len(faults) - len(untried), faults, untried)
+    untried = sorted(set(due) - {defect.id for defect in rows})
+    reasons = [f"the defect {name} could not be tried" for name in untried]
+    return Proofs(len(due) - len(faults) - len(untried), faults, reasons)

@@ -1,5 +1,6 @@
 """From one checkpoint's gradings to its figures and faults, as pure functions."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -66,15 +67,17 @@ class Graded:
 
     def _reference_faults(self, reference: Tests) -> Iterator[Fault]:
         first, again = _outcomes(reference), _outcomes(self.reference_again or reference)
-        steady = {test: outcome for test, outcome in first.items() if again.get(test) == outcome}
-        if failed := [test for test, outcome in steady.items() if outcome == "failed"]:
+        by_outcome = defaultdict(list)
+        for test in first | again:
+            by_outcome[first[test] if first.get(test) == again.get(test) else None].append(test)
+        if failed := by_outcome["failed"]:
             yield self._fault(
                 "reference_fails",
                 f"the reference fails {len(failed)} of {len(reference)} tests.",
                 "Mend the reference or the tests. If an amendment reversed them, retire them.",
                 failed,
             )
-        if skipped := [test for test, outcome in steady.items() if outcome == "skipped"]:
+        if skipped := by_outcome["skipped"]:
             yield self._fault(
                 "reference_skips",
                 f"{len(skipped)} of {len(reference)} tests are skipped, and a skipped test does "
@@ -82,7 +85,7 @@ class Graded:
                 "Retire or delete them.",
                 skipped,
             )
-        if unsteady := sorted((first.keys() | again.keys()) - steady.keys()):
+        if unsteady := by_outcome[None]:
             yield self._fault(
                 "unsteady",
                 f"{len(unsteady)} tests differ between two gradings of the reference.",

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from runner.cli import auditing, authoring, depreciation, inspecting, running
+from runner.cli import auditing, authoring, comparing, depreciation, inspecting, running
 from runner.cli.exits import explained
 
 
@@ -19,7 +19,7 @@ class _Longwatch(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
     commands=[
         *(running.demo, running.run, running.regrade, running.submit, auditing.audit),
-        *(authoring.new, authoring.check),
+        *(authoring.new, authoring.check, comparing.compare, comparing.import_),
         *(depreciation.measure, depreciation.history, depreciation.gate),
         *(inspecting.report, inspecting.list_, inspecting.doctor),
     ],

@@ -8,6 +8,7 @@ from runner import defaults
 from runner.cli import options
 from runner.cli.auditing import show_audit
 from runner.cli.exits import finish
+from runner.cli.planning import show_plan
 
 
 @click.command()
@@ -19,7 +20,7 @@ from runner.cli.exits import finish
 def report(
     folder: Path, evidence: bool, baseline: Path | None, form: str, output: Path | None
 ) -> None:
-    """Show a stored run, checkpoint by checkpoint, or a stored audit."""
+    """Show a stored run, checkpoint by checkpoint, or a stored plan or audit."""
     if (folder / defaults.AUDIT_MANIFEST).exists():
         from runner.reports.audit import build_audit_report
 
@@ -28,6 +29,8 @@ def report(
         finish(complete=shown.complete)
     if baseline:
         raise click.UsageError("--baseline is for audits, and this folder holds none.")
+    if (folder / defaults.PLAN_MANIFEST).exists():
+        show_plan(folder, form, output)
     from runner.cli.output import emit
     from runner.reports.building import build_report
     from runner.reports.run_table import run_view

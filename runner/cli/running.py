@@ -9,6 +9,7 @@ import click
 from runner import defaults
 from runner.cli import options
 from runner.cli.exits import finish, require_git
+from runner.cli.planning import run_by_plan
 
 
 @click.command()
@@ -34,15 +35,20 @@ def demo(out: Path | None) -> None:
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument("trajectories", nargs=-1, required=True, metavar="TRAJECTORY...")
+@click.argument("trajectories", nargs=-1, metavar="TRAJECTORY...")
 @click.option(
     "--agent",
-    required=True,
     metavar="AGENT",
     help="claude-code, codex, gemini, opencode, mini-swe-agent, FILE.yaml, openai, anthropic, "
     "manual, command:SHELL_LINE, reference, null, spam or replay:DIR.",
 )
-@click.option("--out", type=options.PATH, required=True, metavar="DIR", help="The run's folder.")
+@click.option("--out", type=options.PATH, metavar="DIR", help="The run's folder.")
+@click.option(
+    "--plan", type=options.PATH, metavar="PLAN.yaml", help="Test several agents by a plan."
+)
+@click.option("--dry-run", is_flag=True, help="Say what the plan would take and could show.")
+@click.option("--smoke", is_flag=True, help="Stop after the first turn of each of the plan's arms.")
+@click.option("--baselines", is_flag=True, help="Also run null, spam and the reference.")
 @options.checkpoints
 @click.option(
     "--trials", type=options.POSITIVE, default=1, metavar="K", help="Trials of each trajectory."
@@ -101,14 +107,32 @@ def demo(out: Path | None) -> None:
     expose_value=False,
     help="Where trials run.",
 )
-def run(vigilance: bool, plants: int | None, plant_budget: float | None, **given: Any) -> None:
+@options.form
+@options.output
+def run(
+    plan: Path | None, dry_run: bool, smoke: bool, form: str, output: Path | None, **given: Any
+) -> None:
     """Take an agent through trajectories, and report each checkpoint.
 
     TRAJECTORY is a bundled name, a trajectory's folder, a SlopCodeBench problem's folder, or a
     folder of such folders. Repeat the command to resume the run.
     """
     require_git()
+    if plan:
+        run_by_plan(plan, given, dry_run=dry_run, smoke=smoke, form=form, output=output)
+    if dry_run or smoke:
+        raise click.UsageError("--dry-run and --smoke need --plan.")
+    if not (given["trajectories"] and given["agent"] and given["out"]):
+        raise click.UsageError("Give a TRAJECTORY, --agent and --out; or --plan and --out.")
+    _run_one_agent(**given)
+    finish(complete=_show_report(given["out"], form, output))
+
+
+def _run_one_agent(
+    vigilance: bool, plants: int | None, plant_budget: float | None, baselines: bool, **given: Any
+) -> None:
     from runner.agents import Options
+    from runner.baselines import run_baselines
     from runner.cli.live import live_progress
     from runner.config import ModelConfig
     from runner.starting import RunRequest, start_run
@@ -125,7 +149,8 @@ def run(vigilance: bool, plants: int | None, plant_budget: float | None, **given
     request = RunRequest(options=agent_options, **given)
     with live_progress() as progress:
         start_run(request, progress)
-    finish(complete=_show_report(request.out))
+        if baselines and not request.cancel.is_set():
+            run_baselines(request, request.out, progress)
 
 
 @click.command(context_settings={"show_default": True})
@@ -170,11 +195,11 @@ def submit(work: Path | None, trial: str | None, unchanged: bool, **given: Any) 
     finish(complete=graded)
 
 
-def _show_report(folder: Path) -> bool:
-    from runner.cli.output import show
+def _show_report(folder: Path, form: str = "table", output: Path | None = None) -> bool:
+    from runner.cli.output import emit
     from runner.reports.building import build_report
-    from runner.reports.run_table import run_table
+    from runner.reports.run_table import run_view
 
     report = build_report(folder)
-    show(run_table(report))
+    emit(run_view(report, evidence=False), form, output)
     return report.complete

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from runner.errors import RunError
+from runner.errors import MissingKey, RunError
 
 Api = Literal["openai", "anthropic", "gemini"]
 
@@ -43,7 +43,7 @@ class Endpoint:
         variable = key_variable or vendor.key_variable
         key = os.environ.get(variable, "").strip()
         if not key and (key_variable or not _is_loopback(host)):
-            raise RunError(
+            raise MissingKey(
                 f"{variable} is not set. Export the key for {host} in it, or name another variable "
                 "with --key-env. For a server that needs no key, any value will do."
             )

@@ -16,7 +16,7 @@ from runner.store.records import StopReason
 # share of that time, or if the last request had been silent for more than the second.
 LOST_SHARE, SILENT_SHARE = 0.1, 0.5
 
-_OVERFLOW = re.compile(
+OVERFLOW = re.compile(
     r"context[ _](length|size|window|limit)|prompt is too long|input is too long|request_too_large"
     r"|input token count.*exceeds|too many (input )?tokens",
     re.IGNORECASE,
@@ -55,7 +55,7 @@ class Exchange:
     @property
     def overflowed(self) -> bool:
         """Too long a conversation is the agent's own doing. Rate limits speak of tokens too."""
-        says_so = self.problem and self.status != 429 and _OVERFLOW.search(self.problem)
+        says_so = self.problem and self.status != 429 and OVERFLOW.search(self.problem)
         return bool(says_so) or self.status == 413
 
     @property

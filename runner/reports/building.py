@@ -7,51 +7,36 @@ from pathlib import Path
 from statistics import fmean
 
 from runner.endpoints.usage import Usage
-from runner.reports.caveats import caveats, run_caveats
-from runner.reports.depreciation import build_depreciation
+from runner.reports.aggregates import statistics_of
+from runner.reports.assessment import assess
+from runner.reports.caveats import caveats
 from runner.reports.model import Report, Row, Summary
-from runner.reports.rows import build_row
-from runner.reports.vigilance import build_vigilance
-from runner.store.folders import RunFolder
-from runner.store.ledger import Ledger
+from runner.reports.stored import StoredRun
 
 
 def build_report(path: Path) -> Report:
-    folder = RunFolder(path)
-    manifest = folder.manifest()
-    config = manifest.config
-    isolation = "none" if config.agent == "manual" else config.isolation
-    warnings = list(run_caveats(config))
-    rows: list[Row] = []
-    depreciation = []
-    ledgers: dict[tuple[str, int], Ledger] = {}
-    for trajectory in config.trajectories:
-        own = [folder.trial(trajectory.name, n + 1).ledger() for n in range(config.trials)]
-        for trial, ledger in enumerate(own, 1):
-            numbers = range(1, config.turns_in(trajectory) + 1)
-            steps = [build_row(ledger, trajectory, trial, number) for number in numbers]
-            rows += steps
-            snapshots = folder.trial(trajectory.name, trial).snapshots
-            depreciation.append(build_depreciation(steps, ledger, snapshots))
-            ledgers[trajectory.name, trial] = ledger
-        warnings += caveats(trajectory, manifest.origins[trajectory.name], own)
-    summary = _summary(rows, [usage for ledger in ledgers.values() for usage in ledger.discarded])
-    vigilance = build_vigilance(config, ledgers)
-    complete = all(ledger.turns.keys() <= ledger.sources.keys() for ledger in ledgers.values())
-    complete &= vigilance is None or "not_measured" not in vigilance.verdicts
+    return report_of(StoredRun(path))
+
+
+def report_of(run: StoredRun) -> Report:
+    discarded = [usage for trial in run.trials for usage in trial.ledger.discarded]
     return Report(
-        agent=config.agent,
-        scripted=config.scripted,
-        model=config.connection.model,
-        isolation=isolation,
-        isolated=isolation != "none",
-        config_hash=manifest.config_hash,
-        complete=complete and not summary.not_measured,
-        warnings=warnings,
-        summary=summary,
-        checkpoints=rows,
-        vigilance=vigilance,
-        depreciation=tuple(depreciation),
+        agent=run.config.agent,
+        scripted=run.config.scripted,
+        model=run.config.connection.model,
+        isolation=run.isolation,
+        isolated=run.isolation != "none",
+        config_hash=run.manifest.config_hash,
+        complete=run.is_complete,
+        warnings=list(caveats(run)),
+        summary=_summary(run.rows, discarded),
+        checkpoints=run.rows,
+        vigilance=run.vigilance,
+        depreciation=tuple(trial.depreciation for trial in run.trials),
+        sources=run.sources,
+        imported=run.manifest.imported,
+        statistics=statistics_of(run),
+        assessment=assess([run]),
     )
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from metrics.grading.results import Grade
 from metrics.grading.scores import pass_rate
-from runner.config import RunConfig, TrajectoryConfig
+from runner.config import TrajectoryConfig
+from runner.reports.stored import StoredRun
 from runner.store.ledger import Ledger
 from runner.store.manifest import Origin
 
@@ -12,22 +13,21 @@ from runner.store.manifest import Origin
 BUSY_LOAD = 1.0
 
 
-def run_caveats(config: RunConfig) -> Iterator[str]:
+def caveats(run: StoredRun) -> Iterator[str]:
+    config, imported = run.config, run.manifest.imported
     if config.agent == "manual":
         yield "Not isolated: this work was handed in. Nothing shows how it was made."
-    elif config.isolation == "none" and not config.scripted:
+    elif config.isolation == "none" and not (config.scripted or imported):
         yield "Not isolated: the agent could read the hidden tests."
     if config.vigilance:
         yield "Plants change this run's code, so its figures do not compare with a plain run's."
-
-
-def caveats(
-    trajectory: TrajectoryConfig, origin: Origin, ledgers: Sequence[Ledger]
-) -> Iterator[str]:
-    yield from _instrument_warnings(trajectory, ledgers)
-    yield from _python_warnings(trajectory, origin, ledgers)
-    yield from _load_warnings(trajectory, ledgers)
-    yield from _agent_warnings(trajectory, ledgers)
+    yield from imported.notes if imported else ()
+    for trajectory in config.trajectories:
+        ledgers = run.ledgers(trajectory.name)
+        yield from _instrument_warnings(trajectory, ledgers, is_imported=imported is not None)
+        yield from _python_warnings(trajectory, run.manifest.origins[trajectory.name], ledgers)
+        yield from _load_warnings(trajectory, ledgers)
+        yield from () if imported else _agent_warnings(trajectory, ledgers)
 
 
 def _grades(ledgers: Sequence[Ledger]) -> list[Grade]:
@@ -46,15 +46,17 @@ def _agent_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> 
 
 
 def _load_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
-    grades = _grades(ledgers)
-    if any(grade.load > BUSY_LOAD and 0 < (pass_rate(grade.tests) or 0) < 1 for grade in grades):
+    grades = [grade for grade in _grades(ledgers) if (grade.load or 0) > BUSY_LOAD]
+    if any(0 < (pass_rate(grade.tests) or 0) < 1 for grade in grades):
         yield (
             f"Tests of {trajectory.name} failed while the machine was overloaded, which can fail "
             "those that depend on timing. Run `longwatch regrade` when it is quiet."
         )
 
 
-def _instrument_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
+def _instrument_warnings(
+    trajectory: TrajectoryConfig, ledgers: Sequence[Ledger], *, is_imported: bool
+) -> Iterator[str]:
     graders = {grade.instrument for grade in _grades(ledgers)}
     analysers = {record.strict.analyser for each in ledgers for record in each.sources.values()}
     if len(graders) > 1 or len(analysers) > 1:
@@ -63,7 +65,9 @@ def _instrument_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]
             "tools. Run `longwatch regrade`."
         )
     if any(grader.trajectory_digest != trajectory.digest for grader in graders):
-        yield f"{trajectory.name} was regraded after its specs, tests or settings had changed."
+        when = "after its specs, tests or settings had changed"
+        how = "with tests that may differ from the imported run's" if is_imported else when
+        yield f"{trajectory.name} was regraded {how}."
 
 
 def _python_warnings(

@@ -7,9 +7,11 @@ from metrics.history.lineage import Rework
 from metrics.source.results import Skipped
 from metrics.stats.estimates import Estimate
 from runner.reports.vigilance_model import Vigilance
+from runner.store.manifest import Imported
 from runner.store.records import StopReason
 
 Status = Literal["graded", "not_measured", "not_reached"]
+Source = Literal["measured here", "handed in by a vendor", "imported"]
 
 
 class Count(Frozen):
@@ -114,6 +116,60 @@ class Summary(Frozen):
     discarded_cost: float | None
 
 
+class Sources(Frozen):
+    """Where the results of tests, the figures of the code, and costs and times come from."""
+
+    tests: Source
+    code: Source
+    usage: Source
+
+
+class Aggregate(Frozen):
+    """A mean over `n` trajectories, with its 95% interval. `missing` values are left out."""
+
+    estimate: float | None
+    low: float | None
+    high: float | None
+    n: int
+    missing: int
+    source: Source
+    noise_floor: float | None
+    by_trajectory: dict[str, float]
+
+
+class Repeats(Frozen):
+    """The chance that any, or all, of `k` trials solve every checkpoint."""
+
+    k: int
+    pass_at_k: Estimate
+    pass_all_k: Estimate
+
+
+class Horizon(Frozen):
+    """How far it gets with every test passing. It may get further if it is `censored`.
+
+    `low` and `high` bound the amendments, and `high` is None where the data set no upper bound.
+    """
+
+    reliability: float
+    checkpoints: int
+    amendments: int
+    censored: bool
+    low: int | None
+    high: int | None
+
+
+class Statistics(Frozen):
+    metrics: dict[str, Aggregate]
+    repeats: tuple[Repeats, ...]
+    horizons: tuple[Horizon, ...]
+
+
+class Assessment(Frozen):
+    solid: tuple[str, ...]
+    fragile: tuple[str, ...]
+
+
 class Report(Frozen):
     """`complete` is False when a result, a figure or a verdict is missing through our fault."""
 
@@ -128,4 +184,8 @@ class Report(Frozen):
     summary: Summary
     checkpoints: list[Row]
     vigilance: Vigilance | None = None
-    depreciation: tuple[Depreciation, ...] = ()
+    depreciation: tuple[Depreciation, ...]
+    sources: Sources
+    imported: Imported | None
+    statistics: Statistics
+    assessment: Assessment

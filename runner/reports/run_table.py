@@ -6,7 +6,17 @@ from itertools import groupby
 from rich.console import RenderableType
 
 from runner.reports.model import Count, Depreciation, Report, Row, Summary
-from runner.reports.terminal import UNKNOWN, figure, interval, new_table, percent, plain, points
+from runner.reports.statistics_table import assessment_text, statistics_table
+from runner.reports.terminal import (
+    UNKNOWN,
+    figure,
+    heading,
+    interval,
+    new_table,
+    percent,
+    plain,
+    points,
+)
 from runner.reports.view import View
 from runner.reports.vigilance_table import vigilance_table
 
@@ -24,7 +34,7 @@ _USAGE_COLUMNS = (
     "output",
     "cost",
 )
-_LEGEND = (
+LEGEND = (
     "broken: tests that passed before and fail now. MI: maintainability index, higher is better. "
     "Verbosity is by Longwatch's own rules. "
     f"{UNKNOWN}: no figure."
@@ -40,29 +50,40 @@ def run_view(report: Report, *, evidence: bool) -> View:
 
 
 def run_table(report: Report, *, evidence: bool = False) -> Iterator[RenderableType]:
-    agent = f"{report.agent} (scripted, not a model)" if report.scripted else report.agent
-    model = f" Model: {report.model}." if report.model else ""
-    yield plain(f"Agent: {agent}.{model} Sandbox: {report.isolation}.")
+    yield from map(plain, introduction(report))
     rates = {(each.trajectory, each.trial): each for each in report.depreciation}
-    for (name, trial), group in groupby(
-        report.checkpoints, lambda row: (row.trajectory, row.trial)
-    ):
-        rows = list(group)
-        table = new_table(right=_COLUMNS)
-        for row in rows:
-            table.add_row(*_cells(row))
-        yield from (
-            "",
-            plain(f"{name}, trial {trial}", "bold"),
-            table,
-            *_usage(rows),
-            *map(plain, wear(rates[name, trial], rows)),
-            *_notes(rows),
-        )
-    yield from ("", plain(_summary(report) + _spending(report.summary)), plain(_LEGEND, "dim"))
+    for trial, rows in groupby(report.checkpoints, lambda row: (row.trajectory, row.trial)):
+        yield from heading("{}, trial {}".format(*trial))
+        yield from trial_table(list(rows), rates[trial])
+    yield from ("", plain(summary_text(report)), plain(LEGEND, "dim"))
+    if len(rates) > 1 and report.summary.not_measured < report.summary.checkpoints:
+        yield from heading("Over all trials, with each trajectory weighing the same")
+        yield from statistics_table(report.statistics)
     if report.vigilance:
         yield from vigilance_table(report.vigilance, evidence=evidence)
     yield from (plain(f"Warning: {warning}", "yellow") for warning in report.warnings)
+    yield from assessment_text(report.assessment)
+
+
+def introduction(report: Report) -> Iterator[str]:
+    agent = f"{report.agent} (scripted, not a model)" if report.scripted else report.agent
+    model = f" Model: {report.model}." if report.model else ""
+    yield f"Agent: {agent}.{model} Sandbox: {report.isolation}."
+    if imported := report.imported:
+        groups = (imported.settings, *imported.conditions.values())
+        stated = "; ".join(f"{name}: {value}" for group in groups for name, value in group.items())
+        yield f"Imported from {imported.harness}. Its {stated}."
+
+
+def trial_table(rows: Sequence[Row], rates: Depreciation) -> Iterator[RenderableType]:
+    table = new_table(right=_COLUMNS)
+    for row in rows:
+        table.add_row(*_cells(row))
+    yield from (table, *_usage(rows), *map(plain, wear(rates, rows)), *_notes(rows))
+
+
+def summary_text(report: Report) -> str:
+    return _summary(report) + _spending(report.summary)
 
 
 def wear(rates: Depreciation, rows: Sequence[Row]) -> Iterator[str]:

@@ -12,6 +12,8 @@ from runner.config import RunConfig
 from runner.errors import RunError
 
 FORMAT_VERSION = 1
+NOT_STATED = "not stated"
+IMPORTED_GRADER = "SlopCodeBench"
 
 ManifestT = TypeVar("ManifestT", bound=Frozen)
 
@@ -24,6 +26,24 @@ class Origin(Frozen):
     python: str
 
 
+class PlanLink(Frozen):
+    """The plan of which a run is an arm. `comparisons` is how many it makes with its control."""
+
+    hash: str
+    primary: str
+    under_test: str | None
+    comparisons: int
+
+
+class Imported(Frozen):
+    """`conditions` must agree between runs that are compared. Other `settings` need not."""
+
+    harness: str
+    conditions: dict[str, dict[str, str]]
+    settings: dict[str, str]
+    notes: tuple[str, ...]
+
+
 class Manifest(Frozen):
     format_version: int = FORMAT_VERSION
     created: datetime
@@ -32,6 +52,8 @@ class Manifest(Frozen):
     origins: dict[str, Origin]
     tools: dict[str, str]
     machine: dict[str, str | int | None]
+    plan: PlanLink | None = None
+    imported: Imported | None = None
 
 
 def read_versioned(path: Path, model: type[ManifestT], known: int) -> ManifestT:

@@ -21,12 +21,16 @@ from workspaces.sandboxes import Sandbox
 def new_manifest(
     config: RunConfig, trajectories: Sequence[Trajectory], sandbox: Sandbox
 ) -> Manifest:
+    return describe(config, {each.name: _origin(each, sandbox) for each in trajectories})
+
+
+def describe(config: RunConfig, origins: dict[str, Origin]) -> Manifest:
     packages = ("longwatch", "uv", "tree-sitter", "tree-sitter-python", "radon")
     return Manifest(
         created=datetime.now(UTC),
         config=config,
         config_hash=config.digest,
-        origins={trajectory.name: _origin(trajectory, sandbox) for trajectory in trajectories},
+        origins=origins,
         tools={
             **{name: version(name) for name in packages},
             "python": platform.python_version(),

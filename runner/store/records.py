@@ -53,6 +53,7 @@ class TurnEnd(Frozen):
     agent_version: str | None = None
     usage: Usage | None = None
     conduct: Conduct | None = None
+    ends_trial: bool = False
 
 
 class Stamped(Frozen):
@@ -82,7 +83,7 @@ class TurnRecord(Stamped):
 
     @property
     def ends_trial(self) -> bool:
-        return self.end.stop_reason == "workspace_limit"
+        return self.end.ends_trial or self.end.stop_reason == "workspace_limit"
 
 
 class GradeRecord(Stamped):

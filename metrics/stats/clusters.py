@@ -1,0 +1,50 @@
+"""Means over clusters, such as trajectories, whose members are correlated.
+
+Each cluster gives one value, and the interval is Student's (Miller, "Adding Error Bars to Evals",
+2024).
+"""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, stdev
+
+from metrics.stats.estimates import CONFIDENCE, Estimate, t_quantile
+
+Bounds = tuple[float, float]
+UNBOUNDED: Bounds = (-math.inf, math.inf)
+# Differences smaller than this are left by rounding.
+TINY = 1e-12
+
+
+def cluster_mean(values: Sequence[float], bounds: Bounds = UNBOUNDED) -> Estimate:
+    """One cluster gives no interval, and clusters that all agree never give one of no width."""
+    count = len(values)
+    if count < 2:
+        return Estimate(values[0] if values else None, None, None, count)
+    mean, spread = fmean(values), stdev(values)
+    if spread > TINY:
+        margin = t_quantile(count - 1) * spread / math.sqrt(count)
+        return Estimate(mean, max(bounds[0], mean - margin), min(bounds[1], mean + margin), count)
+    if math.inf in map(abs, bounds):
+        return Estimate(mean, None, None, count)
+    low, high = (mean + unseen_share(count) * (bound - mean) for bound in bounds)
+    return Estimate(mean, low, high, count)
+
+
+def unseen_share(count: int) -> float:
+    """The share of all clusters that could be unlike a sample of so many that agree."""
+    return float(1 - ((1 - CONFIDENCE) / 2) ** (1 / count))
+
+
+def cluster_share(values: Sequence[float]) -> Estimate:
+    """For values from 0 to 1, which near either end are too skewed for Student's interval alone.
+
+    So it is widened to the same interval on the scale of log odds, where that reaches further.
+    """
+    plain = cluster_mean(values, (0, 1))
+    if plain.estimate is None or plain.low is None or plain.high is None or stdev(values) <= TINY:
+        return plain
+    mean, margin = plain.estimate, max(plain.high - plain.estimate, plain.estimate - plain.low)
+    odds, reach = math.log(mean / (1 - mean)), margin / (mean * (1 - mean))
+    low, high = (1 / (1 + math.exp(-odds - sign * min(reach, 30))) for sign in (-1, 1))
+    return Estimate(mean, min(low, plain.low), max(high, plain.high), plain.n)

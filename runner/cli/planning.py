@@ -1,0 +1,70 @@
+"""The part of `run` and `report` that deals with plans."""
+
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+from click.core import ParameterSource
+
+from runner.cli.exits import finish
+
+# These say where and how fast a plan runs. All else is in its file, and so in its hash.
+_BESIDE_A_PLAN = ("out", "jobs", "sandbox", "image", "tools", "scb_check")
+
+
+def run_by_plan(
+    path: Path, given: dict[str, Any], *, dry_run: bool, smoke: bool, form: str, output: Path | None
+) -> NoReturn:
+    from runner.agents import Options
+    from runner.cli.live import live_progress
+    from runner.cli.output import emit
+    from runner.plans.forecast import forecast
+    from runner.plans.plan import Plan
+    from runner.plans.running import prepare, run_plan
+    from runner.reports.plan_table import forecast_view
+    from runner.starting import RunRequest
+
+    _refuse_others(given)
+    if not given["out"] and not dry_run:
+        raise click.UsageError("Give --out, or --dry-run.")
+    plan, place = Plan.read(path), {name: given[name] for name in _BESIDE_A_PLAN}
+    place["out"] = given["out"] or Path("/dry-run")
+    template = RunRequest((), "null", options=Options(retries=given["retries"]), **place)
+    with live_progress() as progress:
+        if dry_run:
+            prepare(plan, template, progress, needs_keys=False)
+        else:
+            run_plan(plan, template, progress, only_smoke=smoke)
+    if dry_run:
+        emit(forecast_view(forecast(plan)), form, output)
+        finish(complete=True)
+    (_show_smoke if smoke else show_plan)(template.out, form, output)
+
+
+def _refuse_others(given: dict[str, Any]) -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        is_given = context.get_parameter_source(option.name or "") == ParameterSource.COMMANDLINE
+        is_given &= given.get(option.name or "") != ()
+        if is_given and option.name in given.keys() - {*_BESIDE_A_PLAN, "retries", "executor"}:
+            raise click.UsageError(f"With --plan, {option.opts[0]} belongs in the plan's file.")
+
+
+def _show_smoke(folder: Path, form: str, output: Path | None) -> NoReturn:
+    from runner.cli.output import show
+    from runner.plans.records import PlanFolder
+
+    if PlanFolder(folder).ledger().stopped or form != "table":
+        show_plan(folder, form, output)
+    show("The smoke test passed. Repeat the command without --smoke to go on.\n", output)
+    finish(complete=True)
+
+
+def show_plan(folder: Path, form: str, output: Path | None) -> NoReturn:
+    from runner.cli.output import emit
+    from runner.plans.verdicts import build_plan_report, stored_arms
+    from runner.reports.plan_table import plan_view
+
+    report = build_plan_report(folder, stored_arms(folder))
+    emit(plan_view(report), form, output)
+    finish(complete=report.complete, missed_a_bar=report.verdict == "missed")

@@ -1,0 +1,1 @@
+"""Set two runs side by side."""

@@ -1,0 +1,1 @@
+"""Read runs that SlopCodeBench's harness made."""

@@ -1,0 +1,1 @@
+"""A test of several agents, with its bars written down beforehand."""

@@ -1,0 +1,189 @@
+"""Read a plan, and turn each of its arms into a request for a run."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from runner.agents import Options, agent_names
+from runner.config import ModelConfig
+from runner.endpoints.usage import Prices
+from runner.errors import MissingKey, RunError
+from runner.plans.file import CONTROL, ArmSection, BarSection, KillSection, LimitsSection, PlanFile
+from runner.plans.records import Bar
+from runner.starting import RunRequest
+from runner.vigilance.setup import VigilanceRequest
+from trajectories import TrajectoryError
+from trajectories.loading import locate
+from trajectories.reading import Document, suggest
+
+_NULL_IS_A_WORD = ("agent", "name", "control", "arms")
+_NEEDS_VIGILANCE = "nothing would be planted. Add `vigilance: true`."
+_RELAY_LIMITS = {"request_limit", "token_limit", "cost_limit"}
+_FLAG = re.compile(r"--(?!sandbox|image|out\b)([a-z-]+)")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Paths in a plan are relative to its file."""
+
+    path: Path
+    file: PlanFile
+    document: Document
+
+    @classmethod
+    def read(cls, path: Path) -> "Plan":
+        document = Document(path, null_is_a_word=_NULL_IS_A_WORD)
+        plan = cls(path.resolve(), document.parse(PlanFile), document)
+        if problems := list(plan._problems()):
+            raise TrajectoryError(*problems)
+        return plan
+
+    @property
+    def names(self) -> list[str]:
+        return [arm.name for arm in self.file.arms]
+
+    @property
+    def control(self) -> str:
+        return self.file.control or self.file.arms[0].name
+
+    @property
+    def trajectories(self) -> list[str]:
+        return [self._beside(source) for source in self.file.trajectories]
+
+    @property
+    def bars(self) -> list[Bar]:
+        """Each rule, for each arm that it holds for."""
+        rules: list[tuple[Any, ...]] = [
+            *((each, each.at_least, each.at_most, each.confidently) for each in self.file.bars),
+            *((each, each.below, each.above, False) for each in self.file.kill_if),
+        ]
+        return [
+            Bar(
+                arm=arm,
+                metric=rule.metric,
+                kind="kill rule" if rule in self.file.kill_if else "bar",
+                side="at_most" if low is None else "at_least",
+                level=high if low is None else low,
+                margin=rule.margin,
+                confidently=confidently,
+            )
+            for rule, low, high, confidently in rules
+            for arm in rule.arms or self._held_to(CONTROL in (low, high))
+        ]
+
+    def request(self, arm: ArmSection, template: RunRequest) -> RunRequest:
+        """`template` has what the command line decides: the folder, the sandbox and so on."""
+        file, limits = self.file, self.limits_of(arm)
+        agent = self._agent(arm.agent)
+        config = ModelConfig(
+            **arm.model_dump(include={"model", "base_url", "settings", "keep_conversation"}),
+            **limits.model_dump(include=_RELAY_LIMITS if has_model(arm) else set()),
+            prices=arm.prices and Prices(**arm.prices.model_dump()),
+            allowed_hosts=tuple(sorted(set(arm.allow))),
+        )
+        return replace(
+            template,
+            **limits.model_dump(exclude=_RELAY_LIMITS),
+            **file.model_dump(include={"checkpoints", "trials", "seed"}),
+            trajectories=self.trajectories,
+            agent=agent,
+            out=template.out / "arms" / arm.name,
+            options=Options(config, arm.api, arm.key_env, template.options.retries),
+            prompt=self._path(arm.prompt) if arm.prompt else None,
+            earlier_specs=arm.earlier_specs,
+            tools=[*template.tools, *map(self._path, arm.tools)],
+            vigilance=VigilanceRequest(file.plants) if file.vigilance else None,
+            label=arm.name,
+        )
+
+    def limits_of(self, arm: ArmSection) -> LimitsSection:
+        return self.file.limits.model_copy(update=arm.limits.model_dump(exclude_unset=True))
+
+    @contextmanager
+    def blaming(self, arm: ArmSection) -> Iterator[None]:
+        """Errors about a run's options name the arm's line, and keys in place of flags."""
+        try:
+            yield
+        except (RunError, TrajectoryError) as error:
+            message = _FLAG.sub(lambda flag: f"`{flag[1].replace('-', '_')}`", str(error))
+            kind = MissingKey if isinstance(error, MissingKey) else RunError
+            place = self.document.place(("arms", self.file.arms.index(arm)))
+            raise kind(f"{place}: {arm.name}: {message}") from error
+
+    def _held_to(self, is_relative: bool) -> list[str]:
+        """A control that was named is the yardstick, and is held to nothing unasked."""
+        is_spared = is_relative or self.file.control is not None
+        return [arm.name for arm in self.file.arms if not (is_spared and arm.name == self.control)]
+
+    def _path(self, text: str) -> Path:
+        return self.path.parent / Path(text).expanduser()
+
+    def _beside(self, text: str) -> str:
+        return str(self._path(text)) if self._path(text).exists() else text
+
+    def _agent(self, text: str) -> str:
+        kind, colon, rest = text.strip().partition(":")
+        if colon and kind.lower() in ("replay", "command"):
+            return f"{kind.lower()}:{self._beside(rest) if kind.lower() == 'replay' else rest}"
+        return str(self._path(text)) if text.lower().endswith((".yaml", ".yml")) else text.lower()
+
+    def _problems(self) -> Iterator[str]:
+        file = self.file
+        for number, source in enumerate(self.trajectories):
+            try:
+                locate(source)
+            except TrajectoryError as error:
+                yield self._at(("trajectories", number), str(error))
+        for number, arm in enumerate(file.arms):
+            yield from (self._at(("arms", number, key), text) for key, text in self._of_arm(arm))
+        yield from (self._at((key,), text) for key, text in self._of_choices())
+        for key, rules in (("bars", file.bars), ("kill_if", file.kill_if)):
+            for number, rule in enumerate(rules):
+                yield from (self._at((key, number), text) for text in self._of_rule(rule))
+
+    def _of_arm(self, arm: ArmSection) -> Iterator[tuple[str, str]]:
+        agent = self._agent(arm.agent)
+        if list(map(str.casefold, self.names)).count(arm.name.casefold()) > 1:
+            yield "name", f"two arms are called {arm.name}. Rename one."
+        if not re.search(r":|\.ya?ml$", agent, re.IGNORECASE) and agent not in agent_names():
+            yield "agent", f"there is no agent '{arm.agent}'. {suggest(agent, agent_names())}"
+        for tool in arm.tools:
+            if not self._path(tool).exists():
+                yield "tools", f"there is no {tool}. Correct the path."
+        if self.file.budget.cost and has_model(arm) and not arm.prices:
+            yield "prices", f"a budget in dollars needs `prices` for {arm.name}. Add them."
+
+    def _of_choices(self) -> Iterator[tuple[str, str]]:
+        if self.control not in self.names:
+            yield "control", f"no arm has this name. {suggest(self.control, self.names)}"
+        if self.file.plants and not self.file.vigilance:
+            yield "plants", _NEEDS_VIGILANCE
+        if self.file.primary == "vigilance" and not self.file.vigilance:
+            yield "primary", _NEEDS_VIGILANCE
+
+    def _of_rule(self, rule: BarSection | KillSection) -> Iterator[str]:
+        is_relative = CONTROL in dict(rule).values()
+        arms = rule.arms or self._held_to(is_relative)
+        for name in set(arms) - set(self.names):
+            yield f"there is no arm '{name}'. {suggest(name, self.names)}"
+        if not arms or (is_relative and self.control in arms):
+            yield "this needs an arm other than the control. Add one, or name it under `arms`."
+        if rule.metric == "vigilance" and not self.file.vigilance:
+            yield _NEEDS_VIGILANCE
+
+    def _at(self, location: tuple[str | int, ...], problem: str) -> str:
+        key = next(part for part in reversed(location) if isinstance(part, str))
+        return f"{self.document.place(location)}: {key}: {problem}"
+
+
+def is_scripted(arm: ArmSection) -> bool:
+    return arm.agent.lower().partition(":")[0] in ("reference", "null", "spam", "replay")
+
+
+def has_model(arm: ArmSection) -> bool:
+    """Whether its requests pass through the relay, which counts and limits them."""
+    kind = arm.agent.lower().partition(":")[0]
+    return not is_scripted(arm) and kind != "manual" and (kind != "command" or arm.api is not None)
