@@ -102,12 +102,14 @@ def test_features_are_asked_of_the_provider(pinion):
 @pytest.mark.functionality
 def test_series_and_sole_ignore_provided_names(pinion):
     """Series, `sole`, holds and `update` go by a release's own name and version only"""
-    pinion.require({"mail": ["1.0.0", "1.1.0"]})
+    pinion.require({"mail": ["1.0.0", "1.1.0", "1.2.0"]})
+    pinion.publish("exim 1.2.0", provides={"mail": "1.2.0"})
     pinion.publish("mail 1.0.0", sole=True)
     pinion.publish("post 1.1.0", provides={"mail": "1.1.0"})
     pinion.publish("smtp 5.0.0", provides={"mail": "1.1.0"})
+    pinion.publish("smtp 6.0.0", provides={"mail": "1.2.0"})
     pinion.pin("mail 1.0.0")
-    assert pinion.lines() == ["mail 1.0.0", "post 1.1.0"]
+    assert pinion.lines() == ["exim 1.2.0", "mail 1.0.0", "post 1.1.0"]
 
 
 @pytest.mark.functionality
