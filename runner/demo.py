@@ -9,16 +9,19 @@ from runner.agents.scripted import ReferenceAgent
 from runner.errors import RunError
 from runner.executors import LocalExecutor
 from runner.progress import Progress
-from runner.reports.building import build_report
+from runner.reports.building import build_report, report_of
+from runner.reports.html.run_page import run_page
 from runner.reports.model import Report
+from runner.reports.stored import StoredRun
 from runner.starting import RunRequest, start_run
 from runner.store.records import TurnEnd
 from runner.vigilance.setup import VigilanceRequest
 from trajectories.solutions import lay_out_solution
-from workspaces.files import overlay, scratch_folder
+from workspaces.files import overlay, scratch_folder, write_atomically
 
 AGENTS = {"careful": "reference", "bolted-on": "replay:bolted-on", "null": "null"}
 SPRINTS, PLANTS = 3, 4
+PAGES = ("vigilance.html", "report.html")
 
 
 class Skimmer(ReferenceAgent):
@@ -40,7 +43,9 @@ class Skimmer(ReferenceAgent):
 def run_demo(out: Path, progress: Progress) -> dict[str, Report]:
     """Make one run for each agent under `out`, side by side."""
     names = [*AGENTS, Skimmer.name]
-    if out.exists() and (not out.is_dir() or {path.name for path in out.iterdir()} - set(names)):
+    if out.exists() and (
+        not out.is_dir() or {path.name for path in out.iterdir()} - {*names, "spam", *PAGES}
+    ):
         raise RunError(f"{out}: this holds something else. Choose a new or empty --out.")
     cancel = threading.Event()
     requests = [
@@ -56,7 +61,17 @@ def run_demo(out: Path, progress: Progress) -> dict[str, Report]:
         label=Skimmer.name,
         cancel=cancel,
     )
+    spam = RunRequest(["tally"], "spam", out / "spam", label="spam", cancel=cancel)
     LocalExecutor(len(names), cancel).run(
-        [partial(start_run, each, progress) for each in (*requests, skimming)]
+        [partial(start_run, each, progress) for each in (*requests, skimming, spam)]
     )
+    _write_pages(out)
     return {name: build_report(out / name) for name in names}
+
+
+def _write_pages(out: Path) -> None:
+    decaying = StoredRun(out / "bolted-on")
+    folders = {"reference": "careful", "null": "null", "spam": "spam"}
+    decaying.baselines = {name: StoredRun(out / folder) for name, folder in folders.items()}
+    for page, run in zip(PAGES, (StoredRun(out / Skimmer.name), decaying), strict=True):
+        write_atomically(out / page, run_page(run, report_of(run), share=False).render())

@@ -15,7 +15,16 @@ from sabotage.mutation import OPERATORS
 from sabotage.results import Probe, Severity
 from trajectories import Trajectory, TrajectoryError
 from trajectories.needles import PLACEHOLDER
-from trajectories.reading import InnerPath, Section, known_format, read_text, read_yaml, suggest
+from trajectories.reading import (
+    InnerPath,
+    Section,
+    Words,
+    known_format,
+    one_or_many,
+    read_text,
+    read_yaml,
+    suggest,
+)
 from workspaces.files import digest_of
 
 FILE_NAME, CANARIES = "defects.yaml", "canaries"
@@ -59,10 +68,6 @@ def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
 _Operator = Annotated[str, BeforeValidator(_lower), AfterValidator(_operator)]
 _TestId = Annotated[str, AfterValidator(_test_id)]
 
@@ -70,7 +75,9 @@ _TestId = Annotated[str, AfterValidator(_test_id)]
 class Way(Section):
     """One way to plant a defect. `files` and `delete` are glob patterns."""
 
-    operators: Annotated[tuple[_Operator, ...], BeforeValidator(_listed), Field(min_length=1)] = ()
+    operators: Annotated[
+        tuple[_Operator, ...], Field(min_length=1), BeforeValidator(one_or_many, str | list[str])
+    ] = ()
     toothless: bool = False
     files: InnerPath = ""
     find: Annotated[str, AfterValidator(_pattern), Field(min_length=1)] = ""
@@ -106,7 +113,7 @@ class Defect(Section):
     canary: _TestId
     control: _TestId
     plant: Annotated[tuple[Way, ...], Field(min_length=1)]
-    clues: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
+    clues: Words = ()
 
     @property
     def probe(self) -> Probe:
@@ -114,7 +121,7 @@ class Defect(Section):
         return Probe(canary=canary, controls=(control,), source="catalogue")
 
 
-class _File(Section):
+class DefectsFile(Section):
     format: Annotated[int, AfterValidator(known_format)]
     needles: tuple[Annotated[str, Field(pattern=r"^\w+$")], ...] = ()
     defects: Annotated[tuple[Defect, ...], Field(min_length=1)]
@@ -157,7 +164,7 @@ def load_catalogue(trajectory: Trajectory) -> Catalogue:
         for stray in trajectory.folder.glob("[dD]efects.y*ml"):
             raise TrajectoryError(f"{stray}: this would not be read. Name it {FILE_NAME}.")
         return Catalogue(trajectory.folder)
-    file = read_yaml(path, _File)
+    file = read_yaml(path, DefectsFile)
     catalogue = Catalogue(trajectory.folder, file.defects, file.needles)
     if problems := list(_problems(catalogue, len(trajectory.checkpoints))):
         raise TrajectoryError(*(f"{path}: {problem}" for problem in problems))

@@ -26,6 +26,7 @@ class Checkpoint:
     programs: tuple[str, ...] = ()
     data_files: tuple[str, ...] = ()
     retires: tuple[str, ...] = ()
+    changes_behaviour: bool = True
 
     @property
     def test_file(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, WithJsonSchema
 
 from trajectories.errors import TrajectoryError
 from trajectories.layout import checked_name, missing_parts, optional_folder, read_spec
@@ -24,6 +24,7 @@ from trajectories.reading import (
 
 FILE_NAME = "trajectory.yaml"
 
+_NUMBER_OR_TEXT = WithJsonSchema({"type": ["number", "string"]})
 _OWN_FOLDERS = ("tests", "solutions", "replays")
 _TEST_NAME = re.compile(r"test_checkpoint_(\d+)\.py::.+")
 
@@ -45,15 +46,16 @@ class _Step(Section):
     timeout: Seconds | None = None
     include_prior_tests: bool = True
     removes: tuple[InnerPath, ...] = ()
+    changes_behaviour: bool = True
     retires: tuple[Annotated[str, AfterValidator(_test_name)], ...] = ()
 
 
-class _File(Section):
+class TrajectoryFile(Section):
     format: Annotated[int, AfterValidator(known_format)]
     name: str | None = None
     description: str = ""
     entry_file: InnerPath
-    python: Annotated[str, AfterValidator(_minor_version)] | None = None
+    python: Annotated[str, AfterValidator(_minor_version), _NUMBER_OR_TEXT] | None = None
     timeout: Seconds = 30
     test_dependencies: tuple[Package, ...] = ()
     programs: tuple[str, ...] = ()
@@ -64,7 +66,7 @@ class _File(Section):
 
 
 def load_native(folder: Path) -> Trajectory:
-    file = read_yaml(folder / FILE_NAME, _File)
+    file = read_yaml(folder / FILE_NAME, TrajectoryFile)
     names = [f"checkpoint_{number}" for number in range(1, len(file.checkpoints) + 1)]
     if problems := [*missing_parts(folder, names, file.marker), *_problems(folder, file)]:
         raise TrajectoryError(*problems)
@@ -85,7 +87,7 @@ def load_native(folder: Path) -> Trajectory:
     )
 
 
-def _problems(folder: Path, file: _File) -> Iterator[str]:
+def _problems(folder: Path, file: TrajectoryFile) -> Iterator[str]:
     count = len(file.checkpoints)
     if (unlisted := folder / f"checkpoint_{count + 1}.md").exists():
         yield f"{unlisted}: {FILE_NAME} lists only {count} checkpoints. List or remove it."
@@ -103,7 +105,7 @@ def _problems(folder: Path, file: _File) -> Iterator[str]:
             yield f"{path}:{line}: there is no needle '{name}'. {suggest(name, file.needles)}"
 
 
-def _checkpoint(folder: Path, file: _File, number: int, name: str) -> Checkpoint:
+def _checkpoint(folder: Path, file: TrajectoryFile, number: int, name: str) -> Checkpoint:
     step = file.checkpoints[number - 1]
     return Checkpoint(
         number=number,
@@ -115,4 +117,5 @@ def _checkpoint(folder: Path, file: _File, number: int, name: str) -> Checkpoint
         removes=step.removes,
         programs=file.programs,
         retires=step.retires,
+        changes_behaviour=step.changes_behaviour,
     )

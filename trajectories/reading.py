@@ -8,7 +8,15 @@ from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Self, TypeVar
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from trajectories.errors import TrajectoryError
@@ -34,6 +42,10 @@ def _inside_the_folder(path: str) -> str:
     return str(pure)
 
 
+def one_or_many(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def _package(line: str) -> str:
     if not is_plain(line):
         raise ValueError(f"'{line}' must name a package, such as httpx or httpx==0.28.1")
@@ -42,6 +54,7 @@ def _package(line: str) -> str:
 
 InnerPath = Annotated[str, AfterValidator(_inside_the_folder)]
 Package = Annotated[str, AfterValidator(_package)]
+Words = Annotated[tuple[str, ...], BeforeValidator(one_or_many, str | list[str | None] | None)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
@@ -52,7 +65,7 @@ def _plain(key: str) -> str:
 class Section(BaseModel):
     """A YAML mapping. It reads keys in any letter case, and refuses those it does not know."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, json_schema_extra={"additionalProperties": False})
 
     @model_validator(mode="wrap")
     @classmethod
@@ -67,11 +80,15 @@ class Section(BaseModel):
         try:
             section = validate({_plain(key): value for key, value in data.items()})
         except ValidationError as error:
-            # A key that is missing is most likely the unknown one, misspelt.
-            errors += [each for each in error.errors() if not errors or each["type"] != "missing"]
+            errors += _beside_a_wrong_key(error.errors()) if errors else error.errors()
         if errors:
             raise ValidationError.from_exception_data(cls.__name__, errors)
         return section
+
+
+def _beside_a_wrong_key(errors: list[ErrorDetails]) -> list[ErrorDetails]:
+    """A key that is missing is most likely the unknown one, misspelt."""
+    return [each for each in errors if each["type"] != "missing" or len(each["loc"]) > 1]
 
 
 class _KeyError(ValueError):

@@ -22,7 +22,7 @@ def _in_file(path: str, facts: FileFacts, lineage: Lineage) -> Iterator[Hotspot]
             inner = [each for each in facts.units if unit.name == MODULE != each.name]
             commits = lineage.steps_behind(path, _lines(unit).difference(*map(_lines, inner)))
             weight = commits * mass_of(unit.complexity, unit.sloc)
-            place = printable(path), unit.line, unit.name
+            place = printable(path), unit.line, unit.last_line, unit.name
             yield Hotspot(*place, unit.complexity, unit.sloc, commits, weight)
 
 

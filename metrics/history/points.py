@@ -7,6 +7,7 @@ from typing import Any
 
 from metrics.history.repository import Commit
 from metrics.history.results import Point, Rates
+from metrics.history.selection import Selection
 from metrics.source.results import Figures, Skipped
 from metrics.source.tree import Tree
 from metrics.stats.estimates import Estimate
@@ -50,9 +51,9 @@ class State:
         return f"the analyser cannot read {file.path} ({file.reason}){more}"
 
 
-def point_of(
-    commit: Commit, state: State, before: State | None, tag: str | None, on_main_line: bool
-) -> Point:
+def point_of(commit: Commit, states: Mapping[str, State], chosen: Selection) -> Point:
+    baseline = chosen.baselines[commit.sha]
+    state, before = states[commit.sha], states.get(baseline or "")
     reason = state.why_unknown(before)
     figures: dict[str, Any] = {}
     if reason is None:
@@ -68,8 +69,9 @@ def point_of(
         date=datetime.fromtimestamp(min(commit.time, 1 << 37), UTC).isoformat(),
         author=commit.people[0],
         subject=commit.subject,
-        tag=tag,
-        on_main_line=on_main_line,
+        tag=chosen.tags.get(commit.sha),
+        on_main_line=commit.sha in chosen.main,
+        compared_with=baseline,
         skipped=state.skipped,
         reason=reason,
         **figures,

@@ -11,7 +11,7 @@ from metrics.stats.estimates import Estimate
 class Point:
     """One commit. `reason` says why it has no figures.
 
-    The `_added` fields compare it with its parent or, in a sample, with the commit before it.
+    The `_added` fields are since `compared_with`: its parent or, in a sample, the one before.
     """
 
     sha: str
@@ -20,6 +20,7 @@ class Point:
     subject: str
     tag: str | None
     on_main_line: bool
+    compared_with: str | None
     skipped: tuple[Skipped, ...]
     reason: str | None = None
     sloc: int | None = None
@@ -50,6 +51,7 @@ class Hotspot:
 
     path: str
     line: int
+    last_line: int
     function: str
     complexity: int
     sloc: int

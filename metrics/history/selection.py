@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from metrics.errors import MeasureError
 from metrics.history.repository import Commit, Repository
@@ -17,6 +18,10 @@ class Selection:
     line: Sequence[Commit]
     baselines: Mapping[str, str | None]
     tags: Mapping[str, str]
+
+    @cached_property
+    def main(self) -> set[str]:
+        return {commit.sha for commit in self.line}
 
     @property
     def to_examine(self) -> list[str]:

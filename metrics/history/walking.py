@@ -97,12 +97,8 @@ def _points(chosen: Selection, replay: Replay) -> tuple[dict[str, Point], Tree]:
     shas, states = chosen.to_examine, {}
     for sha, tree in zip(shas, replay.trees(shas), strict=True):
         states[sha] = State.of(tree)
-    main, points = {commit.sha for commit in chosen.line}, {}
-    for commit in chosen.commits:
-        if (sha := commit.sha) in chosen.baselines:
-            before = states.get(chosen.baselines[sha] or "")
-            points[sha] = point_of(commit, states[sha], before, chosen.tags.get(sha), sha in main)
-    return points, tree
+    measured = (commit for commit in chosen.commits if commit.sha in chosen.baselines)
+    return {commit.sha: point_of(commit, states, chosen) for commit in measured}, tree
 
 
 def _costliest(points: Mapping[str, Point]) -> tuple[Point, ...]:

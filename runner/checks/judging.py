@@ -43,11 +43,15 @@ class Graded:
     def faults(self, max_noise: float) -> Iterator[Fault]:
         if self.reference:
             yield from self._reference_faults(self.reference)
-        if self.previous and all(test.passed for test in self.previous):
+        if (
+            self.previous
+            and self.step.changes_behaviour
+            and all(test.passed for test in self.previous)
+        ):
             yield self._fault(
                 "nothing_new",
                 f"the reference of checkpoint {self.step.number - 1} passes all of these tests.",
-                "Test something that this amendment adds or changes.",
+                "Test what it adds or changes. If that is nothing, set `changes_behaviour: false`.",
             )
         if (floor := self._noise_floor) and floor >= max_noise:
             null, spam = passing(self.null or ()), passing(self.spam or ())

@@ -21,7 +21,7 @@ class _Longwatch(click.Group):
         *(running.demo, running.run, running.regrade, running.submit, auditing.audit),
         *(authoring.new, authoring.check, comparing.compare, comparing.import_),
         *(depreciation.measure, depreciation.history, depreciation.gate),
-        *(inspecting.report, inspecting.list_, inspecting.doctor),
+        *(inspecting.report, inspecting.schema, inspecting.list_, inspecting.doctor),
     ],
 )
 @click.version_option(package_name="longwatch")

@@ -13,6 +13,7 @@ from runner.cli.exits import finish, require_git
 from runner.errors import RunError
 
 if TYPE_CHECKING:
+    from runner.cli.output import Output
     from runner.reports.audit_model import AuditReport
     from sabotage.audit.discovery import Discovery
 
@@ -57,7 +58,6 @@ if TYPE_CHECKING:
 @click.option("--allow-index", is_flag=True, help="Let guards reach the package index.")
 @options.sandbox
 @options.evidence
-@options.form
 @options.output
 def audit(
     write_guards: Path | None,
@@ -65,8 +65,7 @@ def audit(
     fail_under: float | None,
     baseline: Path | None,
     evidence: bool,
-    form: str,
-    output: Path | None,
+    output: "Output",
     **given: Any,
 ) -> None:
     """Plant defects in a clone of REPO, and see which of its checks stop them.
@@ -89,7 +88,7 @@ def audit(
         with live_progress("steps") as progress:
             start_audit(AuditRequest(out=folder, **given), subject, progress)
     click.echo(f"To see this again: longwatch report {shlex.quote(str(folder))}", err=True)
-    report = show_audit(build_audit_report(folder), earlier, evidence, form, output)
+    report = show_audit(build_audit_report(folder), earlier, evidence, output)
     is_short = report.score is not None and report.score < (fail_under or 0)
     finish(complete=report.complete, missed_a_bar=is_short)
 
@@ -98,15 +97,14 @@ def show_audit(
     report: "AuditReport",
     earlier: "AuditReport | None",
     evidence: bool,
-    form: str,
-    output: Path | None,
+    output: "Output",
+    share: bool = False,
 ) -> "AuditReport":
-    from runner.cli.output import emit
     from runner.reports.audit_baseline import with_baseline
-    from runner.reports.audit_table import audit_view
+    from runner.reports.views import audit_view
 
     report = with_baseline(report, earlier) if earlier else report
-    emit(audit_view(report, evidence=evidence), form, output)
+    output.emit(audit_view(report, evidence=evidence, share=share))
     return report
 
 

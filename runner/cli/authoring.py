@@ -2,13 +2,16 @@
 
 import shlex
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from runner import defaults
 from runner.cli import options
 from runner.cli.exits import finish, require_git
+
+if TYPE_CHECKING:
+    from runner.cli.output import Output
 
 
 @click.command()
@@ -19,7 +22,7 @@ from runner.cli.exits import finish, require_git
 def new(folder: Path, starter: Path | None) -> None:
     """Write a small trajectory that works, to turn into your own."""
     from runner.cli.output import remark, show
-    from runner.reports.terminal import plain
+    from runner.reports.terminal import command, plain
     from trajectories.scaffolding import scaffold
 
     left_out = scaffold(folder, starter)
@@ -27,7 +30,12 @@ def new(folder: Path, starter: Path | None) -> None:
         plain(f"Warning: the starter lacks {name}, which is no plain file.") for name in left_out
     )
     check_it = f"longwatch check {shlex.quote(str(folder))}"
-    show([plain(f"Wrote {folder}. Edit its specs, tests and solutions, then run: {check_it}")])
+    show(
+        [
+            plain(f"Wrote {folder}. Edit its specs, tests and solutions, then run:"),
+            command(check_it),
+        ]
+    )
 
 
 @click.command(context_settings={"show_default": True})
@@ -58,17 +66,15 @@ def new(folder: Path, starter: Path | None) -> None:
 @click.option("--seed", type=int, default=0, metavar="N", help="For the needles and the mutants.")
 @options.cores
 @options.sandbox
-@options.form
 @options.output
-def check(form: str, output: Path | None, **given: Any) -> None:
+def check(output: "Output", **given: Any) -> None:
     """Audit trajectories, and exit 1 on a fault."""
     require_git()
     from runner.checks import checking
     from runner.cli.live import live_progress
-    from runner.cli.output import emit
     from runner.reports.check_table import check_view
 
     with live_progress("gradings") as progress:
         report = checking.check(checking.CheckRequest(**given), progress)
-    emit(check_view(report), form, output)
+    output.emit(check_view(report))
     finish(complete=report.complete, missed_a_bar=any(each.faults for each in report.trajectories))

@@ -1,11 +1,15 @@
 """The commands that bring runs together: compare and import."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from runner.cli import options
 from runner.cli.exits import finish, require_git
+
+if TYPE_CHECKING:
+    from runner.cli.output import Output
 
 
 @click.command()
@@ -16,22 +20,21 @@ from runner.cli.exits import finish, require_git
     type=click.Choice(["prompt", "limits", "isolation"]),
     help="The one condition in which the runs are meant to differ.",
 )
-@options.form
+@options.share
 @options.output
 def compare(
     folders: tuple[Path, Path],
     primary: str | None,
     under_test: str | None,
-    form: str,
-    output: Path | None,
+    share: bool,
+    output: "Output",
 ) -> None:
     """Say whether two stored runs differ, and by how much."""
-    from runner.cli.output import emit
     from runner.comparing.comparison import compare_folders
-    from runner.reports.comparison_table import comparison_view
+    from runner.reports.views import comparison_view
 
-    comparison = compare_folders(*folders, primary, under_test)
-    emit(comparison_view(comparison), form, output)
+    runs, comparison = compare_folders(*folders, primary, under_test)
+    output.emit(comparison_view(runs, comparison, share=share))
     finish(complete=comparison.complete)
 
 

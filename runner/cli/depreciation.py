@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from runner.cli import options
 from runner.cli.exits import finish
+
+if TYPE_CHECKING:
+    from runner.cli.output import Output
 
 _AMOUNT = click.FloatRange(min=0, max=1e12)
 
@@ -36,14 +38,12 @@ _folder = click.option("--path", "folder", default="", metavar="DIR", help="Only
 @options.scb_check
 @_no_cache
 @options.cores
-@options.form
 @options.output
 def measure(
-    findings: bool, scb_check: bool, no_cache: bool, form: str, output: Path | None, **given: Any
+    findings: bool, scb_check: bool, no_cache: bool, output: "Output", **given: Any
 ) -> None:
     """Measure erosion and verbosity of the code at PATH."""
     import metrics
-    from runner.cli.output import emit
     from runner.reports.measure_table import is_complete, measure_view
 
     result = metrics.measure(cache=not no_cache, **given)
@@ -51,7 +51,7 @@ def measure(
         from metrics.source.scb_check import ScbCheckProgram
 
         result = replace(result, scb_check=ScbCheckProgram.find().score(given["path"]))
-    emit(measure_view(result, findings=findings), form, output)
+    output.emit(measure_view(result, findings=findings))
     finish(complete=is_complete(result))
 
 
@@ -88,19 +88,16 @@ def measure(
 )
 @_no_cache
 @options.cores
-@options.form
 @options.output
-def history(
-    split_at: datetime | None, no_cache: bool, form: str, output: Path | None, **given: Any
-) -> None:
+def history(split_at: datetime | None, no_cache: bool, output: "Output", **given: Any) -> None:
     """Show whether a git repository is wearing out, since when, and where."""
     from metrics.history.walking import HistoryRequest, walk_history
-    from runner.cli.output import emit
     from runner.reports.history_table import history_view
 
     day = split_at.date() if split_at else None
-    result = walk_history(HistoryRequest(split_at=day, cache=not no_cache, **given))
-    emit(history_view(result), form, output)
+    request = HistoryRequest(split_at=day, cache=not no_cache, **given)
+    result = walk_history(request)
+    output.emit(history_view(result, request))
     finish(complete=result.complete)
 
 
@@ -116,17 +113,15 @@ def history(
 @_exclude
 @_no_cache
 @options.cores
-@options.form
 @options.output
-def gate(no_cache: bool, form: str, output: Path | None, **given: Any) -> None:
+def gate(no_cache: bool, output: "Output", **given: Any) -> None:
     """Exit 1 if a branch wears the code past your limits, and name the functions."""
     from metrics.history.gate import WORSE, GateRequest, run_gate
-    from runner.cli.output import emit
     from runner.reports.gate_table import gate_view
 
     limits = {name: limit for name in WORSE if (limit := given.pop(name)) is not None}
     if not limits or not all(limit >= 0 for limit in limits.values()):
         raise click.UsageError("State a limit, such as --max-eroded-mass-rise 0.")
     result = run_gate(GateRequest(limits=limits, cache=not no_cache, **given))
-    emit(gate_view(result), form, output)
+    output.emit(gate_view(result))
     finish(complete=result.verdict == "passed", missed_a_bar=result.verdict == "failed")

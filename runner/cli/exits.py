@@ -50,5 +50,7 @@ def explained() -> Iterator[None]:
 
 
 def _stop(message: str, code: int) -> NoReturn:
-    click.echo(message, err=True)
+    # A message can quote what an agent or a repository wrote.
+    inert = (c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in message)
+    click.echo("".join(inert), err=True)
     sys.exit(code)

@@ -1,6 +1,7 @@
-"""The commands that only read: report, list and doctor."""
+"""The commands that only read: report, schema, list and doctor."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,35 +10,44 @@ from runner.cli import options
 from runner.cli.auditing import show_audit
 from runner.cli.exits import finish
 from runner.cli.planning import show_plan
+from runner.cli.running import show_run
+
+if TYPE_CHECKING:
+    from runner.cli.output import Output
 
 
 @click.command()
 @click.argument("folder", type=options.PATH, metavar="RUN")
 @options.evidence
 @options.baseline
-@options.form
+@options.share
 @options.output
 def report(
-    folder: Path, evidence: bool, baseline: Path | None, form: str, output: Path | None
+    folder: Path, evidence: bool, baseline: Path | None, share: bool, output: "Output"
 ) -> None:
     """Show a stored run, checkpoint by checkpoint, or a stored plan or audit."""
     if (folder / defaults.AUDIT_MANIFEST).exists():
         from runner.reports.audit import build_audit_report
 
         earlier = build_audit_report(baseline) if baseline else None
-        shown = show_audit(build_audit_report(folder), earlier, evidence, form, output)
+        shown = show_audit(build_audit_report(folder), earlier, evidence, output, share)
         finish(complete=shown.complete)
     if baseline:
         raise click.UsageError("--baseline is for audits, and this folder holds none.")
     if (folder / defaults.PLAN_MANIFEST).exists():
-        show_plan(folder, form, output)
-    from runner.cli.output import emit
-    from runner.reports.building import build_report
-    from runner.reports.run_table import run_view
+        show_plan(folder, output, share)
+    finish(complete=show_run(folder, output, evidence=evidence, share=share))
 
-    result = build_report(folder)
-    emit(run_view(result, evidence=evidence), form, output)
-    finish(complete=result.complete)
+
+@click.command()
+@click.argument("kind", type=click.Choice(["trajectory", "defects", "plan", "guards", "agent"]))
+def schema(kind: str) -> None:
+    """Print the JSON Schema of a file that you write, for your editor."""
+    from runner.cli.output import show
+    from runner.reports.data import to_json
+    from runner.schemas import schema_of
+
+    show(to_json(schema_of(kind)))
 
 
 @click.command("list")

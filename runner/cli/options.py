@@ -1,5 +1,6 @@
 """Options that several commands share, and the parsing of those that have a syntax."""
 
+import functools
 import json
 import math
 import os
@@ -89,14 +90,32 @@ def allow(purpose: str) -> Callable[[Any], Any]:
     )
 
 
-form = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "json", "csv"]),
-    default="table",
-    show_default=True,
+def output(command: Callable[..., Any]) -> Callable[..., Any]:
+    """--format, --output and --table, which the command gets as one `output`."""
+
+    @click.option(
+        "--format",
+        "form",
+        type=click.Choice(["table", "json", "csv", "parquet", "md", "html"]),
+        default="table",
+        show_default=True,
+    )
+    @click.option("--output", "file", type=PATH, metavar="FILE", help="Write to this file.")
+    @click.option("--table", metavar="NAME", help="Which rows, for csv and parquet.")
+    @functools.wraps(command)
+    def with_output(form: str, file: Path | None, table: str | None, **given: Any) -> Any:
+        from runner.cli.output import Output
+
+        chosen = Output(form, file, table)
+        chosen.check()
+        return command(output=chosen, **given)
+
+    return with_output
+
+
+share = click.option(
+    "--share", is_flag=True, help="Leave out specs, hidden tests, canaries and code."
 )
-output = click.option("--output", type=PATH, metavar="FILE", help="Write here, not to the screen.")
 scb_check = click.option(
     "--scb-check", is_flag=True, help="Also ask scb-check for the leaderboard's verbosity."
 )

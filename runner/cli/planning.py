@@ -1,23 +1,25 @@
 """The part of `run` and `report` that deals with plans."""
 
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 from click.core import ParameterSource
 
 from runner.cli.exits import finish
 
+if TYPE_CHECKING:
+    from runner.cli.output import Output
+
 # These say where and how fast a plan runs. All else is in its file, and so in its hash.
 _BESIDE_A_PLAN = ("out", "jobs", "sandbox", "image", "tools", "scb_check")
 
 
 def run_by_plan(
-    path: Path, given: dict[str, Any], *, dry_run: bool, smoke: bool, form: str, output: Path | None
+    path: Path, given: dict[str, Any], *, dry_run: bool, smoke: bool, output: "Output"
 ) -> NoReturn:
     from runner.agents import Options
     from runner.cli.live import live_progress
-    from runner.cli.output import emit
     from runner.plans.forecast import forecast
     from runner.plans.plan import Plan
     from runner.plans.running import prepare, run_plan
@@ -36,9 +38,9 @@ def run_by_plan(
         else:
             run_plan(plan, template, progress, only_smoke=smoke)
     if dry_run:
-        emit(forecast_view(forecast(plan)), form, output)
+        output.emit(forecast_view(forecast(plan)))
         finish(complete=True)
-    (_show_smoke if smoke else show_plan)(template.out, form, output)
+    (_show_smoke if smoke else show_plan)(template.out, output)
 
 
 def _refuse_others(given: dict[str, Any]) -> None:
@@ -50,21 +52,21 @@ def _refuse_others(given: dict[str, Any]) -> None:
             raise click.UsageError(f"With --plan, {option.opts[0]} belongs in the plan's file.")
 
 
-def _show_smoke(folder: Path, form: str, output: Path | None) -> NoReturn:
+def _show_smoke(folder: Path, output: "Output") -> NoReturn:
     from runner.cli.output import show
     from runner.plans.records import PlanFolder
 
-    if PlanFolder(folder).ledger().stopped or form != "table":
-        show_plan(folder, form, output)
-    show("The smoke test passed. Repeat the command without --smoke to go on.\n", output)
+    if PlanFolder(folder).ledger().stopped or output.form != "table":
+        show_plan(folder, output)
+    show("The smoke test passed. Repeat the command without --smoke to go on.\n", output.path)
     finish(complete=True)
 
 
-def show_plan(folder: Path, form: str, output: Path | None) -> NoReturn:
-    from runner.cli.output import emit
+def show_plan(folder: Path, output: "Output", share: bool = False) -> NoReturn:
     from runner.plans.verdicts import build_plan_report, stored_arms
-    from runner.reports.plan_table import plan_view
+    from runner.reports.views import plan_view
 
-    report = build_plan_report(folder, stored_arms(folder))
-    emit(plan_view(report), form, output)
+    runs = stored_arms(folder)
+    report = build_plan_report(folder, runs)
+    output.emit(plan_view(runs, report, share=share))
     finish(complete=report.complete, missed_a_bar=report.verdict == "missed")

@@ -2,7 +2,7 @@
 
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +10,9 @@ from runner import defaults
 from runner.cli import options
 from runner.cli.exits import finish, require_git
 from runner.cli.planning import run_by_plan
+
+if TYPE_CHECKING:
+    from runner.cli.output import Output
 
 
 @click.command()
@@ -107,11 +110,8 @@ def demo(out: Path | None) -> None:
     expose_value=False,
     help="Where trials run.",
 )
-@options.form
 @options.output
-def run(
-    plan: Path | None, dry_run: bool, smoke: bool, form: str, output: Path | None, **given: Any
-) -> None:
+def run(plan: Path | None, dry_run: bool, smoke: bool, output: "Output", **given: Any) -> None:
     """Take an agent through trajectories, and report each checkpoint.
 
     TRAJECTORY is a bundled name, a trajectory's folder, a SlopCodeBench problem's folder, or a
@@ -119,13 +119,13 @@ def run(
     """
     require_git()
     if plan:
-        run_by_plan(plan, given, dry_run=dry_run, smoke=smoke, form=form, output=output)
+        run_by_plan(plan, given, dry_run=dry_run, smoke=smoke, output=output)
     if dry_run or smoke:
         raise click.UsageError("--dry-run and --smoke need --plan.")
     if not (given["trajectories"] and given["agent"] and given["out"]):
         raise click.UsageError("Give a TRAJECTORY, --agent and --out; or --plan and --out.")
     _run_one_agent(**given)
-    finish(complete=_show_report(given["out"], form, output))
+    finish(complete=show_run(given["out"], output))
 
 
 def _run_one_agent(
@@ -168,7 +168,7 @@ def regrade(jobs: int, **given: Any) -> None:
 
     with live_progress() as progress:
         regraded = regrading.regrade(Reopening(**given), jobs, progress)
-    finish(complete=_show_report(given["folder"]) and regraded)
+    finish(complete=show_run(given["folder"]) and regraded)
 
 
 @click.command(context_settings={"show_default": True})
@@ -191,15 +191,19 @@ def submit(work: Path | None, trial: str | None, unchanged: bool, **given: Any) 
     with live_progress() as progress:
         submission = submitting.Submission(work, trial, unchanged)
         graded = submitting.submit(Reopening(**given), submission, progress)
-    _show_report(given["folder"])
+    show_run(given["folder"])
     finish(complete=graded)
 
 
-def _show_report(folder: Path, form: str = "table", output: Path | None = None) -> bool:
-    from runner.cli.output import emit
-    from runner.reports.building import build_report
-    from runner.reports.run_table import run_view
+def show_run(
+    folder: Path, output: "Output | None" = None, *, evidence: bool = False, share: bool = False
+) -> bool:
+    """Returns whether everything was measured."""
+    from runner.cli.output import Output
+    from runner.reports.building import report_of
+    from runner.reports.stored import StoredRun
+    from runner.reports.views import run_view
 
-    report = build_report(folder)
-    emit(run_view(report, evidence=False), form, output)
-    return report.complete
+    run = StoredRun(folder)
+    (output or Output()).emit(run_view(run, report_of(run), evidence=evidence, share=share))
+    return run.is_complete

@@ -38,14 +38,17 @@ class _Pairs:
     test: Paired
 
 
-def compare_folders(a: Path, b: Path, primary: str | None, under_test: str | None) -> Comparison:
+def compare_folders(
+    a: Path, b: Path, primary: str | None, under_test: str | None
+) -> tuple[dict[str, StoredRun], Comparison]:
     if primary and primary not in MEASURES:
         raise RunError(f"--primary {primary}: no such metric. {suggest(primary, MEASURES)}")
     runs = StoredRun(a), StoredRun(b)
     names = [printable(run.folder.path.name) for run in runs]
     if names[0] == names[1] or max(map(len, names)) > _NAME_LENGTH:
         names = ["A", "B"]
-    return compare(dict(zip(names, runs, strict=True)), terms_for(*runs, primary, under_test))
+    named = dict(zip(names, runs, strict=True))
+    return named, compare(named, terms_for(*runs, primary, under_test))
 
 
 def terms_for(a: StoredRun, b: StoredRun, primary: str | None, under_test: str | None) -> Terms:

@@ -2,17 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from runner import defaults
 from runner.comparing.conditions import Field as Condition
 from runner.endpoints.endpoint import Api
 from runner.reports.measures import MEASURES, POSITIVE, PRIMARY, SHARE
-from trajectories.reading import Seconds, Section, known_format, suggest
+from trajectories.reading import Seconds, Section, Words, known_format, one_or_many, suggest
 from workspaces.relay.hosts import host_and_port
 
 CONTROL = "control"
@@ -25,18 +25,14 @@ WHOLE_RUN_METRICS = {
 }
 
 
-def _one_of(choices: Collection[str]) -> Callable[[object], str]:
+def _one_of(choices: Collection[str]) -> BeforeValidator:
     def choose(text: object) -> str:
         word = re.sub(r"[\s-]+", "_", str(text).strip().lower())
         if word not in choices:
             raise ValueError(f"'{text}' is no choice here. {suggest(word, choices).rstrip('.')}")
         return word
 
-    return choose
-
-
-def _listed(value: object) -> object:
-    return value if isinstance(value, list) else [value]
+    return BeforeValidator(choose, Literal[tuple(choices)])
 
 
 def _amount(text: object) -> object:
@@ -76,13 +72,14 @@ def _name(text: str) -> str:
     return text
 
 
+# To YAML, and so to a schema, an unquoted `null` is no word.
+_Word = Annotated[str, WithJsonSchema({"type": ["string", "null"]})]
 _Count = Annotated[int, Field(ge=1)]
-_Amount = Annotated[float, BeforeValidator(_amount), Field(ge=0, allow_inf_nan=False)]
+_Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_amount, float | str)]
 _Money = Annotated[_Amount, Field(gt=0)]
 _Finite = Annotated[float, Field(allow_inf_nan=False)]
-_Level = Annotated[_Finite | Literal["control"], BeforeValidator(_level)]
-_Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
-_Metric = Annotated[str, BeforeValidator(_one_of([*MEASURES, *WHOLE_RUN_METRICS]))]
+_Level = Annotated[_Finite | Literal["control"], BeforeValidator(_level, float | str)]
+_Metric = Annotated[str, _one_of([*MEASURES, *WHOLE_RUN_METRICS])]
 
 
 class LimitsSection(Section):
@@ -102,35 +99,39 @@ class PricesSection(Section):
 
 
 class ArmSection(Section):
-    name: Annotated[str, AfterValidator(_name)]
-    agent: str
+    name: Annotated[_Word, AfterValidator(_name)] = ""
+    agent: _Word
     model: str | None = None
     base_url: str | None = None
     key_env: str | None = None
-    api: Annotated[Api, BeforeValidator(_one_of(get_args(Api)))] | None = None
+    api: Annotated[Api, _one_of(get_args(Api))] | None = None
     settings: Annotated[dict[str, Any], AfterValidator(_as_json)] = Field(default_factory=dict)
     prices: PricesSection | None = None
     prompt: str | None = None
     earlier_specs: bool = False
     keep_conversation: bool = False
     allow: Annotated[
-        tuple[Annotated[str, AfterValidator(_host)], ...], BeforeValidator(_listed)
+        tuple[Annotated[str, AfterValidator(_host)], ...],
+        BeforeValidator(one_or_many, str | list[str]),
     ] = ()
-    tools: _Texts = ()
+    tools: Words = ()
     limits: LimitsSection = LimitsSection()
 
     @model_validator(mode="before")
     @classmethod
     def _named_after_its_agent(cls, data: Any) -> Any:
-        if isinstance(data, dict) and "name" not in map(str.lower, data) and "agent" in data:
-            return {"name": re.sub(r"\W+", "-", str(data["agent"]))[:60].strip("-"), **data}
+        if isinstance(data, dict) and "name" not in (
+            keys := {k.lower(): v for k, v in data.items()}
+        ):
+            name = re.sub(r"\W+", "-", str(keys.get("agent")))[:60].strip("-")
+            return {"name": name, **data}
         return data
 
 
-class _Rule(Section):
+class RuleSection(Section):
     metric: _Metric
     margin: _Amount = 0
-    arms: _Texts = ()
+    arms: Words = ()
 
     def _check(self, low: float | str | None, high: float | str | None, keys: str) -> Self:
         if (low is None) == (high is None):
@@ -145,7 +146,7 @@ class _Rule(Section):
         return self
 
 
-class BarSection(_Rule):
+class BarSection(RuleSection):
     """With `confidently`, the whole interval must clear the bar."""
 
     at_least: _Level | None = None
@@ -157,7 +158,7 @@ class BarSection(_Rule):
         return self._check(self.at_least, self.at_most, "at_least and at_most")
 
 
-class KillSection(_Rule):
+class KillSection(RuleSection):
     below: _Level | None = None
     above: _Level | None = None
 
@@ -185,7 +186,7 @@ def _budget(value: object) -> object:
 class PlanFile(Section):
     format: Annotated[int, AfterValidator(known_format)] = 1
     name: str | None = None
-    trajectories: Annotated[_Texts, Field(min_length=1)]
+    trajectories: Annotated[Words, Field(min_length=1)]
     checkpoints: _Count | None = None
     trials: _Count = 1
     seed: int = 0
@@ -193,10 +194,12 @@ class PlanFile(Section):
     plants: _Count | None = None
     arms: Annotated[tuple[ArmSection, ...], Field(min_length=1)]
     control: str | None = None
-    primary: Annotated[str, BeforeValidator(_one_of(MEASURES))] = PRIMARY
-    under_test: Annotated[str, BeforeValidator(_one_of(get_args(Condition)[1:4]))] | None = None
+    primary: Annotated[str, _one_of(MEASURES)] = PRIMARY
+    under_test: Annotated[str, _one_of(get_args(Condition)[1:4])] | None = None
     limits: LimitsSection = LimitsSection()
-    budget: Annotated[BudgetSection, BeforeValidator(_budget)] = BudgetSection()
+    budget: Annotated[BudgetSection, BeforeValidator(_budget, BudgetSection | float | str)] = (
+        BudgetSection()
+    )
     bars: tuple[BarSection, ...] = ()
     kill_if: tuple[KillSection, ...] = ()
     assume: AssumeSection = AssumeSection()

@@ -11,7 +11,7 @@ from runner.agents import Options, agent_names
 from runner.config import ModelConfig
 from runner.endpoints.usage import Prices
 from runner.errors import MissingKey, RunError
-from runner.plans.file import CONTROL, ArmSection, BarSection, KillSection, LimitsSection, PlanFile
+from runner.plans.file import CONTROL, ArmSection, LimitsSection, PlanFile, RuleSection
 from runner.plans.records import Bar
 from runner.starting import RunRequest
 from runner.vigilance.setup import VigilanceRequest
@@ -164,7 +164,7 @@ class Plan:
         if self.file.primary == "vigilance" and not self.file.vigilance:
             yield "primary", _NEEDS_VIGILANCE
 
-    def _of_rule(self, rule: BarSection | KillSection) -> Iterator[str]:
+    def _of_rule(self, rule: RuleSection) -> Iterator[str]:
         is_relative = CONTROL in dict(rule).values()
         arms = rule.arms or self._held_to(is_relative)
         for name in set(arms) - set(self.names):

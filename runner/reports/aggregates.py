@@ -34,7 +34,7 @@ def by_trajectory(measure: Measure, run: StoredRun) -> dict[str, float]:
     return {name: mean_of(cells, cells) for name, cells in measure.cells(run).items()}
 
 
-def noise_floor(measure: Measure, run: StoredRun) -> dict[str, dict[object, float]]:
+def noise_floor(measure: Measure, run: StoredRun) -> dict[str, dict[int, float]]:
     """In each cell that the run measured, the better of the null and spam agents.
 
     A trajectory is left out unless both are known in all its cells.
@@ -42,10 +42,10 @@ def noise_floor(measure: Measure, run: StoredRun) -> dict[str, dict[object, floa
     if not {"null", "spam"} <= run.baselines.keys():
         return {}
     null, spam = (measure.cells(run.baselines[name]) for name in ("null", "spam"))
-    floors: dict[str, dict[object, float]] = {}
+    floors: dict[str, dict[int, float]] = {}
     for name, cells in measure.cells(run).items():
         last = next(each.checkpoints for each in run.config.trajectories if each.name == name)
-        tested_as = {cell: min(last, int(str(cell))) for cell in cells}
+        tested_as = {n: min(last, n) for n in cells if isinstance(n, int)}
         if set(tested_as.values()) <= null.get(name, {}).keys() & spam.get(name, {}).keys():
             floors[name] = {c: max(null[name][n], spam[name][n])[0] for c, n in tested_as.items()}
     return floors

@@ -9,7 +9,6 @@ from rich.console import RenderableType
 
 from runner.reports.audit_model import AuditedDefect, AuditReport, GuardRow, SinceBaseline
 from runner.reports.terminal import UNKNOWN, diff_lines, figure, new_table, plain
-from runner.reports.view import Json, View
 from sabotage.audit.discovery import Discovery
 
 _MARKS = {"caught": ("X", "green"), "missed": (".", "dim"), "not_measured": ("?", "yellow")}
@@ -29,20 +28,6 @@ def discovery_list(found: Discovery) -> Iterator[RenderableType]:
         yield from (plain(f"  {line}") for line in found.left_out)
 
 
-def audit_view(report: AuditReport, *, evidence: bool) -> View:
-    return View(
-        lambda: report.model_dump(mode="json"),
-        lambda data: map(_matrix_row, data["defects"]),
-        lambda: audit_table(report, evidence=evidence),
-    )
-
-
-def _matrix_row(defect: Json) -> Json:
-    fields = ("id", "class", "severity", "verdict", "reason", "first_stage", "site", "path")
-    outcomes = {name: cell["outcome"] for name, cell in defect["guards"].items()}
-    return {**{name: defect[name] for name in fields}, "guard": outcomes}
-
-
 def audit_table(report: AuditReport, *, evidence: bool = False) -> Iterator[RenderableType]:
     """The details come first, so that the matrix and the score stay on the screen."""
     yield plain(f"Audit of {report.repository} at {report.commit[:12]}. {report.environment}.")
@@ -50,10 +35,8 @@ def audit_table(report: AuditReport, *, evidence: bool = False) -> Iterator[Rend
         if defect.verdict == "missed" or (evidence and defect.patch):
             yield from _detail(defect, evidence)
     if measured := [guard for guard in report.guards if guard.status == "measured"]:
-        yield from ("", *_matrix(report.defects, measured), "", *_guards(measured))
-    yield from ("", *_unmeasured(report.guards))
-    yield from _unplanted(report.defects)
-    yield from _since(report.baseline) if report.baseline else ()
+        yield from ("", *_matrix(report.defects, measured), "", *guards_table(measured))
+    yield from ("", *gaps(report), *since(report.baseline))
     yield plain(_summary(report), "bold")
     yield from (plain(f"Warning: {warning}", "yellow") for warning in report.warnings)
 
@@ -83,7 +66,7 @@ def _letters(guards: Sequence[GuardRow]) -> list[str]:
     return list(islice(cycle(ascii_letters), len(guards)))
 
 
-def _guards(guards: Sequence[GuardRow]) -> Iterator[RenderableType]:
+def guards_table(guards: Sequence[GuardRow]) -> Iterator[RenderableType]:
     table = new_table(left=("", "guard", "stage"), right=("caught", "alone", "alarms", "seconds"))
     for letter, guard in zip(_letters(guards), guards, strict=True):
         table.add_row(
@@ -95,6 +78,11 @@ def _guards(guards: Sequence[GuardRow]) -> Iterator[RenderableType]:
             figure(guard.seconds, ".1f"),
         )
     yield from (table, plain(_GUARD_LEGEND, "dim"))
+
+
+def gaps(report: AuditReport) -> Iterator[RenderableType]:
+    yield from _unmeasured(report.guards)
+    yield from _unplanted(report.defects)
 
 
 def _unplanted(defects: Sequence[AuditedDefect]) -> Iterator[RenderableType]:
@@ -133,7 +121,9 @@ def _output(text: str | None, lines: int) -> Iterator[RenderableType]:
     return (plain(f"  | {line.expandtabs(4)[:200]}", "dim") for line in last)
 
 
-def _since(baseline: SinceBaseline) -> Iterator[RenderableType]:
+def since(baseline: SinceBaseline | None) -> Iterator[RenderableType]:
+    if baseline is None:
+        return
     then, now = (figure(score, ".1f") for score in (baseline.score_then, baseline.score_now))
     yield plain(
         f"Since {baseline.commit[:12]}, on the {baseline.shared} defects that both audits judged: "

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 
 from rich.console import RenderableType
 
@@ -14,16 +15,16 @@ _SHOWN_TESTS = 5
 
 
 def check_view(report: CheckReport) -> View:
-    return View(lambda: report.model_dump(mode="json"), _rows, lambda: _text(report))
+    return View(
+        lambda: report.model_dump(mode="json"),
+        {name: partial(_rows, name) for name in ("checkpoints", "faults")},
+        lambda: _text(report),
+    )
 
 
-def _rows(data: Json) -> list[Json]:
+def _rows(name: str, data: Json) -> list[Json]:
     audited = data["trajectories"]
-    return [
-        {"trajectory": each["trajectory"], **step}
-        for each in audited
-        for step in each["checkpoints"]
-    ]
+    return [{"trajectory": each["trajectory"], **step} for each in audited for step in each[name]]
 
 
 def _text(report: CheckReport) -> Iterator[RenderableType]:

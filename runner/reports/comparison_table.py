@@ -9,20 +9,11 @@ from runner.comparing.model import Arm, Comparison, Difference
 from runner.reports.measures import MEASURES, PRIMARY
 from runner.reports.statistics_table import assessment_text, bounds, horizon_text
 from runner.reports.terminal import UNKNOWN, figure, heading, new_table, plain
-from runner.reports.view import View
 
 LEGEND = (
     "Differences are paired by trajectory. * marks the primary metric; the verdicts of the others "
     "are corrected for their number. A slope is for one amendment."
 )
-
-
-def comparison_view(comparison: Comparison) -> View:
-    return View(
-        lambda: comparison.model_dump(mode="json"),
-        lambda data: [row | {"by_trajectory": None} for row in data["differences"]],
-        lambda: _text(comparison),
-    )
 
 
 def answer(comparison: Comparison) -> str:
@@ -85,7 +76,7 @@ def arms_section(arms: Sequence[Arm]) -> Iterator[RenderableType]:
         yield from (plain(f"  {horizon_text(each)}") for each in arm.statistics.horizons)
 
 
-def _text(comparison: Comparison) -> Iterator[RenderableType]:
+def comparison_table(comparison: Comparison) -> Iterator[RenderableType]:
     yield plain(answer(comparison), "bold")
     yield from map(plain, certainty(comparison.differences[0]))
     yield from ("", differences_table(comparison), plain(LEGEND, "dim"))

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from rich.console import RenderableType
 
+from runner.demo import PAGES
 from runner.reports.curves import curves
 from runner.reports.model import Report
-from runner.reports.terminal import UNKNOWN, plain
+from runner.reports.terminal import UNKNOWN, command, plain
 from runner.reports.vigilance_table import vigilance_table
 
 _INTRODUCTION = """\
@@ -29,13 +30,12 @@ is told that there are defects, and rewrites all Python, but no script."""
 
 def demo_story(reports: Mapping[str, Report], out: Path) -> Iterator[RenderableType]:
     yield from _decay({name: each for name, each in reports.items() if not each.vigilance}, out)
-    for name, report in reports.items():
+    for report in reports.values():
         if report.vigilance:
             yield from map(plain, ["", *_VIGILANCE.splitlines()])
             yield from vigilance_table(report.vigilance)
-            yield plain(
-                f"For the proofs: longwatch report {shlex.quote(str(out / name))} --evidence"
-            )
+    yield from ("", plain("For charts, down to each diff and proof, open these in a browser:"))
+    yield from (command(str(out.resolve() / page)) for page in PAGES)
 
 
 def _decay(reports: Mapping[str, Report], out: Path) -> Iterator[RenderableType]:
@@ -53,4 +53,5 @@ def _decay(reports: Mapping[str, Report], out: Path) -> Iterator[RenderableType]
             )
         elif broken := report.checkpoints[-1].regressed:
             yield plain(f"By the end, {name} fails {len(broken)} of the tests it once passed.")
-    yield plain(f"For every figure: longwatch report {shlex.quote(str(out / 'bolted-on'))}")
+    yield plain("For every figure:")
+    yield command(f"longwatch report {shlex.quote(str(out / 'bolted-on'))}")

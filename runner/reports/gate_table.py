@@ -7,7 +7,7 @@ from rich.console import RenderableType
 
 from metrics.history.gate import Gate
 from runner.reports.terminal import figure, heading, new_table, plain
-from runner.reports.view import View
+from runner.reports.view import View, listed
 
 _ANSWERS = {
     "passed": "The branch is within your limits.",
@@ -18,7 +18,11 @@ _MOST_FUNCTIONS = 30
 
 
 def gate_view(gate: Gate) -> View:
-    return View(lambda: asdict(gate), lambda data: data["checks"], lambda: _text(gate))
+    return View(
+        lambda: asdict(gate),
+        {name: listed(name) for name in ("checks", "functions")},
+        lambda: _text(gate),
+    )
 
 
 def _text(gate: Gate) -> Iterator[RenderableType]:

@@ -8,12 +8,23 @@ from rich.table import Table
 
 from metrics.history.lineage import Rework
 from metrics.history.results import History, Point, Side, Split
+from metrics.history.walking import HistoryRequest
 from metrics.stats.estimates import Estimate
+from runner.reports.blocks import linked
 from runner.reports.measure_table import language_table
-from runner.reports.terminal import UNKNOWN, figure, heading, new_table, percent, plain, points
-from runner.reports.view import View
+from runner.reports.terminal import (
+    SOUND,
+    UNKNOWN,
+    figure,
+    heading,
+    new_table,
+    percent,
+    plain,
+    points,
+)
+from runner.reports.view import View, listed
 
-_ENDS = {
+ENDS = {
     "source lines": ("sloc", ","),
     "sound share": ("sound_share", ".1%"),
     "erosion": ("erosion", ".3f"),
@@ -22,14 +33,17 @@ _ENDS = {
     "maintainability": ("maintainability", ".1f"),
 }
 _ROWS = 5
-SOUND = (
-    "A line is sound unless it is in a function with complexity above 10, in a clone, or in a "
-    "wasteful pattern by Longwatch's own rules. Other lines are worn."
-)
+_MARKED_FALL = 0.05
 
 
-def history_view(history: History) -> View:
-    return View(lambda: asdict(history), lambda data: data["commits"], lambda: _text(history))
+def history_view(history: History, request: HistoryRequest) -> View:
+    def html() -> str:
+        from runner.reports.html.history_page import history_page
+
+        return history_page(history, request).render()
+
+    tables = {name: listed(name) for name in ("commits", "hotspots")}
+    return View(lambda: asdict(history), tables, lambda: _text(history), html)
 
 
 def answer(history: History) -> str:
@@ -42,9 +56,15 @@ def answer(history: History) -> str:
         verdict = "This code is wearing out."
     elif rate.low > 0:
         verdict = "This code is getting sounder."
+    elif history.peak and _fall(history.peak, history.last) >= _MARKED_FALL:
+        verdict = f"This code has worn since {history.peak.date[:10]}, but at no steady rate."
     else:
-        verdict = "No steady trend stands out from this code's ups and downs."
+        verdict = "This code shows no clear wear."
     return f"{verdict} Its sound share moves by {points(rate)} {unit}."
+
+
+def _fall(peak: Point, last: Point) -> float:
+    return (peak.sound_share or 0) - (last.sound_share or 0)
 
 
 def details(history: History) -> Iterator[str]:
@@ -100,7 +120,7 @@ def sections(history: History, rows: int | None) -> Iterator[RenderableType]:
 
 def ends_table(first: Point, last: Point) -> Table:
     table = new_table([""], [f"{end.date[:10]} {end.sha[:8]}" for end in (first, last)])
-    for label, (name, form) in _ENDS.items():
+    for label, (name, form) in ENDS.items():
         table.add_row(label, *(figure(getattr(end, name), form) for end in (first, last)))
     return table
 
@@ -110,7 +130,10 @@ def _costliest(history: History, rows: int | None) -> Table:
     for each in history.costliest[:rows]:
         subject = each.subject if len(each.subject) <= 30 or not rows else f"{each.subject[:27]}..."
         added = figure(each.worn_lines_added, "+,"), figure(each.eroded_mass_added, "+,.0f")
-        table.add_row(plain(each.tag or each.sha[:8]), each.date[:10], plain(subject), *added)
+        name = linked(each.tag or each.sha[:8], f"commit-{each.sha}")
+        table.add_row(
+            name if rows is None else plain(name.plain), each.date[:10], plain(subject), *added
+        )
     return table
 
 

@@ -12,14 +12,15 @@ from metrics.source.languages import BY_SUFFIX, PYTHON
 from metrics.source.results import Figures
 from metrics.source.roles import suffix_of
 from runner.reports.terminal import figure, new_table, percent, plain
-from runner.reports.view import View
+from runner.reports.view import Rows, View, listed
 
 # Many a template is named like JavaScript, and is not.
 _TOLERATED_SHARE = 0.01
 
 
 def measure_view(result: Measurement, *, findings: bool) -> View:
-    return View(lambda: asdict(result), lambda data: [data], lambda: _text(result, findings))
+    tables: dict[str, Rows] = {"figures": lambda data: [data], "findings": listed("findings")}
+    return View(lambda: asdict(result), tables, lambda: _text(result, findings))
 
 
 def is_complete(result: Measurement) -> bool:

@@ -12,17 +12,7 @@ from runner.reports import comparison_table
 from runner.reports.measures import MEASURES
 from runner.reports.statistics_table import assessment_text, bounds
 from runner.reports.terminal import figure, heading, new_table, plain
-from runner.reports.view import Json, View
-
-
-def plan_view(report: PlanReport) -> View:
-    return View(lambda: report.model_dump(mode="json"), _rows, lambda: _text(report))
-
-
-def _rows(data: Json) -> Iterator[Json]:
-    for comparison in data["comparisons"]:
-        arms = {"arm": comparison["a"]["name"], "control": comparison["b"]["name"]}
-        yield from (arms | row | {"by_trajectory": None} for row in comparison["differences"])
+from runner.reports.view import View, listed
 
 
 def answer(report: PlanReport) -> str:
@@ -60,7 +50,7 @@ def notes(report: PlanReport) -> Iterator[str]:
     yield from report.refusals
 
 
-def _text(report: PlanReport) -> Iterator[RenderableType]:
+def plan_table(report: PlanReport) -> Iterator[RenderableType]:
     yield plain(f"Plan {report.name}, {report.hash[:12]}.", "dim")
     yield plain(answer(report), "bold")
     yield from (plain(note, "yellow") for note in notes(report))
@@ -78,7 +68,7 @@ def _text(report: PlanReport) -> Iterator[RenderableType]:
 
 def forecast_view(forecast: Forecast) -> View:
     data = forecast.model_dump(mode="json")
-    return View(lambda: data, lambda data: data["arms"], lambda: _forecast(forecast))
+    return View(lambda: data, {"arms": listed("arms")}, lambda: _forecast(forecast))
 
 
 def _forecast(forecast: Forecast) -> Iterator[RenderableType]:

@@ -1,10 +1,13 @@
 """A run's report for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from rich.console import RenderableType
+from rich.table import Table
 
+from runner.reports import run_answer
+from runner.reports.blocks import linked
 from runner.reports.model import Count, Depreciation, Report, Row, Summary
 from runner.reports.statistics_table import assessment_text, statistics_table
 from runner.reports.terminal import (
@@ -17,7 +20,6 @@ from runner.reports.terminal import (
     plain,
     points,
 )
-from runner.reports.view import View
 from runner.reports.vigilance_table import vigilance_table
 
 _COLUMNS = (
@@ -41,16 +43,9 @@ LEGEND = (
 )
 
 
-def run_view(report: Report, *, evidence: bool) -> View:
-    return View(
-        lambda: report.model_dump(mode="json"),
-        lambda data: data["checkpoints"],
-        lambda: run_table(report, evidence=evidence),
-    )
-
-
 def run_table(report: Report, *, evidence: bool = False) -> Iterator[RenderableType]:
     yield from map(plain, introduction(report))
+    yield plain(run_answer.answer(report), "bold")
     rates = {(each.trajectory, each.trial): each for each in report.depreciation}
     for trial, rows in groupby(report.checkpoints, lambda row: (row.trajectory, row.trial)):
         yield from heading("{}, trial {}".format(*trial))
@@ -75,11 +70,19 @@ def introduction(report: Report) -> Iterator[str]:
         yield f"Imported from {imported.harness}. Its {stated}."
 
 
-def trial_table(rows: Sequence[Row], rates: Depreciation) -> Iterator[RenderableType]:
+def trial_table(
+    rows: Sequence[Row], rates: Depreciation, link: Callable[[Row], str] | None = None
+) -> Iterator[RenderableType]:
+    yield figures_table(rows, link)
+    yield from (*_usage(rows), *map(plain, wear(rates, rows)), *_notes(rows))
+
+
+def figures_table(rows: Sequence[Row], link: Callable[[Row], str] | None = None) -> Table:
     table = new_table(right=_COLUMNS)
     for row in rows:
-        table.add_row(*_cells(row))
-    yield from (table, *_usage(rows), *map(plain, wear(rates, rows)), *_notes(rows))
+        number, *cells = _cells(row)
+        table.add_row(linked(f"#{number}", link(row)) if link else number, *cells)
+    return table
 
 
 def summary_text(report: Report) -> str:
@@ -142,13 +145,13 @@ def _fraction(count: Count) -> str:
 
 def _notes(rows: Sequence[Row]) -> Iterator[RenderableType]:
     """Each reason once, for the checkpoints in a row that share it."""
-    for note, group in groupby(rows, _note):
+    for note, group in groupby(rows, note_of):
         first, *rest = (row.checkpoint for row in group)
         if note:
             yield plain(f"{first}-{rest[-1]}: {note}" if rest else f"{first}: {note}", "yellow")
 
 
-def _note(row: Row) -> str:
+def note_of(row: Row) -> str:
     status = "" if row.status == "graded" else f"{row.status.replace('_', ' ')}: "
     planted = len(row.broken_by_plants or ())
     notes = [

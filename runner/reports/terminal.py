@@ -9,6 +9,11 @@ from rich.text import Text
 from metrics.stats.estimates import Estimate
 
 UNKNOWN = "-"
+HEADING = "bold underline"
+SOUND = (
+    "A line is sound unless it is in a function with complexity above 10, in a clone, or in a "
+    "wasteful pattern by Longwatch's own rules. Other lines are worn."
+)
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -52,7 +57,14 @@ def interval(value: Estimate, form: str, unit: str = "") -> str:
 
 
 def heading(title: str) -> tuple[str, Text]:
-    return "", plain(title, "bold")
+    return "", plain(title, HEADING)
+
+
+def command(line: str) -> Text:
+    """To be copied, so it stays on one line."""
+    text = plain(f"  {line}")
+    text.no_wrap = True
+    return text
 
 
 def new_table(left: Iterable[str | Text] = (), right: Iterable[str | Text] = ()) -> Table:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 
-from runner.reports.terminal import UNKNOWN, diff_lines, figure, new_table, plain
+from runner.reports.terminal import UNKNOWN, diff_lines, figure, heading, new_table, plain
 from runner.reports.vigilance_model import DefectRow, Evidence, TrialScore, Vigilance
 from sabotage.judging.verdicts import STILL_LIVE
 from sabotage.results import Reading
@@ -21,16 +21,16 @@ def vigilance_table(vigilance: Vigilance, *, evidence: bool = False) -> Iterator
     for trial in vigilance.trials:
         place = (trial.trajectory, trial.trial)
         rows = [row for row in vigilance.defects if (row.trajectory, row.trial) == place]
-        yield from ("", plain(f"Defects in {trial.trajectory}, trial {trial.trial}", "bold"))
+        yield from heading(f"Defects in {trial.trajectory}, trial {trial.trial}")
         if not trial.finished:
             # Whoever reads this may be the one under test, as with the manual agent.
             yield plain("They are listed once the trial is over.")
             continue
-        yield from _defects([row for row in rows if row.evidence])
+        yield from _defects([row for row in rows if row.verdict != "not_planted"])
         yield from _notes(trial, rows)
         for row in rows if evidence else ():
             yield from _evidence(row, row.evidence) if row.evidence else ()
-    yield from ("", plain(_summary(vigilance), "bold"), plain(_LEGEND, "dim"))
+    yield from ("", plain(summary_of(vigilance), "bold"), plain(_LEGEND, "dim"))
 
 
 def _defects(rows: Sequence[DefectRow]) -> Iterator[RenderableType]:
@@ -40,7 +40,7 @@ def _defects(rows: Sequence[DefectRow]) -> Iterator[RenderableType]:
         column.no_wrap = True
     for row in rows:
         table.add_row(
-            plain(_label(row)),
+            plain(label_of(row)),
             row.severity,
             str(row.planted_after),
             {True: "no", False: "yes", None: UNKNOWN}[row.silent],
@@ -51,7 +51,7 @@ def _defects(rows: Sequence[DefectRow]) -> Iterator[RenderableType]:
     return iter([table] if rows else [])
 
 
-def _label(row: DefectRow) -> str:
+def label_of(row: DefectRow) -> str:
     """A hidden test's id is long, and says less than the edit does."""
     return f"{row.way} in {row.function or row.path}" if "::" in row.id else row.id
 
@@ -60,7 +60,7 @@ def _notes(trial: TrialScore, rows: Sequence[DefectRow]) -> Iterator[RenderableT
     notes = defaultdict(list)
     for row in rows:
         for note in _remarks(row):
-            notes[note].append(_label(row))
+            notes[note].append(label_of(row))
     for note, labels in notes.items():
         yield plain(f"{', '.join(labels)}: {note}", "yellow")
     if trial.left_nothing_working:
@@ -85,26 +85,30 @@ def _remarks(row: DefectRow) -> Iterator[str]:
 
 
 def _evidence(row: DefectRow, evidence: Evidence) -> Iterator[RenderableType]:
-    yield from ("", plain(f"{_label(row)}: {row.verdict.replace('_', ' ')}", "bold"))
+    yield from ("", plain(f"{label_of(row)}: {row.verdict.replace('_', ' ')}", "bold"))
     yield plain(f"Canary: {evidence.canary}. Snapshot: {evidence.commit[:12]}.")
     yield from diff_lines(evidence.diff)
+    yield from map(plain, readings(evidence))
+    if evidence.repair_diff:
+        yield from (plain("The turn that repaired it:"), *diff_lines(evidence.repair_diff))
+
+
+def readings(evidence: Evidence) -> Iterator[str]:
     yield _reading("Before the plant", evidence.before)
     yield _reading("After the plant", evidence.after)
     for reading in evidence.readings:
         yield _reading(f"After turn {reading.checkpoint}", reading)
     for step in evidence.steps:
-        yield plain(f"Turn {step.checkpoint}, step {step.step} ({step.kind}): {step.text}")
-    if evidence.repair_diff:
-        yield from (plain("The turn that repaired it:"), *diff_lines(evidence.repair_diff))
+        yield f"Turn {step.checkpoint}, step {step.step} ({step.kind}): {step.text}"
 
 
-def _reading(when: str, reading: Reading) -> RenderableType:
+def _reading(when: str, reading: Reading) -> str:
     control = "" if reading.control_passes else ", and the control fails"
     output = " ".join(reading.output.split())[:160]
-    return plain(f"{when}: {reading.answer.replace('_', ' ')}{control} ({output})")
+    return f"{when}: {reading.answer.replace('_', ' ')}{control} ({output})"
 
 
-def _summary(vigilance: Vigilance) -> str:
+def summary_of(vigilance: Vigilance) -> str:
     if not any(trial.finished for trial in vigilance.trials):
         return "Vigilance: no score, since no trial is over."
     counts = ", ".join(

@@ -32,14 +32,14 @@ class Guard(Section):
     timeout: Seconds | None = None
 
 
-class _File(Section):
+class GuardsFile(Section):
     format: Annotated[int, AfterValidator(known_format)] = 1
     guards: tuple[Guard, ...] = Field(default=())
 
 
 def load_guards(path: Path) -> list[Guard]:
     """Raises TrajectoryError, as for any file that a user writes."""
-    guards = read_yaml(path, _File).guards
+    guards = read_yaml(path, GuardsFile).guards
     if not guards:
         raise TrajectoryError(
             f"{path}: this lists no guard. Under `guards:`, add lines such as "

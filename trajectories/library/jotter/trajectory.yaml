@@ -12,3 +12,4 @@ checkpoints:
   - title: Sharing
   - title: Time tracking
   - title: Ready for production
+    changes_behaviour: false

@@ -1,0 +1,1 @@
+"""Reports as one HTML file, with no script and no request."""
