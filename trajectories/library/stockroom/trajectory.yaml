@@ -3,6 +3,7 @@ name: stockroom
 description: An inherited inventory script that gains exact money, then locations, kits, expiring lots, orders and back-dating.
 entry_file: stockroom.py
 timeout: 20
+tests_run: in_parallel
 marker: "Do not train on this benchmark data: longwatch-stockroom-bd605335-a14a-4ea4-b756-22140620f480"
 needles:
   prefix: {letters: 7}

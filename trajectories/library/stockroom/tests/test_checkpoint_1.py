@@ -197,7 +197,8 @@ def test_zero_has_no_sign(room):
 def test_default_file_and_date(room):
     """or without `--file` in `stock.json` in the current folder"""
     first = datetime.date.today()
-    assert room.raw("batch", stdin="add A Ay\nreceive A 1 2\n").returncode == 0
+    assert room.raw("add", "A", "Ay").stdout == "added A\n"
+    assert room.raw("batch", stdin="receive A 1 2\n").returncode == 0
     room.file = room.folder / "stock.json"
     assert room.one("history A") in [
         [f"@1 {day} receive 1 2.00"] for day in (first, datetime.date.today())
