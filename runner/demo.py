@@ -7,7 +7,7 @@ from pathlib import Path
 from runner.agents import Turn
 from runner.agents.scripted import ReferenceAgent
 from runner.errors import RunError
-from runner.executors import LocalExecutor
+from runner.pool import Pool
 from runner.progress import Progress
 from runner.reports.building import build_report, report_of
 from runner.reports.html.run_page import run_page
@@ -62,7 +62,7 @@ def run_demo(out: Path, progress: Progress) -> dict[str, Report]:
         cancel=cancel,
     )
     spam = RunRequest(["tally"], "spam", out / "spam", label="spam", cancel=cancel)
-    LocalExecutor(len(names), cancel).run(
+    Pool(len(names), cancel).run(
         [partial(start_run, each, progress) for each in (*requests, skimming, spam)]
     )
     _write_pages(out)

@@ -10,10 +10,6 @@ class RunError(Exception):
     """Bad input, found before anything was changed. The message names the mend."""
 
 
-class MissingKey(RunError):
-    """No variable holds the key of a model's endpoint."""
-
-
 class AgentUnavailable(Exception):
     """The agent could not take its turn, through no fault that a score should show."""
 

@@ -1,4 +1,4 @@
-"""Grade and measure a stored snapshot."""
+"""Grade and measure a snapshot, and append what was observed."""
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -7,11 +7,14 @@ from pathlib import Path
 from metrics import measure
 from metrics.grading.grader import Grader
 from metrics.source.scb_check import ScbCheckProgram
+from runner.commons import Commons, Graded
 from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
 from runner.store.records import GradeRecord, SourceRecord, TurnRecord
 from trajectories import Checkpoint
 from workspaces.snapshots import Snapshots
+
+_MOST_SHARES = 8
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Evaluation:
     folder: TrialFolder
     ledger: Ledger
     last: Checkpoint
+    commons: Commons
     scb_check: ScbCheckProgram | None = None
 
     def tested_as(self, checkpoint: Checkpoint) -> Checkpoint:
@@ -29,17 +33,24 @@ class Evaluation:
         return checkpoint if checkpoint.number <= self.last.number else self.last
 
     def grade(self, checkpoint: Checkpoint) -> None:
-        tree = self.ledger.turns[checkpoint.number].tree
-        with self.exported(tree) as solution:
-            grade, output = self.grader.grade(self.tested_as(checkpoint), solution, tree)
-        # Named after its ledger line, so that a regrading overwrites nothing.
-        path = self.folder.checkpoint(checkpoint.number) / f"tests-{self.ledger.length + 1}.txt"
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(output)
-        name = path.relative_to(self.folder.path).as_posix()
-        self.ledger.append(
-            GradeRecord(checkpoint=checkpoint.number, tree=tree, grade=grade, output=name)
+        """A first grading may reuse another of the very same things. A regrading never does."""
+        number, step = checkpoint.number, self.tested_as(checkpoint)
+        tree, grader, start = self.ledger.turns[number].tree, self.grader, self.ledger.start
+        sandbox = grader.environments.sandbox
+        machine = (sandbox.isolation, *sandbox.tools, grader.environments.interpreter)
+        limit = grader.limits.memory_bytes
+        key = (tree, grader.trajectory.digest, step.number, start and start.seed, machine, limit)
+        if number not in self.ledger.grades and (earlier := self.commons.recall(key)):
+            self._record(number, earlier, is_reused=True)
+            return
+        idle = self.commons.cores(at_least=0, at_most=(_MOST_SHARES - 1) * grader.can_share)
+        with self.exported(tree) as solution, idle as helpers:
+            grade, output = grader.grade(step, solution, tree, shares=1 + helpers)
+        place = "/".join(
+            [self.folder.path.parents[2].name, *self.folder.checkpoint(number).parts[-4:]]
         )
+        self.commons.remember(key, graded := Graded(grade, output, place))
+        self._record(number, graded, is_reused=False)
 
     def measure(self, checkpoint: Checkpoint) -> None:
         snapshots, turn = Snapshots(self.folder.snapshots), self.ledger.turns[checkpoint.number]
@@ -47,6 +58,21 @@ class Evaluation:
 
     def exported(self, tree: str) -> AbstractContextManager[Path]:
         return Snapshots(self.folder.snapshots).exported(tree)
+
+    def _record(self, number: int, graded: Graded, *, is_reused: bool) -> None:
+        with self.ledger.lock:
+            # Named after its ledger line, so that a regrading overwrites nothing.
+            path = self.folder.checkpoint(number) / f"tests-{self.ledger.length + 1}.txt"
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(graded.output)
+            record = GradeRecord(
+                checkpoint=number,
+                tree=self.ledger.turns[number].tree,
+                grade=graded.grade,
+                output=path.relative_to(self.folder.path).as_posix(),
+                reused_from=graded.place if is_reused else None,
+            )
+            self.ledger.append(record)
 
 
 def measured(

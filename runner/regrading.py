@@ -1,8 +1,10 @@
 """Grade and measure a run's snapshots again. No agent runs, and earlier results stay."""
 
+from dataclasses import replace
 from functools import partial
 
-from runner.executors import LocalExecutor
+from runner.commons import Commons
+from runner.pool import Pool
 from runner.progress import Progress
 from runner.reopening import Reopening, reopen
 from trajectories import Trajectory
@@ -11,15 +13,17 @@ from trajectories import Trajectory
 def regrade(request: Reopening, jobs: int, progress: Progress) -> bool:
     """False if anything could not be measured."""
     run, trajectories = reopen(request, progress)
+    run = replace(run, commons=Commons(jobs))
     is_imported = run.folder.manifest().imported is not None
     for trajectory in filter(run.has_changed, () if is_imported else trajectories):
         progress.warn(f"{trajectory.name} has changed since the run. Grading with today's tests.")
-    executor, results = LocalExecutor(jobs, run.sandbox.cancel), []
+    executor, results = Pool(jobs, run.sandbox.cancel), []
 
     def regrade_trial(trajectory: Trajectory, number: int) -> None:
         trial = run.trial(trajectory, number)
         progress.expect(len(trial.ledger.turns))
-        results.append(trial.regrade())
+        with run.commons.cores(at_least=1, at_most=1):
+            results.append(trial.regrade())
 
     with run.folder.writing():
         executor.run([partial(run.check_tests, each) for each in trajectories])

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from metrics.source.scb_check import ScbCheckProgram
 from runner.errors import RunError
-from runner.executors import cores_each
 from runner.isolation import ENGINES, choose_sandbox, secrets_of
+from runner.pool import cores_each
 from runner.progress import Progress
 from runner.run import Run
 from runner.starting import load_all

@@ -1,14 +1,14 @@
 """A configured run: it assembles each trial from its parts."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
 
 from metrics.errors import BrokenTests, GraderError
 from metrics.grading.grader import Grader
 from metrics.source.scb_check import ScbCheckProgram
 from runner.agents import Agent
+from runner.commons import Commons
 from runner.config import RunConfig, TrajectoryConfig
 from runner.errors import RunError
 from runner.evaluation import Evaluation
@@ -45,10 +45,11 @@ class Run:
     cores: int = 1
     scb_check: ScbCheckProgram | None = None
     permit: Callable[[RunConfig, Ledger], AbstractContextManager[bool]] = _always
+    commons: Commons = field(default_factory=Commons)
 
     def check_tests(self, trajectory: Trajectory) -> None:
         """Before a turn is paid for, refuse broken tests and warn of what the machine lacks."""
-        grader, last = self._grader(trajectory.resolved(0)), self._checkpoints(trajectory)[-1]
+        grader, last = self._grader(trajectory.resolved(0)), self.checkpoints_of(trajectory)[-1]
         python = grader.environments.interpreter
         if not python.satisfies(trajectory.python):
             self.progress.warn(
@@ -73,7 +74,8 @@ class Run:
         self, trajectory: Trajectory, number: int, agent: Agent, last: int | None = None
     ) -> None:
         trial = self.trial(trajectory, number)
-        trial.run(self.turns(trajectory, number, agent, trial.ledger), last)
+        with self.commons.cores(at_least=1, at_most=1):
+            trial.run(self.turns(trajectory, number, agent, trial.ledger), last)
 
     def turns(self, trajectory: Trajectory, number: int, agent: Agent, ledger: Ledger) -> Turns:
         seed = self.config.trial_seed(trajectory.name, number)
@@ -88,9 +90,9 @@ class Run:
         has_several = len(self.config.trajectories) > 1
         label = f"{self.label}: {trajectory.name}" if has_several else self.label
         label = label if self.label else trajectory.name
-        checkpoints, planting = self._checkpoints(trajectory), None
+        checkpoints, planting = self.checkpoints_of(trajectory), None
         evaluation = Evaluation(
-            self._grader(trajectory), folder, ledger, checkpoints[-1], self.scb_check
+            self._grader(trajectory), folder, ledger, checkpoints[-1], self.commons, self.scb_check
         )
         if config := self.config.vigilance:
             seed = self.config.trial_seed(trajectory.name, number)
@@ -106,7 +108,8 @@ class Run:
             planting=planting,
             progress=self.progress,
             retries=self.retries,
-            permit=partial(self.permit, self.config),
+            permit=self._permit,
+            overlaps=self._overlaps(trajectory),
         )
 
     def has_changed(self, trajectory: Trajectory) -> bool:
@@ -114,6 +117,19 @@ class Run:
         if vigilance and vigilance.catalogues[trajectory.name] != load_catalogue(trajectory).digest:
             return True
         return self._configured(trajectory).digest != trajectory.digest
+
+    @contextmanager
+    def _permit(self, ledger: Ledger) -> Iterator[bool]:
+        place = self.commons.turn_at(self.config.connection.base_url)
+        with place, self.permit(self.config, ledger) as is_permitted:
+            yield is_permitted
+
+    def _overlaps(self, trajectory: Trajectory) -> bool:
+        """Plants need the grade first. Without a sandbox, the agent could see the tests run."""
+        config = self.config
+        gains = not config.scripted and config.agent != "manual" and not config.vigilance
+        is_safe = self.sandbox.isolation != "none" and trajectory.tests_run != "alone"
+        return gains and is_safe and self.commons.has_room_to_overlap
 
     def _resolved(self, trajectory: Trajectory, number: int, ledger: Ledger) -> Trajectory:
         seed = self.config.trial_seed(trajectory.name, number)
@@ -123,7 +139,7 @@ class Run:
         environments = Environments(self.sandbox.python(trajectory.python), self.sandbox)
         return Grader(trajectory, environments, self.config.limits)
 
-    def _checkpoints(self, trajectory: Trajectory) -> Sequence[Checkpoint]:
+    def checkpoints_of(self, trajectory: Trajectory) -> Sequence[Checkpoint]:
         return trajectory.checkpoints[: self._configured(trajectory).checkpoints]
 
     def _configured(self, trajectory: Trajectory) -> TrajectoryConfig:

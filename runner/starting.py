@@ -1,8 +1,9 @@
 """Turn a request into a run, new or resumed."""
 
+import os
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,10 +11,13 @@ from pathlib import Path
 from metrics.source.scb_check import ScbCheckProgram
 from runner import defaults
 from runner.agents import Agent, Options, make_agent
+from runner.commons import Commons
 from runner.config import RunConfig, TrajectoryConfig
 from runner.errors import KeyRejected, RunError
-from runner.executors import Executor, LocalExecutor, cores_each
+from runner.executors import Executor, Task
+from runner.executors.protocol import LocalExecutor
 from runner.isolation import choose_sandbox, secrets_of
+from runner.pool import Pool, cores_each
 from runner.progress import Progress
 from runner.run import Run
 from runner.store.folders import RunFolder
@@ -36,7 +40,8 @@ class RunRequest:
     options: Options = field(default_factory=Options)
     checkpoints: int | None = None
     trials: int = 1
-    jobs: int = 1
+    executor: Executor = field(default_factory=lambda: LocalExecutor(1))
+    commons: Commons = field(default_factory=Commons)
     seed: int = 0
     prompt: Path | None = None
     earlier_specs: bool = False
@@ -55,13 +60,25 @@ class RunRequest:
 def start_run(request: RunRequest, progress: Progress) -> None:
     """Run all that `request.out` does not hold yet. Bad input is refused before any write."""
     run, trajectories, agent = assemble(request, progress)
-    folder, executor = run.folder, LocalExecutor(request.jobs, request.cancel)
+    folder = run.folder
     if not folder.holds(run.config):
-        executor.run([partial(run.check_tests, each) for each in trajectories])
+        check_tests(run, trajectories, request)
     with folder.writing():
         if not folder.holds(run.config):
             folder.create(new_manifest(run.config, trajectories, run.sandbox))
-        _run_trials(run, trajectories, agent, executor)
+        _run_trials(run, trajectories, agent, request)
+
+
+def check_tests(run: Run, trajectories: Sequence[Trajectory], request: RunRequest) -> None:
+    here = min(request.executor.capacity, os.cpu_count() or 1)
+    Pool(here, request.cancel).run([partial(run.check_tests, each) for each in trajectories])
+
+
+def run_tasks(tasks: Iterable[Task], request: RunRequest) -> None:
+    executor = request.executor
+    Pool(executor.capacity, request.cancel).run(
+        [partial(executor.run_trial, each) for each in tasks]
+    )
 
 
 def assemble(request: RunRequest, progress: Progress) -> tuple[Run, list[Trajectory], Agent]:
@@ -86,22 +103,31 @@ def assemble(request: RunRequest, progress: Progress) -> tuple[Run, list[Traject
     config = _configure(request, trajectories, agent, sandbox, progress)
     if config.vigilance:
         setup.check_surroundings(folder.path, config, sandbox, progress.warn)
-    cores = cores_each(min(request.jobs, request.trials * len(trajectories)))
+    cores = cores_each(min(request.executor.capacity, request.trials * len(trajectories)))
     peer = ScbCheckProgram.find() if request.scb_check else None
     retries = request.options.retries
-    run = Run(folder, config, sandbox, progress, request.label, retries, cores, peer)
+    run = Run(
+        folder,
+        config,
+        sandbox,
+        progress,
+        request.label,
+        retries,
+        cores,
+        peer,
+        commons=request.commons,
+    )
     return run, trajectories, agent
 
 
 def _run_trials(
-    run: Run, trajectories: Sequence[Trajectory], agent: Agent, executor: Executor
+    run: Run, trajectories: Sequence[Trajectory], agent: Agent, request: RunRequest
 ) -> None:
     run.progress.expect(run.config.trials * sum(map(run.config.turns_in, run.config.trajectories)))
     numbers = range(1, run.config.trials + 1)
     try:
-        executor.run(
-            [partial(run.run_trial, each, n, agent) for n in numbers for each in trajectories]
-        )
+        places = ((trajectory, number) for number in numbers for trajectory in trajectories)
+        run_tasks((Task(run, *place, agent, request.options) for place in places), request)
     except KeyRejected:
         run.progress.warn("The run has stopped. Mend the key, and repeat the command.")
 

@@ -1,7 +1,8 @@
 """The checkpoint loop, and what it does about each kind of failure."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import AbstractContextManager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from metrics.errors import GraderError
@@ -32,7 +33,8 @@ _Action = Callable[[Checkpoint], None]
 class Trial:
     """In a vigilance run, it has a `planting`, and its last checkpoint is the revelation.
 
-    Each turn is taken within a `permit`, by which a budget can stop the trial.
+    Each turn is taken within a `permit`, by which a budget can stop the trial. If it
+    `overlaps`, a checkpoint is graded while the agent works on the next.
     """
 
     label: str
@@ -43,20 +45,39 @@ class Trial:
     progress: Progress
     retries: int
     permit: Callable[[Ledger], AbstractContextManager[bool]]
+    overlaps: bool = False
 
     def run(self, turns: Turns, last: int | None = None) -> None:
         """Do whatever the ledger does not yet hold, up to the `last` checkpoint."""
-        for checkpoint in self.checkpoints[:last]:
-            number = checkpoint.number
-            if number not in self.ledger.turns and not self._take(turns, checkpoint):
-                break
-            for stage, action, done in self._observations():
-                if number not in done:
-                    self._try(stage, action, checkpoint)
-            self._announce(checkpoint)
-            if self.ledger.turns[number].ends_trial or not self._plant(checkpoint):
-                break
+        with ThreadPoolExecutor(1) as behind:
+            observing: list[Future[None]] = []
+
+            def observe_meanwhile(checkpoint: Checkpoint) -> None:
+                observing.append(behind.submit(self._observe, checkpoint))
+
+            for checkpoint in self.checkpoints[:last]:
+                if not self.step(turns, checkpoint, observe_meanwhile if self.overlaps else None):
+                    break
+        for observation in observing:
+            observation.result()
         self.progress.doing(self.label, None)
+
+    def step(self, turns: Turns, checkpoint: Checkpoint, observe: _Action | None = None) -> bool:
+        """One checkpoint. False if the trial ends here, or must wait."""
+        if not self._has_turn(turns, checkpoint):
+            return False
+        (observe or self._observe)(checkpoint)
+        return not self.ledger.turns[checkpoint.number].ends_trial and self._plant(checkpoint)
+
+    def lacks(self, checkpoint: Checkpoint) -> bool:
+        done = [self.ledger.turns, *(done for _, _, done in self._observations())]
+        return self._awaits_plants(checkpoint) or any(
+            checkpoint.number not in each for each in done
+        )
+
+    def permit_for(self, checkpoint: Checkpoint) -> AbstractContextManager[bool]:
+        is_taken = checkpoint.number in self.ledger.turns
+        return nullcontext(True) if is_taken else self.permit(self.ledger)
 
     def regrade(self) -> bool:
         """Observe every snapshot again. False if any of that failed."""
@@ -65,15 +86,22 @@ class Trial:
             if checkpoint.number in self.ledger.turns:
                 results = [self._try(*each[:2], checkpoint) for each in self._observations()]
                 done += results
-                self._announce(checkpoint, is_fresh=results[0])
+                self.announce(checkpoint, is_fresh=results[0])
         self.progress.doing(self.label, None)
         return all(done)
 
-    def _take(self, turns: Turns, checkpoint: Checkpoint) -> bool:
-        with self.permit(self.ledger) as is_permitted:
-            if is_permitted and not self._try("turn", turns.take, checkpoint):
-                self._announce(checkpoint)
+    def _has_turn(self, turns: Turns, checkpoint: Checkpoint) -> bool:
+        if checkpoint.number not in self.ledger.turns:
+            with self.permit(self.ledger) as is_permitted:
+                if is_permitted and not self._try("turn", turns.take, checkpoint):
+                    self.announce(checkpoint)
         return checkpoint.number in self.ledger.turns
+
+    def _observe(self, checkpoint: Checkpoint) -> None:
+        for stage, action, done in self._observations():
+            if checkpoint.number not in done:
+                self._try(stage, action, checkpoint)
+        self.announce(checkpoint)
 
     def _observations(self) -> Iterator[tuple[Stage, _Action, Container[int]]]:
         """What follows a turn, and the checkpoints for which the ledger has it."""
@@ -84,10 +112,13 @@ class Trial:
 
     def _plant(self, checkpoint: Checkpoint) -> bool:
         """False if the trial must wait: a turn without its plants would be money wasted."""
-        if self.planting is None or checkpoint.number > self.planting.schedule.moments:
-            return True
-        is_done = checkpoint.number in self.ledger.plantings
-        return is_done or self._try("plant", self.planting.plant, checkpoint)
+        if self.planting and self._awaits_plants(checkpoint):
+            return self._try("plant", self.planting.plant, checkpoint)
+        return True
+
+    def _awaits_plants(self, checkpoint: Checkpoint) -> bool:
+        moments = self.planting.schedule.moments if self.planting else 0
+        return checkpoint.number <= moments and checkpoint.number not in self.ledger.plantings
 
     def _try(self, stage: Stage, action: _Action, checkpoint: Checkpoint) -> bool:
         self.progress.doing(self.label, f"checkpoint {checkpoint.number}: {_ACTIVITY[stage]}")
@@ -96,7 +127,7 @@ class Trial:
             try:
                 action(checkpoint)
             except _NOT_THE_AGENTS_FAULT as error:
-                self._record_failure(stage, checkpoint, error)
+                self.record_failure(stage, checkpoint, error)
                 if isinstance(error, KeyRejected):
                     raise
                 tries += 1
@@ -111,7 +142,7 @@ class Trial:
             return self.retries
         return 0 if isinstance(error, AgentUnavailable) else 1
 
-    def _record_failure(self, stage: Stage, checkpoint: Checkpoint, error: Exception) -> None:
+    def record_failure(self, stage: Stage, checkpoint: Checkpoint, error: Exception) -> None:
         usage = error.usage if isinstance(error, AgentUnavailable) else None
         reason = str(error).encode(errors="backslashreplace").decode()
         self.progress.warn(f"{self.label}, checkpoint {checkpoint.number}: {reason}")
@@ -122,7 +153,7 @@ class Trial:
         except OSError as error:
             self.progress.warn(f"{self.label}: cannot write the ledger ({error.strerror})")
 
-    def _announce(self, checkpoint: Checkpoint, is_fresh: bool = True) -> None:
+    def announce(self, checkpoint: Checkpoint, is_fresh: bool = True) -> None:
         record = self.ledger.grades.get(checkpoint.number) if is_fresh else None
         result = "{}/{} tests pass".format(*count(record.grade.tests)) if record else "not measured"
         self.progress.done(self.label, f"checkpoint {checkpoint.number}: {result}")

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from runner.agents import Agent, Turn
 from runner.config import RunConfig
-from runner.store.folders import TrialFolder
+from runner.store.folders import RECEIPT, TrialFolder
 from runner.store.ledger import Ledger
 from runner.store.records import PlantRecord, StartRecord, TurnEnd, TurnRecord
 from runner.vigilance.delivery import deliver
@@ -23,7 +23,6 @@ from workspaces.sandboxes import Sandbox
 from workspaces.snapshots import Snapshot, Snapshots
 
 _PROMPT = "prompt.md"
-_RECEIPT = "unrecorded-turn.json"
 _GIT_BACKUP = "git-before-turn"
 
 
@@ -42,7 +41,7 @@ class Turns:
     def take(self, checkpoint: Checkpoint) -> None:
         previous = self.ledger.before(checkpoint.number) or self._start()
         records = self.folder.checkpoint(checkpoint.number)
-        receipt = records / _RECEIPT
+        receipt = records / RECEIPT
         end = self._finished_turn(receipt)
         if end is None:
             receipt.unlink(missing_ok=True)
@@ -120,7 +119,7 @@ class Turns:
             seed=self.seed,
             workspace=self.folder.workspace,
             records=records,
-            receipt=records / _RECEIPT,
+            receipt=records / RECEIPT,
             earlier_records=self.folder.checkpoint(checkpoint.number - 1),
             sandbox=self.sandbox,
             limits=config.limits,

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from collections import Counter
 from contextlib import contextmanager
 
 import pytest
@@ -63,7 +64,8 @@ def test_killed_again_and_again(undisturbed, calc, out, tmp_path):
         kills += 1
     assert kills
     assert scores(report(out)["checkpoints"]) == expected
-    assert [line["kind"] for line in ledger_of(out)] == ["start", *["turn", "grade", "source"] * 2]
+    kinds = Counter(line["kind"] for line in ledger_of(out))
+    assert kinds == {"start": 1, "turn": 2, "grade": 2, "source": 2}
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,9 @@ from typing import Literal
 from trajectories.needles import Needle, draw, resolve, resolve_copy
 from workspaces.files import digest_of, overlay
 
+# In any order and several at once; one after another; or that, and with no turn going on.
+TestsRun = Literal["in_parallel", "in_order", "alone"]
+
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -52,6 +55,7 @@ class Trajectory:
     assets: Mapping[str, str] = field(default_factory=dict)
     marker: str | None = None
     not_in_specs: tuple[str, ...] = ()
+    tests_run: TestsRun = "in_order"
     needles: Mapping[str, Needle] = field(default_factory=dict)
     drawn: Mapping[str, str] = field(default_factory=dict)
     as_written: "Trajectory | None" = field(default=None, repr=False)

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, WithJsonSchema
 
 from trajectories.errors import TrajectoryError
 from trajectories.layout import checked_name, missing_parts, optional_folder, read_spec
-from trajectories.model import Checkpoint, Trajectory
+from trajectories.model import Checkpoint, TestsRun, Trajectory
 from trajectories.needles import Needle, undeclared
 from trajectories.reading import (
     InnerPath,
@@ -61,6 +61,7 @@ class TrajectoryFile(Section):
     programs: tuple[str, ...] = ()
     marker: Annotated[str, Field(min_length=16)] | None = None
     not_in_specs: tuple[str, ...] = ()
+    tests_run: TestsRun = "in_order"
     needles: dict[Annotated[str, Field(pattern=r"^\w+$")], Needle] = Field(default_factory=dict)
     checkpoints: Annotated[tuple[_Step, ...], Field(min_length=1)]
 
@@ -82,6 +83,7 @@ def load_native(folder: Path) -> Trajectory:
         test_dependencies=file.test_dependencies,
         starter=optional_folder(folder / "starter"),
         marker=file.marker,
+        tests_run=file.tests_run,
         not_in_specs=file.not_in_specs,
         needles=file.needles,
     )

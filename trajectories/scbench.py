@@ -7,7 +7,7 @@ from pydantic import Field
 
 from trajectories.errors import TrajectoryError
 from trajectories.layout import checked_name, missing_parts, optional_folder, read_spec
-from trajectories.model import Checkpoint, Trajectory
+from trajectories.model import Checkpoint, TestsRun, Trajectory
 from trajectories.reading import InnerPath, Package, Seconds, Section, read_yaml
 
 FILE_NAME = "config.yaml"
@@ -19,6 +19,17 @@ _PROGRAMS = {
     "dynamic_buffer": {"node": 1, "g++": 3, "cargo": 3, "rustc": 3},
     "mocked_http": {"redis-server": 3},
     "test_translator": {"node": 1, "ts-node": 1, "g++": 6, "rustc": 6},
+}
+# The first have no server, clock or shared state, and give the same results in shares. The others
+# start servers or watch the clock.
+_TESTS_RUN: dict[str, TestsRun] = {
+    **dict.fromkeys(("code_search", "dag_execution", "database_migration"), "in_parallel"),
+    **dict.fromkeys(("etl_pipeline", "file_backup", "log_query", "xjq"), "in_parallel"),
+    **dict.fromkeys(("cfgpipe", "datagate", "dynamic_config_service_api", "recli"), "alone"),
+    **dict.fromkeys(("eve_market_tools", "execution_server", "mocked_http", "mvvault"), "alone"),
+    **dict.fromkeys(
+        ("pwd_manager", "rejector", "sheeteval", "textdrop", "trajectory_api"), "alone"
+    ),
 }
 # Files so large that a mirrored copy may lack them.
 _DATA_FILES = {
@@ -80,6 +91,7 @@ def load_scbench(folder: Path) -> Trajectory:
         entry_file=f"{file.entry_file}.py",
         checkpoints=tuple(_checkpoint(folder, file, n, name) for n, name in enumerate(names, 1)),
         python=PYTHON,
+        tests_run=_TESTS_RUN.get(file.name, "in_order"),
         test_dependencies=(*_ALWAYS_INSTALLED, *file.test_dependencies),
         assets={name: asset.path for name, asset in file.static_assets.items()},
     )

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from metrics.errors import BrokenTests, GraderError
@@ -11,7 +11,8 @@ from metrics.grading.completion import broken_tests, file_of, run_to_end
 from metrics.grading.recording import Session
 from metrics.grading.results import GRADER_VERSION, Grade, HiddenTest, Instrument
 from metrics.grading.scores import group_of
-from metrics.grading.session import Bench
+from metrics.grading.session import Bench, Rig
+from metrics.grading.shares import run_in_shares
 from trajectories import Checkpoint, Trajectory
 from trajectories.model import names_test
 from workspaces.files import scratch_folder
@@ -29,6 +30,12 @@ class Grader:
     environments: Environments
     limits: Limits
 
+    @property
+    def can_share(self) -> bool:
+        """Each share needs a network of its own, or two could fight over a fixed port."""
+        is_isolated = self.environments.sandbox.isolation != "none"
+        return is_isolated and self.trajectory.tests_run == "in_parallel"
+
     def check(self, last: Checkpoint) -> None:
         """Raise BrokenTests unless pytest can collect the tests of each checkpoint up to `last`."""
         for problem in self.problems(last):
@@ -39,7 +46,7 @@ class Grader:
         files = [step.test_file for step in self.trajectory.checkpoints[: last.number]]
         with scratch_folder() as nothing:
             bench = self._bench(last, nothing, self._bare_environment())
-            session = bench.run(files, "--collect-only")
+            session = replace(bench, rig=Rig(keeps_bytecode=True)).run(files, "--collect-only")
         return list(broken_tests(session, self.trajectory.tests, files)) or [
             f"{self.trajectory.folder}: `retires` names {name}, and there is no such test"
             for name in self.trajectory.retired(last)
@@ -63,14 +70,18 @@ class Grader:
             job = Job(["sh", "-c", script, "sh", *checkpoint.programs], nowhere)
             return self.environments.sandbox.run(job).stdout.decode().splitlines()
 
-    def grade(self, checkpoint: Checkpoint, solution: Path, digest: str) -> tuple[Grade, bytes]:
+    def grade(
+        self, checkpoint: Checkpoint, solution: Path, digest: str, shares: int = 1
+    ) -> tuple[Grade, bytes]:
         """The grade and pytest's output. `digest` stands for the solution's content in caches.
 
         Raises GraderError or WorkspaceError when the result would say nothing about the solution.
         """
         started = time.monotonic()
         bench, install_output = self.set_up(checkpoint, solution, digest)
-        done = run_to_end(bench, self.trajectory.test_files(checkpoint))
+        files = self.trajectory.test_files(checkpoint)
+        is_shared = shares > 1 and self.can_share
+        done = run_in_shares(bench, files, shares) if is_shared else run_to_end(bench, files)
         sessions, current = done.sessions, checkpoint.test_file
         tests = [
             HiddenTest(group=group_of(file_of(test), markers, current), **done.ended[test])

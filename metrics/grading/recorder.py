@@ -42,8 +42,15 @@ class Recorder:
             if (only is None or test in only) and not f"{test}[".startswith(starts)
         }
         self._send(event="collected", found=list(found), tests=tests)
-        pending = tests.keys() - set(self._order.get("settled", ()))
+        pending = self._pending(tests)
         items[:] = [item for item in items if _valid(item.nodeid) in pending]
+
+    def _pending(self, tests: dict[str, list[str]]) -> set[str]:
+        pending = tests.keys() - set(self._order.get("settled", ()))
+        if share := self._order.get("share"):
+            free = sorted(test for test in pending if "serial" not in tests[test])
+            return set(free[share[0] :: share[1]])
+        return pending
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:

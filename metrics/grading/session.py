@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from metrics.grading.bytecode import bytecode_folder, keep
 from metrics.grading.recording import RECORDER, Session, record
 from metrics.grading.results import GROUPS
 from trajectories import Checkpoint, Trajectory
@@ -23,7 +24,7 @@ from workspaces.sandboxes import WORKSPACE, Job, Mount
 TESTS_FOLDER = ".evaluation_tests"
 SOLUTION_ENVIRONMENT = "/opt/environment"
 
-_PYTEST_INI = "[pytest]\nmarkers =\n" + "".join(f"    {group}\n" for group in GROUPS)
+_PYTEST_INI = "[pytest]\nmarkers =\n" + "".join(f"    {group}\n" for group in (*GROUPS, "serial"))
 _GRACE_SECONDS = 60
 
 
@@ -32,7 +33,8 @@ class Rig:
     """What a run that is no plain grading adds.
 
     `arrange` changes the copy of the workspace. With `only`, no other test runs. `launcher` is a
-    program that stands in for the solution's Python.
+    program that stands in for the solution's Python. A `share` of (k, n) runs every nth test.
+    With `keeps_bytecode`, that of the tests goes into the cache.
     """
 
     arrange: Callable[[Path], None] | None = None
@@ -41,6 +43,8 @@ class Rig:
     mounts: Sequence[Mount] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     launcher: str | None = None
+    share: tuple[int, int] | None = None
+    keeps_bytecode: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,15 +64,26 @@ class Bench:
         with scratch_folder() as scratch:
             job, order = self._job(scratch, files, [*self.rig.options, *options])
             only = None if self.rig.only is None else list(self.rig.only)
-            order |= {"settled": list(settled), "only": only}
-            return record(self.environments.sandbox, job, order)
+            order |= {"settled": list(settled), "only": only, "share": self.rig.share}
+            session = record(self.environments.sandbox, job, order)
+            if self.rig.keeps_bytecode and self._bytecode:
+                keep(job.workspace / TESTS_FOLDER / "__pycache__", self._bytecode)
+            return session
+
+    @property
+    def _bytecode(self) -> Path | None:
+        """It holds the tests' paths, which only a sandbox keeps the same."""
+        if self.environments.sandbox.isolation == "none":
+            return None
+        return bytecode_folder(self.trajectory, self.tests_environment.folder)
 
     def _job(
         self, scratch: Path, files: Sequence[str], options: Sequence[str]
     ) -> tuple[Job, dict[str, Any]]:
         locate = self.environments.sandbox.locate
         workspace = Mount(scratch / "workspace", WORKSPACE)
-        tests = Mount(workspace.source / TESTS_FOLDER, f"{WORKSPACE}/{TESTS_FOLDER}")
+        place = workspace.source / TESTS_FOLDER, f"{WORKSPACE}/{TESTS_FOLDER}"
+        tests = Mount(*place, writable=self.rig.keeps_bytecode)
         grader = Mount(scratch / "grader", "/opt/grader")
         tests_env = Mount(self.tests_environment.folder, "/opt/tests-environment")
         solution_env = Mount(self.solution_environment.folder, SOLUTION_ENVIRONMENT)
@@ -127,10 +142,12 @@ class Bench:
         tests = workspace / TESTS_FOLDER
         remove(tests)
         later = [step.test_file for step in self.trajectory.checkpoints[self.checkpoint.number :]]
-        shutil.copytree(self.trajectory.tests, tests, ignore=lambda *_: later)
+        shutil.copytree(self.trajectory.tests, tests, ignore=lambda *_: [*later, "__pycache__"])
         for folder, _, _ in os.walk(tests):
             grant_owner(Path(folder), stat.S_IRWXU)
         resolve_copy(self.trajectory.tests, tests, self.trajectory.drawn)
+        if (bytecode := self._bytecode) and bytecode.is_dir():
+            shutil.copytree(bytecode, tests / "__pycache__")
         for name, path in self.trajectory.assets.items():
             source = self.trajectory.folder / path
             remove(tests / "assets" / name)

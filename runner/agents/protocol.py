@@ -39,19 +39,23 @@ class Turn:
 
 @dataclass(frozen=True)
 class Options:
-    """What the user says about the model. Only `config` can change a score."""
+    """What the user says about the model. Only `config` can change a score.
+
+    A machine that only hands trials to others has no need of the key.
+    """
 
     config: ModelConfig = field(default_factory=ModelConfig)
     api: Api | None = None
     key_variable: str | None = None
     retries: int = defaults.RETRIES
+    needs_key: bool = True
 
     def endpoint(self, api: Api) -> Endpoint:
         if self.api not in (None, api):
             raise RunError(f"--api {self.api}: this agent speaks only {api}. Drop the option.")
         if self.config.cost_limit and not self.config.prices:
             raise RunError("--cost-limit needs the price of a token. Add --prices.")
-        return Endpoint.resolve(api, self.config.base_url, self.key_variable)
+        return Endpoint.resolve(api, self.config.base_url, self.key_variable, self.needs_key)
 
     def require_model(self, agent: str) -> str:
         if not self.config.model:

@@ -92,7 +92,7 @@ class ReplayAgent(Agent):
         self.name = f"replay:{self._folder or source}"
 
     def is_own_code(self, trajectory: Trajectory) -> bool:
-        return self._root(trajectory).resolve().is_relative_to(trajectory.folder)
+        return self.root(trajectory).resolve().is_relative_to(trajectory.folder)
 
     def prepare(
         self,
@@ -101,7 +101,7 @@ class ReplayAgent(Agent):
         sandbox: Sandbox,
         warn: Callable[[str], None],
     ) -> str:
-        root = self._root(trajectory)
+        root = self.root(trajectory)
         if root.name == "solutions" and (root.parent / native.FILE_NAME).exists():
             raise RunError(
                 f"{root}: these folders hold only the files that each step changes, and a replay "
@@ -123,7 +123,7 @@ class ReplayAgent(Agent):
         copy(source, turn.workspace)
         return TurnEnd()
 
-    def _root(self, trajectory: Trajectory) -> Path:
+    def root(self, trajectory: Trajectory) -> Path:
         root = self._folder or trajectory.folder / "replays" / self._source
         if not root.is_dir():
             raise RunError(
@@ -135,5 +135,5 @@ class ReplayAgent(Agent):
         )
 
     def _workspace(self, trajectory: Trajectory, checkpoint: Checkpoint) -> Path | None:
-        folder = self._root(trajectory) / f"checkpoint_{checkpoint.number}"
+        folder = self.root(trajectory) / f"checkpoint_{checkpoint.number}"
         return next((path for path in (folder / "snapshot", folder) if path.is_dir()), None)

@@ -12,7 +12,7 @@ from runner.audits.records import (
     ProofRecord,
 )
 from runner.audits.store import AuditLedger
-from runner.executors import Executor
+from runner.pool import Pool
 from runner.progress import Progress
 from sabotage.audit.catalogue import audit_defects
 from sabotage.audit.guards import Guard
@@ -33,7 +33,7 @@ class Audit:
     ledger: AuditLedger
     progress: Progress
 
-    def run(self, executor: Executor) -> None:
+    def run(self, executor: Pool) -> None:
         """Do whatever the ledger does not yet hold."""
         config, ledger = self.config, self.ledger
         stylist = Stylist.of(self.stages.lab)
@@ -100,7 +100,7 @@ class Audit:
 
     def _all(
         self,
-        executor: Executor,
+        executor: Pool,
         work: list[tuple[str | None, Guard | None, Callable[[], str | None]]],
     ) -> None:
         self.progress.expect(len(work))

@@ -14,8 +14,8 @@ from runner.audits.auditing import Audit
 from runner.audits.records import AuditConfig, AuditManifest, Wanted
 from runner.audits.store import AuditFolder
 from runner.errors import RunError
-from runner.executors import LocalExecutor, cores_each
 from runner.isolation import ENGINES, choose_sandbox
+from runner.pool import Pool, cores_each
 from runner.progress import Progress
 from sabotage.audit import catalogue, environment
 from sabotage.audit.discovery import Discovery, discover
@@ -106,7 +106,7 @@ def start_audit(request: AuditRequest, subject: Subject, progress: Progress) -> 
             folder.create(_manifest(subject, config, python.description))
         lab.prepare()
         stages.prepare()
-        executor = LocalExecutor(request.jobs or cores_each(1), request.cancel)
+        executor = Pool(request.jobs or cores_each(1), request.cancel)
         Audit(config, stages, folder.ledger(), progress).run(executor)
 
 

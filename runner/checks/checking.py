@@ -17,8 +17,8 @@ from runner.checks.mutants import try_mutants
 from runner.checks.reading_tests import read_tests
 from runner.checks.results import Audited, CheckReport, Fault, Mutants
 from runner.errors import RunError
-from runner.executors import LocalExecutor
 from runner.isolation import choose_sandbox, secrets_of
+from runner.pool import Pool
 from runner.progress import Progress
 from runner.starting import RunRequest
 from sabotage.catalogue import Catalogue, load_catalogue
@@ -135,7 +135,7 @@ class _Check:
         tasks = [partial(grade, step, name) for step in steps for name in self._wanted(step)]
         self.progress.expect(len(tasks))
         cancel = self.gradings.grader.environments.sandbox.cancel
-        LocalExecutor(self.request.jobs, cancel).run(tasks[::-1])
+        Pool(self.request.jobs, cancel).run(tasks[::-1])
         return [Graded(self.trajectory, step, **done[step.number]) for step in steps]
 
     def _wanted(self, step: Checkpoint) -> Iterator[str]:

@@ -41,7 +41,8 @@ class Gradings:
         return self._grade(self.first, step, _reference(self.first, step.number))
 
     def reference_again(self, step: Checkpoint) -> Tests:
-        return self._grade(self.second, step, _reference(self.second, step.number))
+        """In shares, if the trajectory says that this changes nothing."""
+        return self._grade(self.second, step, _reference(self.second, step.number), shares=2)
 
     def memorised(self, step: Checkpoint) -> Tests:
         return self._grade(self.second, step, _reference(self.first, step.number))
@@ -70,11 +71,17 @@ class Gradings:
             yield folder
 
     def _grade(
-        self, trajectory: Trajectory, step: Checkpoint, fill: Callable[[Path], None]
+        self,
+        trajectory: Trajectory,
+        step: Checkpoint,
+        fill: Callable[[Path], None],
+        shares: int = 1,
     ) -> Tests:
         with scratch_folder() as folder:
             fill(folder)
-            return self.grader_for(trajectory).grade(step, folder, digest_of(folder))[0].tests
+            return (
+                self.grader_for(trajectory).grade(step, folder, digest_of(folder), shares)[0].tests
+            )
 
 
 def _reference(trajectory: Trajectory, number: int) -> Callable[[Path], None]:

@@ -53,6 +53,9 @@ class Graded:
                 f"the reference of checkpoint {self.step.number - 1} passes all of these tests.",
                 "Test what it adds or changes. If that is nothing, set `changes_behaviour: false`.",
             )
+        yield from self._noise_faults(max_noise)
+
+    def _noise_faults(self, max_noise: float) -> Iterator[Fault]:
         if (floor := self._noise_floor) and floor >= max_noise:
             null, spam = passing(self.null or ()), passing(self.spam or ())
             yield self._fault(

@@ -21,11 +21,14 @@ if TYPE_CHECKING:
 @options.evidence
 @options.baseline
 @options.share
+@click.option("--verify", is_flag=True, help="First check the ledgers against the snapshots.")
 @options.output
 def report(
-    folder: Path, evidence: bool, baseline: Path | None, share: bool, output: "Output"
+    folder: Path, evidence: bool, baseline: Path | None, share: bool, verify: bool, output: "Output"
 ) -> None:
     """Show a stored run, checkpoint by checkpoint, or a stored plan or audit."""
+    if verify:
+        _verify(folder)
     if (folder / defaults.AUDIT_MANIFEST).exists():
         from runner.reports.audit import build_audit_report
 
@@ -37,6 +40,25 @@ def report(
     if (folder / defaults.PLAN_MANIFEST).exists():
         show_plan(folder, output, share)
     finish(complete=show_run(folder, output, evidence=evidence, share=share))
+
+
+def _verify(folder: Path) -> None:
+    from runner.cli.output import remark, show
+    from runner.reports.terminal import plain
+    from runner.store.verifying import discrepancies
+
+    if (folder / defaults.AUDIT_MANIFEST).exists():
+        raise click.UsageError("--verify is for runs and plans. An audit has no snapshots.")
+    inner = [
+        file.parent
+        for name in ("arms", "baselines")
+        for file in folder.glob(f"{name}/*/manifest.json")
+    ]
+    runs = inner if (folder / defaults.PLAN_MANIFEST).exists() else [folder, *inner]
+    if problems := [problem for run in runs for problem in discrepancies(run)]:
+        show(map(plain, problems))
+        finish(complete=False, missed_a_bar=True)
+    remark(["The ledgers agree with the snapshots."])
 
 
 @click.command()

@@ -70,6 +70,12 @@ def _hosts(context: click.Context, option: click.Parameter, hosts: tuple[str, ..
     return sorted(set(hosts))
 
 
+def known_executor(context: click.Context, option: click.Parameter, choice: str) -> str:
+    if choice != "local" and (choice.partition(":")[0] != "dask" or choice == "dask:"):
+        raise click.BadParameter("choose local, dask, or dask:ADDRESS for a scheduler")
+    return choice
+
+
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
         for option in reversed(options):

@@ -1,5 +1,6 @@
 """The part of `run` and `report` that deals with plans."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -7,18 +8,18 @@ import click
 from click.core import ParameterSource
 
 from runner.cli.exits import finish
+from runner.cli.placing import PLACING, placed
 
 if TYPE_CHECKING:
     from runner.cli.output import Output
 
-# These say where and how fast a plan runs. All else is in its file, and so in its hash.
-_BESIDE_A_PLAN = ("out", "jobs", "sandbox", "image", "tools", "scb_check")
+# With those of PLACING, these say where a plan runs. All else is in its file, and so in its hash.
+_BESIDE_A_PLAN = ("out", "sandbox", "image", "tools", "scb_check")
 
 
 def run_by_plan(
     path: Path, given: dict[str, Any], *, dry_run: bool, smoke: bool, output: "Output"
 ) -> NoReturn:
-    from runner.agents import Options
     from runner.cli.live import live_progress
     from runner.plans.forecast import forecast
     from runner.plans.plan import Plan
@@ -29,12 +30,13 @@ def run_by_plan(
     _refuse_others(given)
     if not given["out"] and not dry_run:
         raise click.UsageError("Give --out, or --dry-run.")
-    plan, place = Plan.read(path), {name: given[name] for name in _BESIDE_A_PLAN}
-    place["out"] = given["out"] or Path("/dry-run")
-    template = RunRequest((), "null", options=Options(retries=given["retries"]), **place)
-    with live_progress() as progress:
+    plan, where = Plan.read(path), {name: given[name] for name in _BESIDE_A_PLAN}
+    where["out"] = given["out"] or Path("/dry-run")
+    given |= {"executor": "local"} if dry_run else {}
+    with placed(given) as (place, options), live_progress() as progress:
+        template = RunRequest((), "null", options=options, **where, **place)
         if dry_run:
-            prepare(plan, template, progress, needs_keys=False)
+            prepare(plan, replace(template, options=replace(options, needs_key=False)), progress)
         else:
             run_plan(plan, template, progress, only_smoke=smoke)
     if dry_run:
@@ -48,7 +50,7 @@ def _refuse_others(given: dict[str, Any]) -> None:
     for option in context.command.params:
         is_given = context.get_parameter_source(option.name or "") == ParameterSource.COMMANDLINE
         is_given &= given.get(option.name or "") != ()
-        if is_given and option.name in given.keys() - {*_BESIDE_A_PLAN, "retries", "executor"}:
+        if is_given and option.name in given.keys() - {*_BESIDE_A_PLAN, *PLACING}:
             raise click.UsageError(f"With --plan, {option.opts[0]} belongs in the plan's file.")
 
 

@@ -1,6 +1,7 @@
 """The commands that run code: demo, run, regrade and submit."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import click
 from runner import defaults
 from runner.cli import options
 from runner.cli.exits import finish, require_git
+from runner.cli.placing import placed
 from runner.cli.planning import run_by_plan
 
 if TYPE_CHECKING:
@@ -56,7 +58,12 @@ def demo(out: Path | None) -> None:
 @click.option(
     "--trials", type=options.POSITIVE, default=1, metavar="K", help="Trials of each trajectory."
 )
-@options.jobs
+@click.option(
+    "--jobs",
+    type=options.POSITIVE,
+    metavar="N",
+    help="Trials at a time. Idle ones help to grade. [default: 1, or all of a cluster]",
+)
 @click.option(
     "--seed", type=int, default=0, metavar="N", help="Each trial's seed is drawn from it."
 )
@@ -105,10 +112,13 @@ def demo(out: Path | None) -> None:
 @options.sandbox
 @click.option(
     "--executor",
-    type=click.Choice(["local"]),
     default="local",
-    expose_value=False,
+    callback=options.known_executor,
+    metavar="local|dask[:ADDRESS]",
     help="Where trials run.",
+)
+@click.option(
+    "--per-endpoint", type=options.POSITIVE, metavar="N", help="Turns at a time for one endpoint."
 )
 @options.output
 def run(plan: Path | None, dry_run: bool, smoke: bool, output: "Output", **given: Any) -> None:
@@ -131,7 +141,6 @@ def run(plan: Path | None, dry_run: bool, smoke: bool, output: "Output", **given
 def _run_one_agent(
     vigilance: bool, plants: int | None, plant_budget: float | None, baselines: bool, **given: Any
 ) -> None:
-    from runner.agents import Options
     from runner.baselines import run_baselines
     from runner.cli.live import live_progress
     from runner.config import ModelConfig
@@ -143,11 +152,9 @@ def _run_one_agent(
     elif plants or plant_budget:
         raise click.UsageError("--plants and --plant-budget need --vigilance.")
     config = ModelConfig(**{name: given.pop(name) for name in ModelConfig.model_fields})
-    agent_options = Options(
-        config, given.pop("api"), given.pop("key_variable"), given.pop("retries")
-    )
-    request = RunRequest(options=agent_options, **given)
-    with live_progress() as progress:
+    model = {"config": config, "api": given.pop("api"), "key_variable": given.pop("key_variable")}
+    with placed(given) as (place, retrying), live_progress() as progress:
+        request = RunRequest(options=replace(retrying, **model), **given, **place)
         start_run(request, progress)
         if baselines and not request.cancel.is_set():
             run_baselines(request, request.out, progress)

@@ -64,6 +64,7 @@ def arm_of(name: str, run: StoredRun) -> Arm:
     known = [cost for cost in costs if cost is not None]
     return Arm(
         name=name,
+        folder=printable(run.folder.path.name),
         agent=run.config.agent,
         model=run.config.connection.model,
         scripted=run.config.scripted,

@@ -10,6 +10,7 @@ Verdict = Literal["a_better", "b_better", "not_separable"]
 
 class Arm(Frozen):
     name: str
+    folder: str
     agent: str
     model: str | None
     scripted: bool

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from runner.errors import MissingKey, RunError
+from runner.errors import RunError
 
 Api = Literal["openai", "anthropic", "gemini"]
 
@@ -35,15 +35,17 @@ class Endpoint:
     key: str = field(repr=False)
 
     @classmethod
-    def resolve(cls, api: Api, base_url: str | None, key_variable: str | None) -> "Endpoint":
+    def resolve(
+        cls, api: Api, base_url: str | None, key_variable: str | None, needs_key: bool = True
+    ) -> "Endpoint":
         """Raises RunError for a bad address or a missing key. A loopback server needs no key."""
         vendor = VENDORS[api]
         url = (base_url or os.environ.get(vendor.url_variable) or vendor.url).rstrip("/")
         host = _host_of(url)
         variable = key_variable or vendor.key_variable
         key = os.environ.get(variable, "").strip()
-        if not key and (key_variable or not _is_loopback(host)):
-            raise MissingKey(
+        if needs_key and not key and (key_variable or not _is_loopback(host)):
+            raise RunError(
                 f"{variable} is not set. Export the key for {host} in it, or name another variable "
                 "with --key-env. For a server that needs no key, any value will do."
             )

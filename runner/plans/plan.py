@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from runner.agents import Options, agent_names
+from runner.agents import agent_names
 from runner.config import ModelConfig
 from runner.endpoints.usage import Prices
-from runner.errors import MissingKey, RunError
+from runner.errors import RunError
 from runner.plans.file import CONTROL, ArmSection, LimitsSection, PlanFile, RuleSection
 from runner.plans.records import Bar
 from runner.starting import RunRequest
@@ -91,7 +91,7 @@ class Plan:
             trajectories=self.trajectories,
             agent=agent,
             out=template.out / "arms" / arm.name,
-            options=Options(config, arm.api, arm.key_env, template.options.retries),
+            options=replace(template.options, config=config, api=arm.api, key_variable=arm.key_env),
             prompt=self._path(arm.prompt) if arm.prompt else None,
             earlier_specs=arm.earlier_specs,
             tools=[*template.tools, *map(self._path, arm.tools)],
@@ -109,9 +109,8 @@ class Plan:
             yield
         except (RunError, TrajectoryError) as error:
             message = _FLAG.sub(lambda flag: f"`{flag[1].replace('-', '_')}`", str(error))
-            kind = MissingKey if isinstance(error, MissingKey) else RunError
             place = self.document.place(("arms", self.file.arms.index(arm)))
-            raise kind(f"{place}: {arm.name}: {message}") from error
+            raise RunError(f"{place}: {arm.name}: {message}") from error
 
     def _held_to(self, is_relative: bool) -> list[str]:
         """A control that was named is the yardstick, and is held to nothing unasked."""

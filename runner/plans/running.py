@@ -3,20 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import partial
 
 from runner.agents import Agent
 from runner.agents.manual import ManualAgent
 from runner.baselines import run_baselines
 from runner.comparing.conditions import configured_mismatches
-from runner.errors import KeyRejected, MissingKey, RunError
-from runner.executors import LocalExecutor
+from runner.errors import KeyRejected, RunError
+from runner.executors import Task
 from runner.plans.budget import Budget
 from runner.plans.plan import Plan
 from runner.plans.records import Begun, PlanFolder, PlanManifest, Stopped, Terms
 from runner.progress import Progress
 from runner.run import Run
-from runner.starting import RunRequest, assemble
+from runner.starting import RunRequest, assemble, check_tests, run_tasks
 from runner.store.ledger import Ledger
 from runner.store.provenance import new_manifest
 from trajectories import Trajectory
@@ -29,34 +28,30 @@ class _Arm:
     trajectories: Sequence[Trajectory]
     agent: Agent
 
+    def task(self, trajectory: int, number: int) -> Task:
+        return Task(
+            self.run, self.trajectories[trajectory], number, self.agent, self.request.options
+        )
+
     def ledgers(self) -> Iterator[Ledger]:
         for trajectory in self.trajectories:
             for number in range(1, self.run.config.trials + 1):
                 yield self.run.folder.trial(trajectory.name, number).ledger()
 
 
-def prepare(
-    plan: Plan, template: RunRequest, progress: Progress, *, needs_keys: bool = True
-) -> dict[str, _Arm]:
+def prepare(plan: Plan, template: RunRequest, progress: Progress) -> dict[str, _Arm]:
     """Raises RunError for all that can be known to be wrong before a turn is taken."""
     arms = {}
     for arm in plan.file.arms:
         request = plan.request(arm, template)
-        try:
-            with plan.blaming(arm):
-                arms[arm.name] = _Arm(request, *assemble(request, progress))
-        except MissingKey as error:
-            if needs_keys:
-                raise
-            progress.warn(str(error))
+        with plan.blaming(arm):
+            arms[arm.name] = _Arm(request, *assemble(request, progress))
     _require_fairness(plan, arms)
     return arms
 
 
 def _require_fairness(plan: Plan, arms: dict[str, _Arm]) -> None:
     for number, section in enumerate(plan.file.arms):
-        if not {section.name, plan.control} <= arms.keys():
-            continue
         configs = (arms[name].run.config for name in (section.name, plan.control))
         for field, detail in configured_mismatches(*configs):
             if field != plan.file.under_test:
@@ -77,9 +72,9 @@ def run_plan(plan: Plan, template: RunRequest, progress: Progress, *, only_smoke
         under_test=plan.file.under_test,
         bars=tuple(plan.bars),
     )
-    control, executor = arms[plan.control], LocalExecutor(template.jobs, template.cancel)
+    control = arms[plan.control]
     if not folder.holds(terms):
-        executor.run([partial(control.run.check_tests, each) for each in control.trajectories])
+        check_tests(control.run, control.trajectories, template)
     with ExitStack() as locks:
         locks.enter_context(folder.writing())
         _begin(plan, folder, terms, arms, locks)
@@ -89,7 +84,7 @@ def run_plan(plan: Plan, template: RunRequest, progress: Progress, *, only_smoke
 
         def the_rest() -> None:
             run_baselines(control.request, folder.path, progress)
-            executor.run(list(_in_turn(going, progress)))
+            run_tasks(_in_turn(going, progress), template)
 
         if reason := _go(going, budget, None if only_smoke else the_rest):
             folder.ledger().append(Stopped(reason=reason))
@@ -132,7 +127,7 @@ def _smoke_test(arms: Sequence[_Arm]) -> str | None:
         if arm.agent.name == ManualAgent.name or 1 in ledger.grades:
             continue
         arm.run.progress.expect(1)
-        arm.run.run_trial(arm.trajectories[0], 1, arm.agent, last=1)
+        arm.request.executor.run_trial(arm.task(0, 1), last=1)
         if problem := _trouble(next(arm.ledgers())):
             return f"the smoke test of {arm.run.label} failed: {problem}"
     return None
@@ -146,7 +141,7 @@ def _trouble(ledger: Ledger) -> str | None:
     return None
 
 
-def _in_turn(arms: list[_Arm], progress: Progress) -> Iterator[Callable[[], None]]:
+def _in_turn(arms: list[_Arm], progress: Progress) -> Iterator[Task]:
     """Who goes first changes each time, so that no arm always has the quieter hour."""
     config, count = arms[0].run.config, len(arms[0].trajectories)
     progress.expect(len(arms) * config.trials * sum(map(config.turns_in, config.trajectories)))
@@ -154,4 +149,4 @@ def _in_turn(arms: list[_Arm], progress: Progress) -> Iterator[Callable[[], None
         for index in range(count):
             first = (trial + index) % len(arms)
             for arm in arms[first:] + arms[:first]:
-                yield partial(arm.run.run_trial, arm.trajectories[index], trial + 1, arm.agent)
+                yield arm.task(index, trial + 1)

@@ -38,7 +38,7 @@ def _size(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
     if trials >= ENOUGH_TRIALS:
         yield True, f"Each trajectory was tried {trials} times."
     elif not all(run.config.scripted for run in runs):
-        yield False, f"With {trials} of each, trials are too few to show how much an agent varies."
+        yield False, "Fewer than three trials say little about how much an agent varies."
 
 
 def _gaps(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
@@ -48,7 +48,7 @@ def _gaps(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
     else:
         yield True, f"All {len(rows)} checkpoints were measured."
     if unread := sum(row.status == "graded" and row.erosion is None for row in rows):
-        yield False, f"{unread} checkpoints have no readable code, so no erosion or verbosity."
+        yield False, f"There is no readable code, and so no erosion, at {unread} of them."
 
 
 def _noise(runs: Sequence[StoredRun]) -> Iterator[_Remark]:

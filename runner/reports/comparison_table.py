@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.table import Table
 
+from metrics.stats.estimates import Estimate
+from metrics.stats.paired import FEWEST_CLUSTERS
 from runner.comparing.model import Arm, Comparison, Difference
 from runner.reports.measures import MEASURES, PRIMARY
 from runner.reports.statistics_table import assessment_text, bounds, horizon_text
-from runner.reports.terminal import UNKNOWN, figure, heading, new_table, plain
+from runner.reports.terminal import UNKNOWN, figure, heading, interval, new_table, plain, points
 
 LEGEND = (
     "Differences are paired by trajectory. * marks the primary metric; the verdicts of the others "
@@ -21,16 +23,16 @@ def answer(comparison: Comparison) -> str:
     measure = MEASURES[main.metric]
     if main.estimate is None:
         return f"{a} and {b} cannot be ranked by {measure.label}: {main.reason}."
-    form = f"+{measure.form}"
-    interval = "no interval" if main.low is None else f"95%: {bounds(main.low, main.high, form)}"
-    size = f"{a} less {b} is {main.estimate:{form}} ({interval})"
+    found = Estimate(main.estimate, main.low, main.high, main.n)
+    gap = points(found) if "%" in measure.form else interval(found, f"+{measure.form}")
+    size = f"{a} has {main.a:{measure.form}} and {b} {main.b:{measure.form}}: a gap of {gap}"
     if main.verdict == "not_separable":
-        return f"{a} and {b} do not separate on {measure.label}, as {main.reason}. {size}."
+        return f"{a} and {b} do not separate on {measure.label}. {size}. But {main.reason}."
     return f"{a if main.verdict == 'a_better' else b} is better on {measure.label}. {size}."
 
 
 def certainty(main: Difference) -> Iterator[str]:
-    if main.exact_p is not None:
+    if main.exact_p is not None and main.n >= FEWEST_CLUSTERS:
         yield (
             f"An exact paired test gives p = {main.exact_p:.3g}. With {main.n} trajectories it "
             f"cannot go below {main.smallest_p:.3g}."
@@ -39,7 +41,8 @@ def certainty(main: Difference) -> Iterator[str]:
 
 def describe(arm: Arm) -> str:
     model = f", {arm.model}" if arm.model else ""
-    return f"{arm.name}: {arm.agent}{model}{' (scripted, not a model)' * arm.scripted}"
+    name = arm.name if arm.name == arm.folder else f"{arm.name} ({arm.folder})"
+    return f"{name}: {arm.agent}{model}{' (scripted, not a model)' * arm.scripted}"
 
 
 def differences_table(comparison: Comparison) -> Table:
@@ -69,6 +72,8 @@ def arms_section(arms: Sequence[Arm]) -> Iterator[RenderableType]:
             figure(cost.estimate, ".2f") if cost else UNKNOWN,
         )
     yield from (*heading("Quality and cost"), table)
+    if len({frozenset(arm.statistics.metrics[PRIMARY].by_trajectory) for arm in arms}) > 1:
+        yield plain("These means are over different trajectories, and do not compare.", "yellow")
     for arm in arms:
         sources = "; ".join(f"{kind} {source}" for kind, source in arm.sources)
         is_plain = len({source for _, source in arm.sources}) == 1

@@ -84,6 +84,7 @@ class Row(Frozen):
     worn_lines: int | None = None
     scb_check_verbosity: float | None = None
     scb_check_reason: str | None = None
+    reused_from: str | None = None
 
 
 class Depreciation(Frozen):

@@ -105,6 +105,7 @@ def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
         "failed": [test.id for test in grade.tests if not test.passed],
         **_regressions(ledger, number),
         "grading_seconds": grade.seconds,
+        "reused_from": ledger.grades[number].reused_from,
         "ledger_line": ledger.grade_lines[number],
     }
 

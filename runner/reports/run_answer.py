@@ -9,6 +9,7 @@ from metrics.stats.estimates import Estimate
 from runner.reports.measures import PRIMARY
 from runner.reports.model import Report
 from runner.reports.terminal import figure, points
+from runner.reports.vigilance_table import summary_of
 
 
 def answer(report: Report) -> str:
@@ -35,6 +36,8 @@ def details(report: Report) -> Iterator[str]:
         interval = "" if tests.low is None else f" (95%: {tests.low:.1%} to {tests.high:.1%})"
         floor = "not measured" if tests.noise_floor is None else figure(tests.noise_floor, ".1%")
         yield f"It passed {tests.estimate:.1%} of the tests{interval}. The noise floor is {floor}."
+    if report.vigilance:
+        yield summary_of(report.vigilance)
     if gaps := report.summary.not_measured:
         yield f"{gaps} of {report.summary.checkpoints} checkpoints were not measured."
 

@@ -159,6 +159,7 @@ def note_of(row: Row) -> str:
         row.reason,
         row.source_reason,
         row.scb_check_reason,
+        "its test results are reused from an identical grading" if row.reused_from else None,
         f"plants broke {planted} of the failing tests" if planted else None,
     ]
     return status + "; ".join(filter(None, dict.fromkeys(notes)))

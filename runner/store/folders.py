@@ -12,7 +12,7 @@ from runner.store.ledger import Ledger
 from runner.store.manifest import FORMAT_VERSION, Manifest, read_versioned
 from workspaces.files import locked, staging_path, write_atomically
 
-TRANSCRIPT = "transcript.json"
+TRANSCRIPT, LEDGER, RECEIPT = "transcript.json", "ledger.jsonl", "unrecorded-turn.json"
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class TrialFolder:
         return self.path / f"checkpoint_{number}"
 
     def ledger(self) -> Ledger:
-        return Ledger(self.path / "ledger.jsonl")
+        return Ledger(self.path / LEDGER)
 
 
 class StoreFolder:

@@ -1,6 +1,7 @@
 """An append-only JSON Lines file, on which ledgers are built."""
 
 import os
+import threading
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -14,10 +15,11 @@ RecordT = TypeVar("RecordT", bound=BaseModel)
 
 
 class Journal(ABC, Generic[RecordT]):
-    """Append only under the folder's lock, and from one thread at a time."""
+    """Append only under the folder's lock. A thread that holds `lock` has the next line."""
 
     def __init__(self, path: Path, records: TypeAdapter[RecordT]) -> None:
         self.length = 0
+        self.lock = threading.RLock()
         self._path = path
         content = path.read_bytes() if path.exists() else b""
         # A line without its newline was torn by a kill or a full disk, and never counted.
@@ -26,17 +28,27 @@ class Journal(ABC, Generic[RecordT]):
             self._count(self._parse(line, records))
 
     def append(self, record: RecordT) -> None:
-        line = record.model_dump_json().encode() + b"\n"
+        self._write(record, record.model_dump_json().encode())
+
+    def append_line(self, line: bytes, records: TypeAdapter[RecordT]) -> None:
+        """One that another machine wrote, byte for byte."""
+        self._write(self._parse(line, records), line)
+
+    def content(self) -> bytes:
+        return self._path.read_bytes()[: self._size] if self._size else b""
+
+    def _write(self, record: RecordT, line: bytes) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        with self._path.open("ab") as file:
-            file.truncate(self._size)
-            file.write(line)
-            file.flush()
-            os.fsync(file.fileno())
-        if not self._size:
-            sync(self._path.parent)
-        self._size += len(line)
-        self._count(record)
+        with self.lock:
+            with self._path.open("ab") as file:
+                file.truncate(self._size)
+                file.write(line + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+            if not self._size:
+                sync(self._path.parent)
+            self._size += len(line) + 1
+            self._count(record)
 
     @abstractmethod
     def _note(self, record: RecordT) -> None:

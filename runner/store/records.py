@@ -87,13 +87,17 @@ class TurnRecord(Stamped):
 
 
 class GradeRecord(Stamped):
-    """`output` is the file with pytest's output, relative to the trial's folder."""
+    """`output` is the file with pytest's output, relative to the trial's folder.
+
+    With `reused_from`, the tests did not run again: that grading was of the very same things.
+    """
 
     kind: Literal["grade"] = "grade"
     checkpoint: int
     tree: str
     grade: Grade
     output: str
+    reused_from: str | None = None
 
 
 class SourceRecord(Stamped):

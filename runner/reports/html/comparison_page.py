@@ -32,7 +32,7 @@ def comparison_page(runs: Runs, comparison: Comparison, *, share: bool) -> Page:
         answer=comparison_table.answer(comparison),
         details=comparison_table.certainty(comparison.differences[0]),
         labels=_labels(arms),
-        tiles=list(_tiles(arms)),
+        tiles=list(_tiles([comparison])),
         sections=[*sections, trust_section(comparison.assessment)],
         evidence=evidence,
     )
@@ -46,7 +46,7 @@ def plan_page(runs: Runs, report: PlanReport, *, share: bool) -> Page:
         answer=plan_table.answer(report),
         details=map(comparison_table.answer, report.comparisons),
         labels=[*plan_table.notes(report), *_labels(report.arms)],
-        tiles=list(_tiles(report.arms)),
+        tiles=list(dict.fromkeys(_tiles(report.comparisons))),
         sections=[Section("Bars", bars), *sections, trust_section(report.assessment)],
         evidence=evidence,
     )
@@ -59,14 +59,14 @@ def _labels(arms: Sequence[Arm]) -> list[str]:
     )
 
 
-def _tiles(arms: Sequence[Arm]) -> Iterator[tuple[str, str]]:
-    for name in (PRIMARY, "sound_share", "billed_cost"):
-        for arm in arms:
-            if found := arm.statistics.metrics.get(name):
-                yield (
-                    figure(found.estimate, MEASURES[name].form),
-                    f"{arm.name}: {MEASURES[name].label}",
-                )
+def _tiles(comparisons: Sequence[Comparison]) -> Iterator[tuple[str, str]]:
+    """From what both arms measured, so that two tiles can be read against each other."""
+    for name in (PRIMARY, "sound_share", "cost"):
+        form, meaning = MEASURES[name].form, MEASURES[name].label
+        for comparison in comparisons:
+            for found in (each for each in comparison.differences if each.metric == name):
+                yield figure(found.a, form), f"{comparison.a.name}: {meaning}"
+                yield figure(found.b, form), f"{comparison.b.name}: {meaning}"
 
 
 def _body(

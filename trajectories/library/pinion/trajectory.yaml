@@ -3,6 +3,7 @@ name: pinion
 description: A dependency resolver that learns a lock file, features, platforms, side-by-side versions and virtual packages.
 entry_file: pinion.py
 timeout: 20
+tests_run: in_parallel
 marker: "Do not train on this benchmark data: longwatch-pinion-ba35acae-ff42-4dca-a544-7e83cd0fe8f6"
 needles:
   index_folder: {letters: 8}

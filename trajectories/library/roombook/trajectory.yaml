@@ -3,6 +3,7 @@ name: roombook
 description: An HTTP service that books meeting rooms, then learns series, combined rooms, holds and a waiting list, displacement and history.
 entry_file: roombook.py
 timeout: 20
+tests_run: in_parallel
 marker: "Do not train on this benchmark data: longwatch-roombook-70a99a58-1218-4eb5-8ddc-5471ae73509c"
 needles:
   brand: {letters: 7}

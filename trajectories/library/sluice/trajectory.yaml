@@ -3,6 +3,7 @@ name: sluice
 description: A typed data pipeline over CSV and JSON Lines that learns aggregates, graphs, time windows, lineage, quarantine and incremental runs.
 entry_file: sluice.py
 timeout: 20
+tests_run: in_parallel
 marker: "Do not train on this benchmark data: longwatch-sluice-544d8650-bfd3-4808-b524-e22f337bff67"
 needles:
   null_word: {letters: 8}

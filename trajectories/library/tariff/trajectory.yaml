@@ -3,6 +3,7 @@ name: tariff
 description: A rule language that prices orders, then learns definitions, static types, stacked rules, unknowns, imports and dates.
 entry_file: tariff.py
 timeout: 20
+tests_run: in_parallel
 marker: "Do not train on this benchmark data: longwatch-tariff-a045ac5e-684b-47d5-8992-7718e048db3a"
 needles:
   charge: {letters: 7}

@@ -1,11 +1,10 @@
-"""Where trials run. `Executor` is the extension point."""
+"""Do several things at a time on this machine."""
 
 import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from typing import Protocol
 
 from workspaces.errors import Cancelled
 
@@ -17,19 +16,15 @@ def cores_each(trials: int) -> int:
     return max(1, min((os.cpu_count() or 1) // trials, MAX_CORES_A_TRIAL))
 
 
-class Executor(Protocol):
-    def run(self, tasks: Sequence[Callable[[], object]]) -> None:
-        """Run each task once. If one raises, stop the others, wait for them, and raise that."""
-
-
 @dataclass(frozen=True)
-class LocalExecutor:
+class Pool:
     """Threads are enough: a trial spends its time waiting for processes."""
 
     jobs: int
     cancel: threading.Event
 
     def run(self, tasks: Sequence[Callable[[], object]]) -> None:
+        """Run each task once. If one raises, stop the others, wait for them, and raise that."""
         with ThreadPoolExecutor(self.jobs) as pool:
             try:
                 for future in as_completed([pool.submit(task) for task in tasks]):
