@@ -4,6 +4,9 @@ WORKERS := -n auto --maxprocesses 4 --dist worksteal
 
 REAL := $(CURDIR)/.real
 
+# The tests start the command hundreds of times, and each start would compile it afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow test-real test-containers lint conformance
 
 demo: .venv/ready
@@ -12,7 +15,7 @@ demo: .venv/ready
 test: .venv/ready
 	$(BIN)/pytest -q $(WORKERS) --ignore tests/conformance --ignore tests/slow --ignore tests/real
 
-# The demo from a wheel, the planter, every bundled defect, and whole audits.
+# The demo from a wheel, the manual, the library, whole plans and audits, faults, Dask and Chromium.
 test-slow: .venv/ready
 	$(BIN)/pytest -q $(WORKERS) tests/slow
 

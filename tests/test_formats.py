@@ -118,3 +118,9 @@ def test_our_own_files_fit_their_schemas_and_a_wrong_key_does_not(kind, pattern)
     files = [yaml.safe_load(path.read_bytes()) for path in ROOT.glob(pattern)]
     assert [error.message for file in files for error in validator.iter_errors(file)] == []
     assert not validator.is_valid(files[0] | {"colour": "red"})
+
+
+def test_a_result_without_charts_has_a_page_too(tmp_path):
+    write(tmp_path, {"<b>.py": "def f(x):\n    return len(x) == 0\n\nif len(f) > 0: f(1)\n"})
+    page = longwatch("measure", tmp_path, "--findings", "--format=html").stdout
+    assert ("&lt;b&gt;.py" in page, "<table>" in page) == (True, True)

@@ -101,7 +101,7 @@ def show_audit(
     share: bool = False,
 ) -> "AuditReport":
     from runner.reports.audit_baseline import with_baseline
-    from runner.reports.views import audit_view
+    from runner.reports.audit_view import audit_view
 
     report = with_baseline(report, earlier) if earlier else report
     output.emit(audit_view(report, evidence=evidence, share=share))

@@ -31,7 +31,7 @@ def compare(
 ) -> None:
     """Say whether two stored runs differ, and by how much."""
     from runner.comparing.comparison import compare_folders
-    from runner.reports.views import comparison_view
+    from runner.reports.comparison_views import comparison_view
 
     runs, comparison = compare_folders(*folders, primary, under_test)
     output.emit(comparison_view(runs, comparison, share=share))

@@ -43,9 +43,9 @@ class Output:
 
             show(to_markdown(view.text()), self.path)
         elif self.form == "html":
-            if view.html is None:
-                raise RunError("This result has no page. Choose --format md or json.")
-            show(view.html(), self.path)
+            from runner.reports.html.page import plain_page
+
+            show(view.html() if view.html else plain_page(view.text()).render(), self.path)
         else:
             show(self._data(view), self.path)
 

@@ -66,7 +66,7 @@ def _show_smoke(folder: Path, output: "Output") -> NoReturn:
 
 def show_plan(folder: Path, output: "Output", share: bool = False) -> NoReturn:
     from runner.plans.verdicts import build_plan_report, stored_arms
-    from runner.reports.views import plan_view
+    from runner.reports.comparison_views import plan_view
 
     runs = stored_arms(folder)
     report = build_plan_report(folder, runs)

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.shop import SHOP
+from tests.shop import PROGRAM, SHOP
+from tests.slow.test_faults import run_through_kills
 from tests.support import (
     COMMAND,
     ledger_of,
@@ -23,9 +24,10 @@ from tests.support import (
     wait_until,
     write,
 )
-from tests.test_faults import run_through_kills
 from tests.test_needles import NEEDLED
 
+# Its reference undoes each plant in its second turn.
+SOLVED_SHOP = SHOP | {f"solutions/checkpoint_{n}/shop.py": PROGRAM for n in (1, 2)}
 SCORES = ("status", "tests", "sloc", "erosion", "verbosity", "churn", "changed_files")
 COUNTS = "mkdir -p .venv; touch .venv/pyvenv.cfg; echo 'print(5)' >> calc.py; echo >> .venv/turns"
 
@@ -86,7 +88,7 @@ def test_a_cluster_gives_the_scores_of_this_machine(kind, cluster, calc, tmp_pat
     task, agent, *options = {
         "needles": (write(tmp_path / "needled", NEEDLED), "reference", "--trials", 2),
         "replay": (calc, f"replay:{steps}"),
-        "vigilance": (write(tmp_path / "shop", SHOP), "reference", "--vigilance"),
+        "vigilance": (write(tmp_path / "shop", SOLVED_SHOP), "reference", "--vigilance"),
     }[kind]
     run(task, agent, tmp_path / "here", *options)
     longwatch(*run_arguments(task, agent, tmp_path / "there", *options, cluster.option))
@@ -152,7 +154,7 @@ def test_the_key_is_the_workers_own(cluster, calc, tmp_path, model_options, monk
 
 
 def test_a_kill_at_each_step_of_a_vigilance_run_changes_no_verdict(tmp_path, out):
-    shop = write(tmp_path / "shop", SHOP)
+    shop = write(tmp_path / "shop", SOLVED_SHOP)
     run(shop, "reference", tmp_path / "calm", "--vigilance")
     run_through_kills(run_arguments(shop, "reference", out, "--vigilance"), tmp_path / "marks")
     assert any((tmp_path / "marks").glob("before plant*"))

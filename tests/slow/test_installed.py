@@ -4,7 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support import SANDBOX, longwatch, report, write
+from tests.support import SANDBOX, longwatch, report, run_arguments, write
+from trajectories.loading import LIBRARY, bundled_names
+from workspaces.files import digest_of
 from workspaces.python.interpreters import uv_program
 
 
@@ -26,9 +28,23 @@ def test_demo_from_a_wheel(tmp_path):
     folder = write(tmp_path / "project", {"metrics.py": "1 / 0", "runner/__init__.py": "1 / 0"})
     command = tmp_path / "env/bin/longwatch"
 
-    assert "tally" in longwatch("list", command=command, cwd=folder).stdout
+    listed = longwatch("list", command=command, cwd=folder).stdout
+    assert [name for name in bundled_names() if name not in listed] == []
+    [library] = tmp_path.glob("env/lib/*/site-packages/trajectories/library")
+    assert digest_of(library) == digest_of(LIBRARY)
+    if SANDBOX == "bwrap":
+        spy = f"command:ls {library.parent} > near; find {library} -type f > seen"
+        words = run_arguments("pinion", spy, "spy", "--checkpoints", 1, "--tool", tmp_path / "env")
+        longwatch(*words, command=command, cwd=folder)
+        found = folder / "spy/trials/pinion/1/workspace"
+        assert ("model.py" in (found / "near").read_text(), (found / "seen").read_text()) == (
+            True,
+            "",
+        )
+
     shown = longwatch("demo", "--out", "demo", command=command, cwd=folder).stdout
     assert "scripted" in shown
+    assert shown.split()[-1].endswith("demo/report.html")
 
     careful, bolted_on, null = (
         report(folder / "demo" / name) for name in ("careful", "bolted-on", "null")

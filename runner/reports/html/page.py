@@ -90,3 +90,8 @@ class Page:
         template = _TEMPLATES.get_template("page.html.jinja")
         page = template.render(page=self, verdict=verdict + stop.strip(), rest=rest)
         return _UNSEEN.sub("\N{REPLACEMENT CHARACTER}", page)
+
+
+def plain_page(parts: Iterable[RenderableType]) -> Page:
+    """For a result that has no charts."""
+    return Page("result", "Result", (), sections=[Section("", text(*parts))])

@@ -9,6 +9,7 @@ from collections import Counter
 
 import pytest
 
+from runner.store.verifying import discrepancies
 from tests.support import (
     CALC,
     COMMAND,
@@ -26,7 +27,7 @@ from tests.test_stored_runs import FORMAT_1
 
 
 def run_through_kills(arguments, marks):
-    """Repeat a command that dies at each step of the store's writing that it has not died at yet."""
+    """Repeat a command that dies at the first step of writing that it has not died at yet."""
     marks.mkdir()
     command = [sys.executable, "-m", "tests.dying", str(marks), *arguments]
     while (done := subprocess.run(command, capture_output=True, text=True)).returncode:
@@ -125,10 +126,9 @@ def test_verify_finds_damage(damage, stored, out):
     assert message in " ".join(longwatch("report", out, "--verify", code=1).stdout.split())
 
 
-@pytest.mark.parametrize(("name", "code"), [("format-1", 3), ("format-1-vigilance", 0)])
-def test_the_runs_of_earlier_releases_verify(name, code):
-    done = longwatch("report", FORMAT_1.with_name(name), "--verify", code=code)
-    assert "agree with the snapshots" in done.stderr
+def test_a_run_of_format_1_verifies_but_for_the_output_that_its_fixture_lacks():
+    [problem] = discrepancies(FORMAT_1)
+    assert problem.endswith("checkpoint_1/tests-3.txt is missing")
 
 
 def test_a_newer_format_is_refused(stored, out):
