@@ -4,6 +4,7 @@ Objects are written straight into the database, so no ignore file, attribute, fi
 setting, the agent's or the user's, has a say in what a snapshot holds.
 """
 
+import hashlib
 import os
 import stat
 import sys
@@ -133,8 +134,10 @@ class Snapshots:
         return sha
 
     def _store(self, kind: bytes, data: bytes) -> bytes:
-        sha: bytes = self._objects.store(IStream(kind, len(data), BytesIO(data))).binsha
+        sha = hashlib.sha1(b"%s %d\0%s" % (kind, len(data), data), usedforsecurity=False).digest()
         path = self._folder / "objects" / sha.hex()[:2] / sha.hex()[2:]
+        if not path.exists():
+            self._objects.store(IStream(kind, len(data), BytesIO(data)))
         sync(path)
         sync(path.parent)
         return sha

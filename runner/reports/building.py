@@ -1,7 +1,9 @@
 """Read a run's folder into a report."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from math import fsum
 from pathlib import Path
 from statistics import fmean
@@ -11,7 +13,7 @@ from runner.reports.aggregates import statistics_of
 from runner.reports.assessment import assess
 from runner.reports.caveats import caveats
 from runner.reports.model import Report, Row, Summary
-from runner.reports.stored import StoredRun
+from runner.reports.stored import StoredRun, StoredTrial
 
 
 def build_report(path: Path) -> Report:
@@ -20,6 +22,9 @@ def build_report(path: Path) -> Report:
 
 def report_of(run: StoredRun) -> Report:
     discarded = [usage for trial in run.trials for usage in trial.ledger.discarded]
+    # Each trial's rework waits for a git process.
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        depreciation = tuple(pool.map(StoredTrial.depreciation, run.trials))
     return Report(
         agent=run.config.agent,
         scripted=run.config.scripted,
@@ -32,7 +37,7 @@ def report_of(run: StoredRun) -> Report:
         summary=_summary(run.rows, discarded),
         checkpoints=run.rows,
         vigilance=run.vigilance,
-        depreciation=tuple(trial.depreciation for trial in run.trials),
+        depreciation=depreciation,
         sources=run.sources,
         imported=run.manifest.imported,
         statistics=statistics_of(run),

@@ -45,7 +45,6 @@ class StoredTrial:
         lost = [usage.cost or 0 for usage in self.ledger.discarded]
         return fsum(known + lost) if known == costs else None
 
-    @cached_property
     def depreciation(self) -> Depreciation:
         return build_depreciation(self.rows, self.ledger, self.folder.snapshots)
 

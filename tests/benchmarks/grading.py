@@ -8,12 +8,13 @@ import shutil
 import sys
 from functools import partial
 from pathlib import Path
+from statistics import median
 from xml.etree import ElementTree
 
 from metrics.grading.grader import Grader
 from metrics.grading.session import TESTS_FOLDER
-from tests.benchmarks.timing import Cost, cost_of, side_by_side
-from tests.support import COMMAND, report, run_arguments
+from tests.benchmarks.timing import Cost, cost_of, ledger_times, side_by_side
+from tests.support import COMMAND, ledger_of, report, run_arguments
 from trajectories.loading import load_folder
 from trajectories.solutions import lay_out_solution
 from workspaces.files import digest_of, remove, scratch_folder
@@ -21,7 +22,8 @@ from workspaces.processes import Limits
 from workspaces.python.environments import Environments
 from workspaces.sandboxes import Bubblewrap
 
-ROUNDS = 3
+# The first checkpoints are the smallest, so the harness's own time shows most in them.
+CHECKPOINTS, ROUNDS = 3, 3
 
 
 def bare_pytest(trajectory, step, folder):
@@ -56,15 +58,22 @@ def our_counts(out):
 
 def compare(problem, scratch):
     trajectory = load_folder(problem)
-    folders = {scratch / step.name: step for step in trajectory.checkpoints}
+    folders = {scratch / step.name: step for step in trajectory.checkpoints[:CHECKPOINTS]}
     steps = [bare_pytest(trajectory, step, folder) for folder, step in folders.items()]
 
     def bare():
         return Cost(*map(sum, zip(*(step() for step in steps), strict=True)))
 
+    once = []
+
     def ours(jobs):
+        """From the first turn to the last line of the ledger."""
         remove(out := scratch / f"jobs-{jobs}")
-        return cost_of(COMMAND, *run_arguments(problem, "reference", out, "--jobs", jobs))
+        options = ("--jobs", jobs, "--checkpoints", CHECKPOINTS)
+        whole = cost_of(COMMAND, *run_arguments(problem, "reference", out, *options))
+        times = ledger_times(ledger_of(out, trajectory.name))
+        once.append(whole.wall - (times[-1] - times[0]))
+        return whole._replace(wall=times[-1] - times[0])
 
     bare(), ours(2)
     theirs, one, two = side_by_side(ROUNDS, bare, partial(ours, 1), partial(ours, 2))
@@ -73,6 +82,7 @@ def compare(problem, scratch):
     print(f"{trajectory.name}: {len(counts)} checkpoints, {sum(n for _, n in counts)} tests.")
     print(f"  Bare pytest: {theirs.wall:.1f} s.", end=" ")
     print(f"One job: {one.wall / theirs.wall:.2f} times. Two: {two.wall / theirs.wall:.2f}.")
+    print(f"  Once a command, to start, check the tests and report: {median(once):.1f} s.")
 
 
 if __name__ == "__main__":

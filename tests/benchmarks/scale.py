@@ -4,12 +4,11 @@ Run it as `python -m tests.benchmarks.scale`.
 """
 
 import sys
-from datetime import datetime
 from functools import partial
 from itertools import pairwise
 from statistics import median
 
-from tests.benchmarks.timing import cost_of, side_by_side
+from tests.benchmarks.timing import cost_of, ledger_times, side_by_side
 from tests.support import CALC, COMMAND, CONFTEST, ledger_of, report, run_arguments, write
 from workspaces.files import scratch_folder
 
@@ -38,8 +37,8 @@ def trials(scratch):
     print(f"{many.wall / few.wall:.1f} and {many.megabytes / few.megabytes:.2f} times that.")
 
 
-def long_trajectory():
-    """Each step adds a module, and runs one test, so only the harness's own work can grow."""
+def long_trajectory(modules):
+    """Each step writes one of so many modules, and runs one test."""
     steps = ", ".join(["{title: More, include_prior_tests: false}"] * CHECKPOINTS)
     files = {
         "trajectory.yaml": f"format: 1\nentry_file: calc.py\ncheckpoints: [{steps}]\n",
@@ -48,24 +47,25 @@ def long_trajectory():
     }
     for n in range(1, CHECKPOINTS + 1):
         module = "".join(f"def f{k}(a):\n    return a * {n} + {k}\n" for k in range(20))
-        files[f"solutions/checkpoint_{n}/module_{n}.py"] = module
+        files[f"solutions/checkpoint_{n}/module_{n % modules}.py"] = module
         files |= {f"checkpoint_{n}.md": "# More\n", f"tests/test_checkpoint_{n}.py": TEST}
     return files
 
 
-def checkpoints(scratch):
-    task, out = write(scratch / "long", long_trajectory()), scratch / "checkpoints"
+def checkpoints(scratch, modules):
+    task, out = write(scratch / "long", long_trajectory(modules)), scratch / "checkpoints"
     cost_of(COMMAND, *run_arguments(task, "reference", out))
     assert report(out)["summary"]["solved"] == CHECKPOINTS
     lines = [line for line in ledger_of(out, "long") if line["kind"] in ("start", "source")]
-    times = [datetime.fromisoformat(line["at"]).timestamp() for line in lines]
-    seconds = [after - before for before, after in pairwise(times)]
+    seconds = [after - before for before, after in pairwise(ledger_times(lines))]
     first, last = median(seconds[:10]), median(seconds[-10:])
-    print(f"A checkpoint among the first ten: {first:.2f} s. Among the last ten: {last:.2f} s.")
+    print(f"With {modules} modules, a checkpoint among the first ten: {first:.2f} s.", end=" ")
+    print(f"Among the last ten: {last:.2f} s.")
 
 
 if __name__ == "__main__":
     start_up()
     with scratch_folder() as folder:
-        checkpoints(folder)
+        for count in (1, CHECKPOINTS):
+            checkpoints(folder / str(count), count)
         trials(folder)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from datetime import datetime
 from statistics import median
 from typing import NamedTuple
 
@@ -32,3 +33,7 @@ def side_by_side(rounds, *runs):
     """The median cost of each of some callables, which take turns."""
     costs = [[run() for run in runs] for _ in range(rounds)]
     return [Cost(*map(median, zip(*own, strict=True))) for own in zip(*costs, strict=True)]
+
+
+def ledger_times(lines):
+    return [datetime.fromisoformat(line["at"]).timestamp() for line in lines]

@@ -59,9 +59,13 @@ class Mark(NamedTuple):
 
 @dataclass
 class Canvas:
-    axes: Axes
+    figure: Figure
     svg: Markup = field(default_factory=Markup)
     _targets: list[tuple[str | None, str]] = field(default_factory=list)
+
+    @property
+    def axes(self) -> Axes:
+        return self.figure.axes[0]
 
     def url(self, link: str | None, says: str) -> str:
         self._targets.append((link, says))
@@ -76,7 +80,7 @@ class Canvas:
     def legend(self, columns: int = 3, keys: Sequence[Artist] = ()) -> None:
         if handles := [*keys, *self.axes.get_legend_handles_labels()[0]]:
             place: dict[str, Any] = {"loc": "lower left", "columnspacing": 1, "handlelength": 1.4}
-            self.axes.figure.legend(
+            self.figure.legend(
                 handles=handles, ncols=columns, borderaxespad=0, handletextpad=0.4, **place
             )
 
@@ -96,18 +100,25 @@ def canvas(
 ) -> Iterator[Canvas]:
     """Sizes are in points. Margins are fixed, since fitting them would draw everything twice."""
     room = {"left": 46, "right": 10, "top": 8, "bottom": 66, **(margins or {})}
+    across, up = WIDTH - room["left"] - room["right"], height - room["top"] - room["bottom"]
+    with sheet(title, height) as drawing:
+        box = (room["left"] / WIDTH, room["bottom"] / height, across / WIDTH, up / height)
+        drawing.figure.add_axes(box)
+        yield drawing
+
+
+@contextmanager
+def sheet(title: str, height: float) -> Iterator[Canvas]:
+    """A canvas without axes, which take most of a small chart's time."""
     style = _STYLE | {"svg.hashsalt": str(next(_SALTS))}
     with matplotlib.rc_context(matplotlib.rcParamsDefault | style), warnings.catch_warnings():
         # The reader's browser draws the text, with fonts that matplotlib need not have.
         warnings.filterwarnings("ignore", "Glyph")
-        figure = Figure(figsize=(WIDTH / 72, height / 72))
-        across, up = WIDTH - room["left"] - room["right"], height - room["top"] - room["bottom"]
-        box = (room["left"] / WIDTH, room["bottom"] / height, across / WIDTH, up / height)
-        drawing = Canvas(figure.add_axes(box))
+        drawing = Canvas(Figure(figsize=(WIDTH / 72, height / 72)))
         yield drawing
         output = StringIO()
         silent = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        FigureCanvasSVG(figure).print_svg(output, metadata=silent)
+        FigureCanvasSVG(drawing.figure).print_svg(output, metadata=silent)
         drawing._finish(output.getvalue(), title)
 
 

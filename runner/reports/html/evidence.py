@@ -1,7 +1,7 @@
 """What stands behind one checkpoint's figures."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,18 +66,18 @@ class _Checkpoint:
     def listings(self) -> Iterator[Listing]:
         number, records = self.row.checkpoint, self.trial.folder.checkpoint(self.row.checkpoint)
         failing = f"Failing tests: {len(self.row.failed or ())}"
-        parts = (
-            ("Prompt", self._read(records / "prompt.md"), 0.15),
-            ("Diff", self.texts.diff(number), 0.28),
-            (failing, "\n\n".join(self._failures()), 0.12),
-            ("Output of the tests", self._test_output(), 0.1),
-            ("Flagged lines", "\n".join(self._flagged()), 0.1),
-            ("Transcript", "\n\n".join(self._transcript(records / TRANSCRIPT)), 0.2),
-            ("Ledger", "\n".join(self._ledger()), 0.05),
-        )
-        for title, content, share in parts:
-            if content:
-                room = int(share * self.texts.most_bytes)
+        parts: list[tuple[str, Iterable[str], float]] = [
+            ("Prompt", [self._read(records / "prompt.md")], 0.15),
+            ("Diff", [self.texts.diff(number)], 0.28),
+            (failing, (f"{each}\n" for each in self._failures()), 0.12),
+            ("Output of the tests", [self._test_output()], 0.1),
+            ("Flagged lines", self._flagged(), 0.1),
+            ("Transcript", (f"{each}\n" for each in self._transcript(records / TRANSCRIPT)), 0.2),
+            ("Ledger", self._ledger(), 0.05),
+        ]
+        for title, lines, share in parts:
+            room = int(share * self.texts.most_bytes)
+            if content := _joined(lines, room):
                 yield Listing.cut(
                     title, content, room, is_diff=title == "Diff", is_open=title == failing
                 )
@@ -139,3 +139,13 @@ class _Checkpoint:
             yield grade.model_dump_json(exclude={"grade": {"tests"}})
         if turn := ledger.turns.get(number):
             yield f"\nIts turn:\n{turn.model_dump_json()}"
+
+
+def _joined(lines: Iterable[str], room: int) -> str:
+    """It stops once it has more than there is room for."""
+    kept, size = [], 0
+    for line in lines:
+        kept.append(line)
+        if (size := size + len(line)) > room:
+            break
+    return "\n".join(kept)
