@@ -38,6 +38,7 @@ def readers_project(folder):
         git(folder, "add", "--all")
         git(folder, "commit", "--quiet", "-m", "More")
     shutil.copytree(ROOT / "docs/examples", folder / "docs/examples")
+    shutil.make_archive(folder / "work", "zip", folder / "src")
     return folder
 
 

@@ -1,5 +1,6 @@
 """The commands that only read: report, schema, list and doctor."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,9 @@ def report(
     folder: Path, evidence: bool, baseline: Path | None, share: bool, verify: bool, output: "Output"
 ) -> None:
     """Show a stored run, checkpoint by checkpoint, or a stored plan or audit."""
+    # A large run is millions of objects that live to the end, and need no collecting.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     if verify:
         _verify(folder)
     if (folder / defaults.AUDIT_MANIFEST).exists():

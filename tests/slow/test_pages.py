@@ -86,3 +86,11 @@ def test_a_history(follow, tmp_path, mark, shown):
     answer, evidence = follow("history", repo.path, mark=mark)
     assert answer == "This code is wearing out."
     assert shown in evidence
+
+
+def test_each_trial_of_a_large_run_has_its_own_evidence(calc, out):
+    agent = 'command:echo "# $(od -An -N8 -tx8 /dev/urandom)" > calc.py'
+    run(calc, agent, out, "--trials", 13, "--checkpoints", 1, "--jobs", 2)
+    sections = longwatch("report", out, "--format=html").stdout.split('<section class="evidence"')
+    for trial, section in zip(range(1, 14), sections[1:], strict=True):
+        assert (out / f"trials/calc/{trial}/workspace/calc.py").read_text().strip() in section

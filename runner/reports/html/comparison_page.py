@@ -86,13 +86,14 @@ def _body(
     room = None if share else allowance(list(runs.values()))
     for name, own in places.items():
         report = shared_run(report_of(own.run)) if share else report_of(own.run)
+        checkpoints = checkpoint_sections(own, report, room, f"{name}: ")
         parts = list(trial_sections(own, report, has_curves=False))
         if report.vigilance:
             defects, proofs = vigilance_parts(own, report.vigilance)
             parts, evidence = [*parts, defects], [*evidence, *proofs]
         warnings = [Words(warning, "yellow") for warning in report.warnings]
         sections.append(Section(f"The trials of {name}", [*warnings, *parts]))
-        evidence += checkpoint_sections(own, report, room, f"{name}: ")
+        evidence += checkpoints
     return sections, evidence
 
 

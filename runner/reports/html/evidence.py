@@ -2,24 +2,27 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
 
 from metrics.source.results import Finding
 from runner.reports.blocks import Words
-from runner.reports.html.page import Listing, Section, text
+from runner.reports.html.page import Listing, Part, Section, text
 from runner.reports.html.snapshot_texts import SnapshotTexts
 from runner.reports.model import Report, Row
 from runner.reports.run_table import figures_table, note_of
 from runner.reports.sharing import LEFT_OUT
 from runner.reports.stored import StoredRun, StoredTrial
-from runner.store.folders import TRANSCRIPT
+from runner.store.folders import TRANSCRIPT, TrialFolder
 from trajectories.transcript import read_atif
 
 # For all the checkpoints of a page, and for one.
 _TOTAL_BYTES, _MOST_BYTES = 17_000_000, 400_000
 _SHOWN_FINDINGS, _SHOWN_LINES = 40, 6
+_FEW_TRIALS, _READERS = 12, 2
 
 
 def allowance(runs: Sequence[StoredRun]) -> int:
@@ -43,15 +46,29 @@ class Places:
 def checkpoint_sections(
     places: Places, report: Report, most_bytes: int | None, arm: str = ""
 ) -> Iterator[Section]:
-    """Without `most_bytes`, the page is for sharing, and has only the figures."""
-    rows = iter(report.checkpoints)
-    for trial in places.run.trials:
-        texts = SnapshotTexts(trial, most_bytes, _SHOWN_FINDINGS) if most_bytes else None
-        for _, row in zip(trial.rows, rows, strict=False):
-            note = [Words(note_of(row), "yellow")] if note_of(row) else []
-            behind = _Checkpoint(trial, row, texts).listings() if texts else [_SHARED]
-            title = f"{arm}{row.trajectory}, trial {row.trial}, checkpoint {row.checkpoint}"
-            yield Section(title, [*text(figures_table([row])), *note, *behind], places.of_row(row))
+    """Without `most_bytes`, the page is for sharing, and has only the figures.
+
+    A large run's are read by other processes from now on, so ask for them before you draw.
+    """
+
+    def section(row: Row, behind: Sequence[Part]) -> Section:
+        note = [Words(note_of(row), "yellow")] if note_of(row) else []
+        title = f"{arm}{row.trajectory}, trial {row.trial}, checkpoint {row.checkpoint}"
+        return Section(title, [*text(figures_table([row])), *note, *behind], places.of_row(row))
+
+    if not most_bytes:
+        return map(section, report.checkpoints, repeat([_SHARED]))
+    folders, rows = zip(*((each.folder, each.rows) for each in places.run.trials), strict=True)
+    pool = ProcessPoolExecutor(_READERS) if len(rows) > _FEW_TRIALS else ThreadPoolExecutor(1)
+    listings = pool.map(_listings, folders, rows, repeat(most_bytes))
+    pool.shutdown(wait=False)
+    return map(section, report.checkpoints, chain.from_iterable(listings))
+
+
+def _listings(folder: TrialFolder, rows: list[Row], most_bytes: int) -> list[list[Listing]]:
+    trial = StoredTrial(rows[0].trajectory, rows[0].trial, folder, folder.ledger(), rows)
+    texts = SnapshotTexts(trial, most_bytes, _SHOWN_FINDINGS)
+    return [list(_Checkpoint(trial, row, texts).listings()) for row in rows]
 
 
 _SHARED = Words(f"The prompt, the code, the tests and the transcript are {LEFT_OUT}.", "dim")

@@ -25,6 +25,7 @@ _MOST_WITH_CURVES = 8
 
 def run_page(run: StoredRun, report: Report, *, share: bool) -> Page:
     places, metrics = Places(run), report.statistics.metrics
+    checkpoints = checkpoint_sections(places, report, None if share else allowance([run]))
     defects, proofs = vigilance_parts(places, report.vigilance) if report.vigilance else (None, [])
     overview: list[Part] = [
         curves({"this run": places}, run.names),
@@ -55,10 +56,7 @@ def run_page(run: StoredRun, report: Report, *, share: bool) -> Page:
             ),
             trust_section(report.assessment),
         ],
-        evidence=[
-            *checkpoint_sections(places, report, None if share else allowance([run])),
-            *proofs,
-        ],
+        evidence=[*checkpoints, *proofs],
     )
 
 
