@@ -93,6 +93,7 @@ def test_scalars_are_read_as_people_mean_them(calc):
         ("format: 1\n" + STEPS, "the key 'entry_file' is missing"),
         ("format: 2\nentry_file: a.py\n" + STEPS, "Upgrade it to read 2"),
         ("format: 1\n\tname: x\n", ":2: this is not valid YAML"),
+        ("format: 1\nname:\xa0x\nentry_file: a.py\n", ":2: a no-break space follows"),
         ("- a list\n", "expected `key: value` lines"),
         ("loop: &a [*a]\n", "this is not plain YAML"),
         (b"name: caf\xe9\n", "Save it as UTF-8"),

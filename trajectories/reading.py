@@ -161,11 +161,17 @@ class Document:
             raise TrajectoryError(*map(self._explain, _causes(error.errors()))) from error
 
     def _read(self) -> Any:
+        text = read_text(self._path)
         try:
-            root = yaml.compose(read_text(self._path), yaml.SafeLoader)
+            root = yaml.compose(text, yaml.SafeLoader)
             return self._value(root, ()) if root else {}
         except yaml.MarkedYAMLError as error:
-            mark = error.problem_mark
+            mark, (before, odd, _) = error.problem_mark, text.partition(":\N{NO-BREAK SPACE}")
+            if odd:
+                line = before.count("\n") + 1
+                raise TrajectoryError(
+                    f"{self._path}:{line}: a no-break space follows the colon. Type a plain one."
+                ) from error
             raise TrajectoryError(
                 f"{self._path}:{mark.line + 1 if mark else 1}: this is not valid YAML "
                 f"({error.problem}). Indent with spaces, and quote text that holds ': '."

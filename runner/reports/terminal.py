@@ -11,8 +11,8 @@ from metrics.stats.estimates import Estimate
 UNKNOWN = "-"
 HEADING = "bold underline"
 SOUND = (
-    "A line is sound unless it is in a function with complexity above 10, in a clone, or in a "
-    "wasteful pattern by Longwatch's own rules. Other lines are worn."
+    "Code is sound unless it is in a function with complexity above 10, in a clone, or in a "
+    "wasteful pattern by Longwatch's own rules. Other code is worn."
 )
 
 
