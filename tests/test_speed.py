@@ -68,24 +68,14 @@ def test_check_finds_tests_that_are_wrongly_said_to_be_independent(calc):
 
 @needs_bubblewrap
 @needs_two_cores
-@pytest.mark.parametrize(("setting", "third"), [("", "turn"), ("    tests_run: alone\n", "grade")])
-def test_the_next_turn_goes_on_during_a_grading_unless_the_tests_run_alone(
+@pytest.mark.parametrize(("setting", "third"), [("tests_run: in_order", "turn"), ("", "grade")])
+def test_the_next_turn_goes_on_during_a_grading_only_where_that_is_said_to_be_safe(
     calc, out, setting, third
 ):
-    slow = f"import time\n\ndef test_slow():\n    time.sleep(3 * ({third!r} == 'turn'))\n"
-    write(calc, {"trajectory.yaml": CALC["trajectory.yaml"] + setting})
-    write(
-        calc,
-        {"tests/test_checkpoint_1.py": slow, "tests/test_checkpoint_2.py": slow.replace("3", "0")},
-    )
-    write(
-        calc,
-        {
-            "trajectory.yaml": (calc / "trajectory.yaml")
-            .read_text()
-            .replace("removes: [notes.txt]", "include_prior_tests: false")
-        },
-    )
+    settings = CALC["trajectory.yaml"].replace("removes: [notes.txt]", "include_prior_tests: false")
+    test = "import time\n\ndef test_waiting():\n    time.sleep({})\n"
+    tests = {f"tests/test_checkpoint_{n}.py": test.format(wait) for n, wait in ((1, 3), (2, 0))}
+    write(calc, tests | {"trajectory.yaml": f"{settings}    {setting}\n"})
     rows = run(calc, "command:true", out)
     assert [line["kind"] for line in ledger_of(out)][:3] == ["start", "turn", third]
     assert [row["strict_pass_rate"] for row in rows] == [1, 1]

@@ -55,7 +55,7 @@ class Trajectory:
     assets: Mapping[str, str] = field(default_factory=dict)
     marker: str | None = None
     not_in_specs: tuple[str, ...] = ()
-    tests_run: TestsRun = "in_order"
+    tests_run: TestsRun = "alone"
     needles: Mapping[str, Needle] = field(default_factory=dict)
     drawn: Mapping[str, str] = field(default_factory=dict)
     as_written: "Trajectory | None" = field(default=None, repr=False)

@@ -61,7 +61,7 @@ class TrajectoryFile(Section):
     programs: tuple[str, ...] = ()
     marker: Annotated[str, Field(min_length=16)] | None = None
     not_in_specs: tuple[str, ...] = ()
-    tests_run: TestsRun = "in_order"
+    tests_run: TestsRun = "alone"
     needles: dict[Annotated[str, Field(pattern=r"^\w+$")], Needle] = Field(default_factory=dict)
     checkpoints: Annotated[tuple[_Step, ...], Field(min_length=1)]
 

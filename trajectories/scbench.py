@@ -20,16 +20,15 @@ _PROGRAMS = {
     "mocked_http": {"redis-server": 3},
     "test_translator": {"node": 1, "ts-node": 1, "g++": 6, "rustc": 6},
 }
-# The first have no server, clock or shared state, and give the same results in shares. The others
-# start servers or watch the clock.
+# These start no server and watch no clock, and the first give the same results in shares.
 _TESTS_RUN: dict[str, TestsRun] = {
     **dict.fromkeys(("code_search", "dag_execution", "database_migration"), "in_parallel"),
     **dict.fromkeys(("etl_pipeline", "file_backup", "log_query", "xjq"), "in_parallel"),
-    **dict.fromkeys(("cfgpipe", "datagate", "dynamic_config_service_api", "recli"), "alone"),
-    **dict.fromkeys(("eve_market_tools", "execution_server", "mocked_http", "mvvault"), "alone"),
-    **dict.fromkeys(
-        ("pwd_manager", "rejector", "sheeteval", "textdrop", "trajectory_api"), "alone"
-    ),
+    **dict.fromkeys(("circuit_eval", "dynamic_buffer", "env_manager", "forge", "l2m"), "in_order"),
+    **dict.fromkeys(("eve_industry", "eve_jump_planner", "eve_route_planner", "sith"), "in_order"),
+    **dict.fromkeys(("file_merger", "file_query_tool", "layered_config_synthesizer"), "in_order"),
+    **dict.fromkeys(("meshctl", "metric_transform_lang", "migrate_configs"), "in_order"),
+    "test_translator": "in_order",
 }
 # Files so large that a mirrored copy may lack them.
 _DATA_FILES = {
@@ -91,7 +90,7 @@ def load_scbench(folder: Path) -> Trajectory:
         entry_file=f"{file.entry_file}.py",
         checkpoints=tuple(_checkpoint(folder, file, n, name) for n, name in enumerate(names, 1)),
         python=PYTHON,
-        tests_run=_TESTS_RUN.get(file.name, "in_order"),
+        tests_run=_TESTS_RUN.get(file.name, "alone"),
         test_dependencies=(*_ALWAYS_INSTALLED, *file.test_dependencies),
         assets={name: asset.path for name, asset in file.static_assets.items()},
     )
