@@ -7,6 +7,7 @@ from metrics.grading.grader import Grader
 from metrics.grading.scores import count
 from tests.support import ADDER, needs_bubblewrap, write
 from trajectories import load_trajectories
+from trajectories.model import Toolchain
 from workspaces.processes import MIB, Limits
 from workspaces.python.environments import Environments
 from workspaces.python.interpreters import find_interpreter
@@ -174,6 +175,15 @@ def test_missing_data_is_not_the_solutions_fault(grader, tmp_path):
     checkpoint = replace(made.trajectory.checkpoints[0], data_files=("tests/big.csv",))
     with pytest.raises(GraderError, match="the tests need tests/big"):
         made.grade(checkpoint, tmp_path, "tree")
+
+
+def test_a_toolchain_that_does_not_work_is_not_the_solutions_fault(grader, tmp_path):
+    made = grader()
+    works, broken = Toolchain("a shell", "touch a && test -e a"), Toolchain("its crates", "exit 1")
+    first = made.trajectory.checkpoints[0]
+    assert made.unmet_needs(replace(first, toolchains=(works,))) is None
+    with pytest.raises(GraderError, match="the tests need its crates: install"):
+        made.grade(replace(first, toolchains=(works, broken)), tmp_path, "tree")
 
 
 def test_a_missing_program_is_not_the_solutions_fault(grade):

@@ -190,3 +190,15 @@ class TestWithoutBubblewrap:
         assert "missing git" in " ".join(
             longwatch("doctor", env={"PATH": ""}, code=3).stdout.split()
         )
+
+
+def test_a_failed_download_is_graded_and_pointed_out(calc, tmp_path):
+    tests = """
+        def test_builds(): raise OSError("[6] Could not resolve host: crates.invalid")
+        def test_adds(): assert 1 + 1 == 3
+    """
+    write(calc, {"tests/test_checkpoint_1.py": tests})
+    [row] = run(calc, "reference", tmp_path / "out", "--checkpoints", 1)
+    assert (row["status"], row["strict_pass_rate"]) == ("graded", 0)
+    [warning] = [each for each in report(tmp_path / "out")["warnings"] if "no network" in each]
+    assert warning.startswith("1 of calc's tests, such as test_checkpoint_1.py::test_builds,")

@@ -16,8 +16,16 @@ TestsRun = Literal["in_parallel", "in_order", "alone"]
 
 
 @dataclass(frozen=True)
+class Toolchain:
+    """What a program's presence does not show. `check` is a shell line that passes if it works."""
+
+    description: str
+    check: str
+
+
+@dataclass(frozen=True)
 class Checkpoint:
-    """Without its `programs` and `data_files`, its tests would fail any solution."""
+    """Without its `programs`, `data_files` and `toolchains`, its tests fail a right solution."""
 
     number: int
     name: str
@@ -30,6 +38,7 @@ class Checkpoint:
     data_files: tuple[str, ...] = ()
     retires: tuple[str, ...] = ()
     changes_behaviour: bool = True
+    toolchains: tuple[Toolchain, ...] = ()
 
     @property
     def test_file(self) -> str:

@@ -16,12 +16,13 @@ from metrics.grading.shares import run_in_shares
 from trajectories import Checkpoint, Trajectory
 from trajectories.model import names_test
 from workspaces.files import scratch_folder
-from workspaces.processes import Limits
+from workspaces.processes import Limits, Outcome
 from workspaces.python.environments import Environment, Environments, InstallFailed, one_line
 from workspaces.python.requirements import Requirements, declared_by
 from workspaces.sandboxes import Job
 
 PYTEST = ("pytest==9.2.0", "pytest-timeout==2.4.0")
+_CHECK_LIMITS = Limits(seconds=120)
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Grader:
         for name in checkpoint.data_files:
             if not (self.trajectory.folder / name).exists():
                 return f"the tests need {name}: restore it to the trajectory's folder"
-        if missing := self._missing_programs(checkpoint):
+        if missing := self._missing_programs(checkpoint) or self._unfit_toolchains(checkpoint):
             return f"the tests need {', '.join(missing)}: install that, or add it with --tool"
         return None
 
@@ -66,9 +67,16 @@ class Grader:
         if not checkpoint.programs:
             return []
         script = 'for name; do command -v "$name" >/dev/null || echo "$name"; done'
+        return self._shell(script, *checkpoint.programs).stdout.decode().splitlines()
+
+    def _unfit_toolchains(self, checkpoint: Checkpoint) -> list[str]:
+        unfit = (each for each in checkpoint.toolchains if self._shell(each.check).exit_code != 0)
+        return [each.description for each in unfit]
+
+    def _shell(self, script: str, *arguments: str) -> Outcome:
         with scratch_folder() as nowhere:
-            job = Job(["sh", "-c", script, "sh", *checkpoint.programs], nowhere)
-            return self.environments.sandbox.run(job).stdout.decode().splitlines()
+            job = Job(["sh", "-c", script, "sh", *arguments], nowhere, limits=_CHECK_LIMITS)
+            return self.environments.sandbox.run(job)
 
     def grade(
         self, checkpoint: Checkpoint, solution: Path, digest: str, shares: int = 1

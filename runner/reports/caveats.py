@@ -1,5 +1,6 @@
 """What a reader should know before trusting a trajectory's figures."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from metrics.grading.results import Grade
@@ -11,6 +12,10 @@ from runner.store.manifest import Origin
 
 # With more work than cores, tests that race a process or a clock fail good code.
 BUSY_LOAD = 1.0
+# A failed look-up of a host, as libc, libcurl and Node word it.
+_NO_NETWORK = re.compile(
+    "failure in name resolution|Name or service not known|Could not resolve host|EAI_AGAIN"
+)
 
 
 def caveats(run: StoredRun) -> Iterator[str]:
@@ -27,6 +32,7 @@ def caveats(run: StoredRun) -> Iterator[str]:
         yield from _instrument_warnings(trajectory, ledgers, is_imported=imported is not None)
         yield from _python_warnings(trajectory, run.manifest.origins[trajectory.name], ledgers)
         yield from _load_warnings(trajectory, ledgers)
+        yield from _network_warnings(trajectory, ledgers)
         yield from () if imported else _agent_warnings(trajectory, ledgers)
 
 
@@ -51,6 +57,16 @@ def _load_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> I
         yield (
             f"Tests of {trajectory.name} failed while the machine was overloaded, which can fail "
             "those that depend on timing. Run `longwatch regrade` when it is quiet."
+        )
+
+
+def _network_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
+    """Only a warning: a solution can print anything, and must not choose its own status."""
+    failed = [test for grade in _grades(ledgers) for test in grade.tests if not test.passed]
+    if ids := sorted({test.id for test in failed if _NO_NETWORK.search(test.message)}):
+        yield (
+            f"{len(ids)} of {trajectory.name}'s tests, such as {ids[0]}, failed on looking up a "
+            "host. Tests have no network, so a solution that downloads anything fails them."
         )
 
 
