@@ -1,6 +1,6 @@
 import numpy
 import pytest
-from scipy.stats import theilslopes
+from scipy.stats import t, theilslopes
 
 from metrics.stats.trends import trend
 
@@ -15,6 +15,13 @@ def test_two_points_give_a_slope_and_no_interval():
     assert (trend([(1, 0.5)]).estimate, trend([(1, 0.5), (1, 0.7)]).estimate) == (None, None)
     found = trend([(1, 0.5), (3, 0.7)])
     assert (found.estimate, found.low, found.high) == (pytest.approx(0.1), None, None)
+
+
+@pytest.mark.parametrize("steps", range(2, 11))
+def test_the_interval_uses_scipys_t_for_every_number_of_stretches(steps):
+    found = trend((n, float(n == 1)) for n in range(steps + 1))
+    error = (1.2 * 2 * steps / (steps - 1)) ** 0.5 / steps
+    assert (found.low, found.high) == pytest.approx(t.interval(0.95, steps - 1, scale=error))
 
 
 @pytest.mark.parametrize(("length", "memory"), [(6, 1), (100, 1), (100, 0.9), (100, 0)])
