@@ -19,14 +19,25 @@ _TS_NODE = Toolchain(
     """echo '{"type": "module"}' >package.json && echo 'let n: number = 1' >typed.ts"""
     " && npx --offline ts-node --esm typed.ts",
 )
+# The spec has the solution check its host, and earlier tests give it no stand-in.
+_COMPOSE = Toolchain(
+    "Docker Compose 2 or newer",
+    "{ docker-compose --version || docker compose version; }"
+    " | grep -i 'compose version' | grep -qv 'version 1[.]'",
+)
 
 # Each need has the first checkpoint whose tests have it.
 PROGRAMS = {
     "dynamic_buffer": {"node": 1, "g++": 3, "cargo": 3, "rustc": 3},
     "mocked_http": {"redis-server": 3},
+    "recli": {"docker": 6},
     "test_translator": {"node": 1, "g++": 6, "rustc": 6},
 }
-TOOLCHAINS = {"dynamic_buffer": {_CRATES: 3}, "test_translator": {_TS_NODE: 1}}
+TOOLCHAINS = {
+    "dynamic_buffer": {_CRATES: 3},
+    "recli": {_COMPOSE: 8},
+    "test_translator": {_TS_NODE: 1},
+}
 
 # Files so large that a mirrored copy may lack them.
 DATA_FILES = {
