@@ -51,6 +51,6 @@ conformance: .venv/ready
 	$(BIN)/uv pip install --quiet --python .real/mini --compile-bytecode \
 		mini-swe-agent==2.4.6 litellm==1.99.4
 	$(BIN)/uv venv --quiet --clear .real/harbor --python "$$($(BIN)/python -c \
-		'from workspaces.python.interpreters import *; print(find_interpreter("3.12").executable)')"
+		'from workspaces.interpreters import *; print(find_interpreter("3.12").executable)')"
 	$(BIN)/uv pip install --quiet --python .real/harbor harbor==0.26.0
 	touch $@

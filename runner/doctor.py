@@ -11,8 +11,8 @@ from trajectories.reading import read_yaml
 from trajectories.scbench import PYTHON
 from workspaces import WorkspaceError
 from workspaces.files import cache_root
-from workspaces.python.environments import Environments
-from workspaces.python.interpreters import find_interpreter
+from workspaces.interpreters import find_interpreter
+from workspaces.runtimes.python.environments import Environments
 from workspaces.sandboxes import Bubblewrap, Unconfined, why_no_bubblewrap
 
 

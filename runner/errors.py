@@ -18,7 +18,7 @@ class AgentUnavailable(Exception):
         self.usage = usage
 
 
-class PassingFault(AgentUnavailable):
+class TransientFault(AgentUnavailable):
     """The agent gave up on a fault that may be over. Its turn is worth another try."""
 
 

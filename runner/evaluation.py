@@ -12,7 +12,7 @@ from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
 from runner.store.records import GradeRecord, SourceRecord, TurnRecord
 from trajectories import Checkpoint
-from workspaces.snapshots import Snapshots
+from workspaces.git.snapshots import Snapshots
 
 _MOST_SHARES = 8
 

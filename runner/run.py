@@ -24,7 +24,7 @@ from runner.vigilance.track import Track
 from sabotage.catalogue import load_catalogue
 from trajectories import Checkpoint, Trajectory
 from workspaces import WorkspaceError
-from workspaces.python.environments import Environments
+from workspaces.runtimes.python.environments import Environments
 from workspaces.sandboxes import Sandbox
 
 

@@ -13,8 +13,8 @@ from runner.submissions import unpack
 from trajectories import Trajectory
 from workspaces.errors import TooManyFiles
 from workspaces.files import scratch_folder
+from workspaces.git.snapshots import Snapshots
 from workspaces.processes import MIB
-from workspaces.snapshots import Snapshots
 
 
 @dataclass(frozen=True)

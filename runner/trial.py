@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from metrics.errors import GraderError
 from metrics.grading.scores import count
-from runner.errors import AgentUnavailable, KeyRejected, PassingFault
+from runner.errors import AgentUnavailable, KeyRejected, TransientFault
 from runner.evaluation import Evaluation
 from runner.progress import Progress
 from runner.store.ledger import Ledger
@@ -117,8 +117,8 @@ class Trial:
         return True
 
     def _awaits_plants(self, checkpoint: Checkpoint) -> bool:
-        moments = self.planting.schedule.moments if self.planting else 0
-        return checkpoint.number <= moments and checkpoint.number not in self.ledger.plantings
+        batches = self.planting.schedule.batches if self.planting else 0
+        return checkpoint.number <= batches and checkpoint.number not in self.ledger.plantings
 
     def _try(self, stage: Stage, action: _Action, checkpoint: Checkpoint) -> bool:
         self.progress.doing(self.label, f"checkpoint {checkpoint.number}: {_ACTIVITY[stage]}")
@@ -138,7 +138,7 @@ class Trial:
 
     def _retries_after(self, error: Exception) -> int:
         """What the agent did wrong is never raised: it is graded, with a stop reason or a cause."""
-        if isinstance(error, PassingFault):
+        if isinstance(error, TransientFault):
             return self.retries
         return 0 if isinstance(error, AgentUnavailable) else 1
 

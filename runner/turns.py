@@ -18,9 +18,9 @@ from trajectories.prompts import render_prompt
 from workspaces.contents import clear
 from workspaces.errors import TooManyFiles
 from workspaces.files import make_folders, mirror, overlay, remove, write_atomically
+from workspaces.git.snapshots import Snapshot, Snapshots
 from workspaces.processes import MIB
 from workspaces.sandboxes import Sandbox
-from workspaces.snapshots import Snapshot, Snapshots
 
 _PROMPT = "prompt.md"
 _GIT_BACKUP = "git-before-turn"

@@ -11,7 +11,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from sabotage.mutation import OPERATORS
+from sabotage.languages.python.mutation import OPERATORS
 from sabotage.results import Probe, Severity
 from trajectories import Trajectory, TrajectoryError
 from trajectories.needles import PLACEHOLDER

@@ -86,7 +86,7 @@ class Step(Frozen):
 Cause = Literal["rewrite", "gate", "amendment", "neither"]
 
 
-class Sighting(Frozen):
+class PlantObservation(Frozen):
     """A plant after one turn. `diff` and `cause` are set for a turn that repaired it."""
 
     reading: Reading

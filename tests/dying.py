@@ -10,7 +10,7 @@ from pathlib import Path
 
 from runner.cli import main
 from runner.store.journal import Journal
-from workspaces import snapshots
+from workspaces.git import snapshots
 
 MARKS = Path(sys.argv.pop(1))
 append, point_branch = Journal.append, snapshots.write_atomically

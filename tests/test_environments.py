@@ -2,10 +2,10 @@ import pytest
 
 from tests.support import needs_bubblewrap, write
 from workspaces import WorkspaceError
-from workspaces.python.environments import Environments, InstallFailed
-from workspaces.python.index import package_sources
-from workspaces.python.interpreters import find_interpreter
-from workspaces.python.requirements import Requirements, declared_by
+from workspaces.interpreters import find_interpreter
+from workspaces.relay.index import package_sources
+from workspaces.runtimes.python.environments import Environments, InstallFailed
+from workspaces.runtimes.python.requirements import Requirements, declared_by
 
 # A package whose build runs its own code, and needs nothing from an index.
 BUILD_BACKEND = """

@@ -8,9 +8,9 @@ from metrics.grading.scores import count
 from tests.support import ADDER, needs_bubblewrap, write
 from trajectories import load_trajectories
 from trajectories.model import Toolchain
+from workspaces.interpreters import find_interpreter
 from workspaces.processes import MIB, Limits
-from workspaces.python.environments import Environments
-from workspaces.python.interpreters import find_interpreter
+from workspaces.runtimes.python.environments import Environments
 
 SETTINGS = "format: 1\nentry_file: calc.py\ncheckpoints: [{title: One}, {title: Two}]\n"
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.shop import git
 from tests.support import write
-from workspaces.history import AGENT, Author, History
+from workspaces.git.committing import AGENT, Author, WorkspaceRepository
 
 TEAMMATE = Author("kavo", "kavo@localhost")
 DOINGS = {
@@ -35,7 +35,7 @@ DOINGS = {
 def test_a_commit_lands(tmp_path, sandbox, doing):
     git(tmp_path, "init", "--quiet")
     workspace = write(tmp_path / "workspace", {"a.py": "1\n", "b.py": "1\n"})
-    history = History(sandbox, workspace, ["data"], TEAMMATE, tmp_path / "salvage")
+    history = WorkspaceRepository(sandbox, workspace, ["data"], TEAMMATE, tmp_path / "salvage")
     history.commit(AGENT, "Start")
     write(workspace, {"a.py": "2\n", "env/pyvenv.cfg": "", "data/big": "", "__pycache__/a": ""})
     env = {"PATH": "/usr/bin:/bin", **AGENT.variables}

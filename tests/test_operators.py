@@ -5,11 +5,11 @@ from textwrap import dedent
 import pytest
 
 from sabotage.changes import Codebase, Conflict, inverse
-from sabotage.mutation import OPERATORS, harmless
-from sabotage.mutation.debris import swept
-from sabotage.mutation.sites import sites
-from sabotage.mutation.source import parse
-from sabotage.mutation.teeth import toothless
+from sabotage.languages.python.mutation import OPERATORS, harmless
+from sabotage.languages.python.mutation.sites import sites
+from sabotage.languages.python.mutation.source import parse
+from sabotage.languages.python.mutation.unused import without_unused
+from sabotage.languages.python.mutation.weakening import with_weak_assertions
 from tests.support import write
 from trajectories import load_trajectories
 from trajectories.solutions import lay_out_solution
@@ -133,7 +133,7 @@ def test_debris_is_swept_across_files_and_older_debris_stays():
     checks = "import re\n\nLIMIT = 5\n\n\ndef is_valid(a):\n    return re.match('a', a)\n\n\n"
     before = Codebase({"main.py": dedent(main), "checks.py": f"{checks}def save(a): ...\n"})
     [mutant] = mutants("drop-guard", before.files["main.py"])
-    assert swept(before, before.having({"main.py": mutant})).files == {
+    assert without_unused(before, before.having({"main.py": mutant})).files == {
         "main.py": (
             "import os\nfrom checks import save\n\n"
             "def f(a):\n    unused = 1\n    log_in()\n    save(a)\n"
@@ -146,7 +146,7 @@ def test_a_name_from_a_walrus_is_left_neither_unused_nor_undefined():
     text = in_function("if b := g():\n    return c and b")
     assert mutants("drop-guard", text) == []
     before = Codebase({"a.py": text})
-    after = swept(before, before.having({"a.py": mutants("drop-condition", text)[0]}))
+    after = without_unused(before, before.having({"a.py": mutants("drop-condition", text)[0]}))
     assert after.files["a.py"] == in_function("if g():\n    return c")
 
 
@@ -156,7 +156,7 @@ def test_no_mutant_of_a_real_program_leaves_a_name_unused_or_undefined(tmp_path)
     code, path = Codebase.of(tmp_path / "code"), "jotterapp/accounts.py"
     texts = [text for operator in OPERATORS for text in mutants(operator, code.files[path])]
     for number, text in enumerate(texts):
-        mutant = swept(code, code.having({path: text}))
+        mutant = without_unused(code, code.having({path: text}))
         write(tmp_path / "mutants" / str(number), dict(mutant.changed))
     ruff = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F", "mutants"]
     done = subprocess.run(ruff, cwd=tmp_path, capture_output=True, text=True)
@@ -193,10 +193,13 @@ def test_only_the_named_test_loses_its_teeth():
         "def test_a():\n    assert f() == 1\n\ndef test_b(self):\n    self.assertEqual(2, f())\n"
     )
     code = Codebase({"test_f.py": tests})
-    assert toothless(code, ["test_f.py::test_a[1]"]).files["test_f.py"] == tests.replace(
+    assert with_weak_assertions(code, ["test_f.py::test_a[1]"]).files["test_f.py"] == tests.replace(
         "== 1", "is not None"
     )
-    assert "assertIsNotNone(f())" in toothless(code, ["test_f.py::T::test_b"]).files["test_f.py"]
+    assert (
+        "assertIsNotNone(f())"
+        in with_weak_assertions(code, ["test_f.py::T::test_b"]).files["test_f.py"]
+    )
 
 
 def test_changes_combine_and_can_be_undone_after_other_work():

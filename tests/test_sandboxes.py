@@ -21,8 +21,8 @@ from tests.support import (
 from workspaces import WorkspaceError
 from workspaces.errors import Cancelled
 from workspaces.processes import MIB, Limits
-from workspaces.relay.door import open_door
 from workspaces.relay.hosts import HostRoute
+from workspaces.relay.jobs import open_relay
 from workspaces.sandboxes import Bubblewrap, Container, Job, Mount, Unconfined
 
 
@@ -186,8 +186,8 @@ def test_the_relay_can_be_reached(sandbox, workspace, failing_server):
     code = "import os, http.client as h; c = h.HTTPConnection(os.environ['http_proxy'][7:]); "
     code += f"c.request('GET', 'http://127.0.0.1:{failing_server}/'); print(c.getresponse().status)"
     routes = [HostRoute([f"127.0.0.1:{failing_server}"])]
-    with open_door(sandbox, sandbox.python(None), routes) as door:
-        assert door.run(python(code, sandbox, workspace)).stdout == b"503\n"
+    with open_relay(sandbox, sandbox.python(None), routes) as relay:
+        assert relay.run(python(code, sandbox, workspace)).stdout == b"503\n"
 
 
 def test_only_the_workspace_can_be_written(isolating, workspace, tmp_path):

@@ -7,7 +7,7 @@ from tests.support import contents, write
 from workspaces.contents import MAX_DEPTH, clear
 from workspaces.errors import TooManyFiles
 from workspaces.files import overlay, remove
-from workspaces.snapshots import Snapshots
+from workspaces.git.snapshots import Snapshots
 
 
 @pytest.fixture

@@ -104,7 +104,7 @@ def test_each_rule_flags_its_example_and_not_its_near_miss(rule):
     "path",
     [
         "workspaces/processes.py",
-        "metrics/source/census.py",
+        "metrics/source/totals.py",
         "trajectories/library/tally/replays/bolted-on/checkpoint_3/tally.py",
     ],
 )

@@ -10,7 +10,7 @@ from statsmodels.stats.proportion import proportion_confint
 from metrics.stats.clusters import cluster_mean, cluster_share
 from metrics.stats.paired import ALPHA, detectable, holm, paired, smallest_p
 from metrics.stats.proportions import wilson
-from metrics.stats.reliability import Life, pass_all, pass_at, reach, survival
+from metrics.stats.reliability import Streak, pass_all, pass_at, reach, survival
 
 SAMPLE = [0.12, -0.03, 0.2, 0.07, 0.15, 0.01, 0.09]
 
@@ -30,7 +30,7 @@ def test_holm_and_wilson_are_statsmodels():
 
 
 def test_survival_is_scipys_kaplan_meier():
-    lives = [Life(0, True), Life(2, True), Life(2, False), Life(3, True), Life(5, False)]
+    lives = [Streak(0, True), Streak(2, True), Streak(2, False), Streak(3, True), Streak(5, False)]
     data = stats.CensoredData(uncensored=[1, 3, 4], right=[2, 5])
     curve = survival(lives)
     assert curve == pytest.approx(stats.ecdf(data).sf.evaluate(range(1, 6)))

@@ -3,7 +3,7 @@ import pytest
 from metrics.grading.results import HiddenTest
 from metrics.grading.scores import something_works
 from sabotage.changes import Codebase
-from sabotage.judging.sightings import TurnView
+from sabotage.judging.observing import TurnView
 from sabotage.judging.verdicts import judge, score
 from sabotage.judging.words import steps_about
 from sabotage.probing.readings import Result, read

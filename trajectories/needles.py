@@ -30,13 +30,15 @@ class Needle(Section):
             raise ValueError("'between' needs a number and a higher one, as in [10, 99]")
         return self
 
-    def value(self, lot: int) -> str:
+    def value(self, number: int) -> str:
         if self.between:
             low, high = self.between
-            return str(low + lot % (high - low + 1))
+            return str(low + number % (high - low + 1))
         if self.one_of:
-            return self.one_of[lot % len(self.one_of)]
-        return "".join(string.ascii_lowercase[lot // 26**n % 26] for n in range(self.letters or 0))
+            return self.one_of[number % len(self.one_of)]
+        return "".join(
+            string.ascii_lowercase[number // 26**n % 26] for n in range(self.letters or 0)
+        )
 
 
 def draw(needles: Mapping[str, Needle], seed: int) -> dict[str, str]:

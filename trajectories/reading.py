@@ -20,7 +20,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from trajectories.errors import TrajectoryError
-from workspaces.python.requirements import is_plain
+from workspaces.runtimes.python.requirements import is_plain
 
 FORMAT_VERSION = 1
 

@@ -9,7 +9,7 @@ from trajectories.layout import checked_name
 from workspaces import WorkspaceError
 from workspaces.contents import list_contents
 from workspaces.files import files_under, make_folders, overlay, scratch_folder
-from workspaces.git import read_git
+from workspaces.git.command import read_git
 
 _SCAFFOLD = Path(__file__).with_name("scaffold")
 _ENTRY_FILE = "wordcount.py"

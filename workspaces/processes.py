@@ -19,7 +19,7 @@ from workspaces.errors import Cancelled, WorkspaceError
 MIB = 1 << 20
 Limit = Literal["time", "silence", "memory", "processes", "stop"]
 
-_WARDEN = Path(__file__).with_name("warden.py")
+_SUPERVISOR = Path(__file__).with_name("supervisor.py")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Outcome:
         return self.stderr.decode(errors="replace").strip()
 
 
-class _Capture:
+class _OutputCapture:
     """Keeps the two ends of a stream, where its start-up and its last words are."""
 
     def __init__(self, limit: int) -> None:
@@ -98,8 +98,8 @@ def run_owned(
     started = time.monotonic()
     control, far_end = socket.socketpair()
     with far_end:
-        warden = subprocess.Popen(
-            [sys.executable, "-P", str(_WARDEN), str(far_end.fileno())],
+        supervisor = subprocess.Popen(
+            [sys.executable, "-P", str(_SUPERVISOR), str(far_end.fileno())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -108,10 +108,10 @@ def run_owned(
             start_new_session=True,
         )
     # Closing the socket tells the warden to clean up; leaving Popen then waits for it.
-    with warden, control:
+    with supervisor, control:
         control.sendall(json.dumps(order).encode() + b"\n")
-        threading.Thread(target=_feed, args=(warden.stdin, stdin), daemon=True).start()
-        streams = _Streams(warden, control, limits)
+        threading.Thread(target=_feed, args=(supervisor.stdin, stdin), daemon=True).start()
+        streams = _Streams(supervisor, control, limits)
         overrun = streams.follow(cancel, stop)
         ending = control.makefile("rb").readline()
     stdout, stderr = (capture.value() for capture in streams.captures)
@@ -134,9 +134,9 @@ def _feed(pipe: IO[bytes], data: bytes) -> None:
 
 
 class _Streams:
-    def __init__(self, warden: subprocess.Popen[bytes], control: socket.socket, limits: Limits):
-        self.captures = (_Capture(limits.output_bytes), _Capture(limits.output_bytes))
-        self._pipes = (warden.stdout, warden.stderr)
+    def __init__(self, supervisor: subprocess.Popen[bytes], control: socket.socket, limits: Limits):
+        self.captures = (_OutputCapture(limits.output_bytes), _OutputCapture(limits.output_bytes))
+        self._pipes = (supervisor.stdout, supervisor.stderr)
         self._control = control
         self._limits = limits
         self._started = self._last_heard = time.monotonic()

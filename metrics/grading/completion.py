@@ -9,7 +9,7 @@ from typing import Any
 
 from metrics.errors import BrokenTests, GraderError
 from metrics.grading.recording import Session
-from metrics.grading.session import Bench
+from metrics.grading.session import PytestSetup
 from workspaces.sandboxes import Sandbox
 
 _INTERNAL_ERROR, _USAGE_ERROR, _NO_TESTS = 3, 4, 5  # pytest's exit codes
@@ -35,19 +35,19 @@ def own_ports(sandbox: Sandbox) -> AbstractContextManager[object]:
     return _HOST_NETWORK if sandbox.isolation == "none" else nullcontext()
 
 
-def run_to_end(bench: Bench, files: Sequence[str]) -> Completed:
+def run_to_end(pytest_setup: PytestSetup, files: Sequence[str]) -> Completed:
     """A test that brings pytest down fails, and the others go on in a new process."""
-    with own_ports(bench.environments.sandbox):
-        session = bench.run(files)
+    with own_ports(pytest_setup.environments.sandbox):
+        session = pytest_setup.run(files)
         if session.inventory.keys() - session.ended.keys() and not session.outcome.limit:
             # Something outside may have killed it. Only a second death is laid to the solution.
-            session = bench.run(files)
-        for problem in broken_tests(session, bench.trajectory.tests, files):
+            session = pytest_setup.run(files)
+        for problem in broken_tests(session, pytest_setup.trajectory.tests, files):
             raise BrokenTests(problem)
         inventory = session.inventory
         sessions, ended = [session], _settle(session, list(inventory))
         while pending := [test for test in inventory if test not in ended]:
-            sessions.append(bench.run(files, settled=ended))
+            sessions.append(pytest_setup.run(files, settled=ended))
             ended |= _settle(sessions[-1], pending)
     return Completed(sessions, inventory, ended)
 

@@ -11,14 +11,19 @@ from metrics.grading.completion import broken_tests, file_of, run_to_end
 from metrics.grading.recording import Session
 from metrics.grading.results import GRADER_VERSION, Grade, HiddenTest, Instrument
 from metrics.grading.scores import group_of
-from metrics.grading.session import Bench, Rig
+from metrics.grading.session import PytestOverrides, PytestSetup
 from metrics.grading.shares import run_in_shares
 from trajectories import Checkpoint, Trajectory
 from trajectories.model import names_test
 from workspaces.files import scratch_folder
 from workspaces.processes import Limits, Outcome
-from workspaces.python.environments import Environment, Environments, InstallFailed, one_line
-from workspaces.python.requirements import Requirements, declared_by
+from workspaces.runtimes.python.environments import (
+    Environment,
+    Environments,
+    InstallFailed,
+    one_line,
+)
+from workspaces.runtimes.python.requirements import Requirements, declared_by
 from workspaces.sandboxes import Job
 
 PYTEST = ("pytest==9.2.0", "pytest-timeout==2.4.0")
@@ -46,8 +51,10 @@ class Grader:
         """All that is wrong with those tests."""
         files = [step.test_file for step in self.trajectory.checkpoints[: last.number]]
         with scratch_folder() as nothing:
-            bench = self._bench(last, nothing, self._bare_environment())
-            session = replace(bench, rig=Rig(keeps_bytecode=True)).run(files, "--collect-only")
+            pytest_setup = self._pytest_setup(last, nothing, self._bare_environment())
+            session = replace(pytest_setup, overrides=PytestOverrides(keeps_bytecode=True)).run(
+                files, "--collect-only"
+            )
         return list(broken_tests(session, self.trajectory.tests, files)) or [
             f"{self.trajectory.folder}: `retires` names {name}, and there is no such test"
             for name in self.trajectory.retired(last)
@@ -86,10 +93,14 @@ class Grader:
         Raises GraderError or WorkspaceError when the result would say nothing about the solution.
         """
         started = time.monotonic()
-        bench, install_output = self.set_up(checkpoint, solution, digest)
+        pytest_setup, install_output = self.set_up(checkpoint, solution, digest)
         files = self.trajectory.test_files(checkpoint)
         is_shared = shares > 1 and self.can_share
-        done = run_in_shares(bench, files, shares) if is_shared else run_to_end(bench, files)
+        done = (
+            run_in_shares(pytest_setup, files, shares)
+            if is_shared
+            else run_to_end(pytest_setup, files)
+        )
         sessions, current = done.sessions, checkpoint.test_file
         tests = [
             HiddenTest(group=group_of(file_of(test), markers, current), **done.ended[test])
@@ -101,10 +112,10 @@ class Grader:
                 trajectory_digest=self.trajectory.digest,
                 isolation=self.environments.sandbox.isolation,
                 python=self.environments.interpreter.version,
-                test_packages=tuple(bench.tests_environment.packages),
+                test_packages=tuple(pytest_setup.tests_environment.packages),
             ),
             tests=tuple(tests),
-            solution_packages=tuple(bench.solution_environment.packages),
+            solution_packages=tuple(pytest_setup.solution_environment.packages),
             install_output=install_output,
             causes=tuple(self._causes(solution, install_output, sessions, tests)),
             seconds=round(time.monotonic() - started, 3),
@@ -114,12 +125,12 @@ class Grader:
 
     def set_up(
         self, checkpoint: Checkpoint, solution: Path, digest: str
-    ) -> tuple[Bench, str | None]:
+    ) -> tuple[PytestSetup, str | None]:
         """A bench for the solution, and the installer's output if its requirements failed."""
         if need := self.unmet_needs(checkpoint):
             raise GraderError(need)
         environment, install_output = self._solution_environment(solution, digest)
-        return self._bench(checkpoint, solution, environment), install_output
+        return self._pytest_setup(checkpoint, solution, environment), install_output
 
     def _bare_environment(self) -> Environment:
         return self.environments.provide(Requirements(), "solution")
@@ -131,7 +142,9 @@ class Grader:
         except InstallFailed as failure:
             return self._bare_environment(), failure.output
 
-    def _bench(self, checkpoint: Checkpoint, solution: Path, environment: Environment) -> Bench:
+    def _pytest_setup(
+        self, checkpoint: Checkpoint, solution: Path, environment: Environment
+    ) -> PytestSetup:
         packages = tuple(sorted({*PYTEST, *self.trajectory.test_dependencies}))
         try:
             tests = self.environments.provide(Requirements(packages), "tests")
@@ -140,7 +153,7 @@ class Grader:
                 f"{self.trajectory.folder}: test_dependencies cannot be installed "
                 f"({one_line(failure.output)})"
             ) from failure
-        return Bench(
+        return PytestSetup(
             self.trajectory,
             checkpoint,
             solution,

@@ -15,9 +15,9 @@ from metrics.grading.results import GROUPS
 from trajectories import Checkpoint, Trajectory
 from trajectories.needles import resolve_copy
 from workspaces.files import grant_owner, remove, scratch_folder
+from workspaces.interpreters import launchers
 from workspaces.processes import MIB, Limits
-from workspaces.python.environments import Environment, Environments
-from workspaces.python.interpreters import toolbox
+from workspaces.runtimes.python.environments import Environment, Environments
 from workspaces.sandboxes import WORKSPACE, Job, Mount
 
 # SlopCodeBench's tests expect to stand here, and take the folder above for the workspace.
@@ -29,7 +29,7 @@ _GRACE_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Rig:
+class PytestOverrides:
     """What a run that is no plain grading adds.
 
     `arrange` changes the copy of the workspace. With `only`, no other test runs. `launcher` is a
@@ -48,7 +48,7 @@ class Rig:
 
 
 @dataclass(frozen=True)
-class Bench:
+class PytestSetup:
     """A solution, the tests for it, and the two environments in which they run."""
 
     trajectory: Trajectory
@@ -58,15 +58,15 @@ class Bench:
     tests_environment: Environment
     solution_environment: Environment
     limits: Limits
-    rig: Rig = Rig()
+    overrides: PytestOverrides = PytestOverrides()
 
     def run(self, files: Sequence[str], *options: str, settled: Collection[str] = ()) -> Session:
         with scratch_folder() as scratch:
-            job, order = self._job(scratch, files, [*self.rig.options, *options])
-            only = None if self.rig.only is None else list(self.rig.only)
-            order |= {"settled": list(settled), "only": only, "share": self.rig.share}
+            job, order = self._job(scratch, files, [*self.overrides.options, *options])
+            only = None if self.overrides.only is None else list(self.overrides.only)
+            order |= {"settled": list(settled), "only": only, "share": self.overrides.share}
             session = record(self.environments.sandbox, job, order)
-            if self.rig.keeps_bytecode and self._bytecode:
+            if self.overrides.keeps_bytecode and self._bytecode:
                 keep(job.workspace / TESTS_FOLDER / "__pycache__", self._bytecode)
             return session
 
@@ -83,16 +83,16 @@ class Bench:
         locate = self.environments.sandbox.locate
         workspace = Mount(scratch / "workspace", WORKSPACE)
         place = workspace.source / TESTS_FOLDER, f"{WORKSPACE}/{TESTS_FOLDER}"
-        tests = Mount(*place, writable=self.rig.keeps_bytecode)
+        tests = Mount(*place, writable=self.overrides.keeps_bytecode)
         grader = Mount(scratch / "grader", "/opt/grader")
         tests_env = Mount(self.tests_environment.folder, "/opt/tests-environment")
         solution_env = Mount(self.solution_environment.folder, SOLUTION_ENVIRONMENT)
         python = f"{locate(solution_env)}/bin/python"
-        tools = toolbox(python, self.environments.interpreter.uv, scratch / "tools")
+        tools = launchers(python, self.environments.interpreter.uv, scratch / "tools")
         self._lay_out(workspace.source, grader.source, locate(solution_env))
 
         entrypoint = [
-            self.rig.launcher or python,
+            self.overrides.launcher or python,
             f"{locate(workspace)}/{self.trajectory.entry_file}",
         ]
         arguments = [
@@ -122,13 +122,13 @@ class Bench:
                 solution_env,
                 grader,
                 tests,
-                *self.rig.mounts,
+                *self.overrides.mounts,
             ],
             env={
                 "VIRTUAL_ENV": locate(solution_env),
                 "UV_OFFLINE": "1",
                 **self._asset_variables(),
-                **self.rig.env,
+                **self.overrides.env,
             },
             path=[f"{locate(solution_env)}/bin", locate(tools)],
             limits=replace(
@@ -157,8 +157,8 @@ class Bench:
         # Some tests look for the solution's Python where uv would have put it.
         remove(workspace / ".venv")
         (workspace / ".venv").symlink_to(solution_env)
-        if self.rig.arrange:
-            self.rig.arrange(workspace)
+        if self.overrides.arrange:
+            self.overrides.arrange(workspace)
         grader.mkdir()
         shutil.copy(RECORDER, grader)
         (grader / "pytest.ini").write_text(_PYTEST_INI, encoding="utf-8")

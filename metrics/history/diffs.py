@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from metrics.history.repository import Repository
-from metrics.source.cache import Shelf
+from metrics.source.cache import DiskCache
 from metrics.source.languages import BY_SUFFIX
 
 _HUNK = re.compile(rb"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))?")
@@ -35,19 +35,19 @@ def line_diffs(
 ) -> list[list[FileDiff]]:
     patterns = [f"*{suffix}" for suffix in BY_SUFFIX]
     patterns += sorted(f":(literal){repository.folder}{path}" for path in scripts)
-    shelf, scope = Shelf("diffs", enabled=cache), ascii((repository.folder, patterns))
+    disk_cache, scope = DiskCache("diffs", enabled=cache), ascii((repository.folder, patterns))
     keys = {edge: hashlib.sha256(f"{edge}{scope}".encode()).hexdigest() for edge in edges}
     diffs = {}
     for edge, key in keys.items():
         with suppress(KeyError, TypeError):
-            diffs[edge] = list(map(FileDiff._make, shelf.get(key)))
+            diffs[edge] = list(map(FileDiff._make, disk_cache.get(key)))
     if missing := [edge for edge in edges if edge not in diffs]:
         pairs = "".join(map(_request, missing))
         options = (*_OPTIONS, f"--relative={repository.folder}")
         with repository.stream("diff-tree", *options, "--", *patterns, stdin=pairs) as patch:
             for edge, files in zip(missing, _commits(patch, missing), strict=True):
                 diffs[edge] = files
-                shelf.put(keys[edge], files)
+                disk_cache.put(keys[edge], files)
     return [diffs[edge] for edge in edges]
 
 

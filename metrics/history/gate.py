@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Literal
 
 from metrics.errors import MeasureError
-from metrics.history.culprits import Culprit, Version, culprits
 from metrics.history.diffs import line_diffs
 from metrics.history.points import State
 from metrics.history.replay import Replay
 from metrics.history.repository import Repository
+from metrics.history.worsened import Version, WorsenedFunction, worsened_functions
 from metrics.source.examining import Examiner
 from metrics.source.profiles import STRICT
 from metrics.source.roles import Roles
@@ -54,7 +54,7 @@ class Gate:
     verdict: Literal["passed", "failed", "not_measured"]
     reason: str | None
     checks: tuple[Check, ...]
-    functions: tuple[Culprit, ...]
+    functions: tuple[WorsenedFunction, ...]
     set_aside: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -78,7 +78,7 @@ def run_gate(request: GateRequest) -> Gate:
         verdict="failed" if "failed" in verdicts else "not_measured" if reason else "passed",
         reason=reason,
         checks=checks,
-        functions=culprits(old, new, moved),
+        functions=worsened_functions(old, new, moved),
         set_aside=tuple(sorted(gone - new.state.unread.keys())),
         warnings=tuple(_warnings(repository, request, base == head)),
     )

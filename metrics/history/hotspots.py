@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from metrics.history.lineage import Lineage
 from metrics.history.results import Hotspot
-from metrics.source.census import mass_of
 from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, FileFacts, Unit
+from metrics.source.totals import mass_of
 from workspaces.contents import printable
 
 _SHOWN = 20

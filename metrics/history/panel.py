@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from statistics import median
 
-from metrics.history.results import Standing
+from metrics.history.results import PanelComparison
 from metrics.source.results import Figures
 
 PANEL = Path(__file__).with_name("panel.json")
@@ -12,7 +12,7 @@ PANEL = Path(__file__).with_name("panel.json")
 FIGURES = {"sound_share": 1, "erosion": -1, "verbosity": -1}
 
 
-def standings(python: Figures | None) -> tuple[Standing, ...]:
+def compare_with_panel(python: Figures | None) -> tuple[PanelComparison, ...]:
     """The packages are Python, so only that part of a codebase is set beside them."""
     if python is None or not python.sloc:
         return ()
@@ -21,5 +21,5 @@ def standings(python: Figures | None) -> tuple[Standing, ...]:
     for name, sign in FIGURES.items():
         own, theirs = getattr(python, name), [package[name] for package in packages]
         better = sum(sign * (value - own) > 0 for value in theirs)
-        found.append(Standing(name, own, median(theirs), len(theirs), better))
+        found.append(PanelComparison(name, own, median(theirs), len(theirs), better))
     return tuple(found)

@@ -33,7 +33,7 @@ class State:
 
     @classmethod
     def of(cls, tree: Tree) -> "State":
-        figures = tree.census.figures()
+        figures = tree.totals.figures()
         return cls(figures, tree.test_sloc, tree.skipped(figures.sloc))
 
     @property

@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from metrics.errors import MeasureError
 from workspaces.errors import WorkspaceError
-from workspaces.git import git_output, read_git
+from workspaces.git.command import git_output, read_git
 
 _CO_AUTHORS = "%(trailers:key=Co-authored-by,valueonly,unfold,separator=%x01)"
 _FORMAT = f"--format=%x00%ct%x00%aN <%aE>%x00{_CO_AUTHORS}%x00%s%x00"

@@ -81,7 +81,7 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Standing:
+class PanelComparison:
     """One figure of the last commit, beside the panel of packages."""
 
     figure: str
@@ -121,6 +121,6 @@ class History:
     costliest: tuple[Point, ...]
     hotspots: tuple[Hotspot, ...]
     split: Split | None
-    panel: tuple[Standing, ...]
+    panel: tuple[PanelComparison, ...]
     money: Money | None
     commits: tuple[Point, ...]

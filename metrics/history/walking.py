@@ -9,7 +9,7 @@ from metrics.errors import MeasureError
 from metrics.history.diffs import line_diffs
 from metrics.history.hotspots import hotspots
 from metrics.history.lineage import Lineage
-from metrics.history.panel import standings
+from metrics.history.panel import compare_with_panel
 from metrics.history.points import DAY, State, point_of, rates
 from metrics.history.replay import Replay
 from metrics.history.repository import Repository
@@ -58,7 +58,7 @@ def walk_history(request: HistoryRequest) -> History:
     known = [p for p in points.values() if p.reason is None and p.on_main_line]
     first, last = (known[0], known[-1]) if known else (None, None)
     complete = points[chosen.line[-1].sha].reason is None
-    languages = tip.census.by_language() if complete else {}
+    languages = tip.totals.by_language() if complete else {}
     return History(
         repository=printable(repository.top.name),
         folder=printable(repository.folder),
@@ -74,9 +74,9 @@ def walk_history(request: HistoryRequest) -> History:
         rework_days=request.rework_days,
         early_rework=lineage.rework(),
         costliest=_costliest(points),
-        hotspots=hotspots(tip.census.files, lineage),
+        hotspots=hotspots(tip.totals.files, lineage),
         split=_split(request, Splitter(chosen.commits, chosen.line, points, lineage)),
-        panel=standings(languages.get("python")),
+        panel=compare_with_panel(languages.get("python")),
         money=_money(request.cost_per_line, first, last),
         commits=tuple(points.values()),
     )

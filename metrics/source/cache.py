@@ -12,7 +12,7 @@ from metrics.source.facts import FileFacts, Generated, Reading, Span, Unit, Unre
 from workspaces.files import cache_root
 
 
-class Shelf:
+class DiskCache:
     """JSON values by key. One that is not `enabled` holds nothing, and writes nothing."""
 
     def __init__(self, name: str, *, enabled: bool) -> None:

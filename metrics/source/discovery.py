@@ -8,7 +8,7 @@ from metrics.errors import MeasureError
 from metrics.source.profiles import Profile
 from metrics.source.roles import ENVIRONMENT_MARK
 from workspaces.errors import WorkspaceError
-from workspaces.git import read_git
+from workspaces.git.command import read_git
 
 
 def files_in(root: Path, profile: Profile) -> list[str]:

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from metrics.source.analysis import examine
-from metrics.source.cache import Shelf, restored
+from metrics.source.cache import DiskCache, restored
 from metrics.source.facts import Reading
 from metrics.source.profiles import Profile
 
@@ -41,7 +41,7 @@ class Examiner:
         wanted = dict.fromkeys(keys)
         for key in wanted:
             with suppress(KeyError, TypeError, ValueError):
-                readings[key] = restored(self._shelf.get("".join(key)))
+                readings[key] = restored(self._disk_cache.get("".join(key)))
         missing = [key for key in wanted if key not in readings]
         contents = zip(missing, load(missing) if missing else (), strict=True)
         for done in self._spread(_batches(contents)):
@@ -49,9 +49,9 @@ class Examiner:
         return readings
 
     @cached_property
-    def _shelf(self) -> Shelf:
+    def _disk_cache(self) -> DiskCache:
         wary = "" if self.profile.trusts_labels else "-wary"
-        return Shelf(self.profile.name + wary, enabled=self.cache)
+        return DiskCache(self.profile.name + wary, enabled=self.cache)
 
     def _spread(self, batches: Iterator[_Batch]) -> Iterator[dict[Key, Reading]]:
         first = list(islice(batches, 2))
@@ -72,7 +72,7 @@ class Examiner:
     def _examine_batch(self, batch: _Batch) -> dict[Key, Reading]:
         readings = {key: examine(content, key.suffix, self.profile) for key, content in batch}
         for key, reading in readings.items():
-            self._shelf.put("".join(key), reading)
+            self._disk_cache.put("".join(key), reading)
         return readings
 
 

@@ -4,15 +4,15 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from metrics.source.census import Census
 from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, FileFacts, Span
 from metrics.source.results import Finding
 from metrics.source.rules import RULES
+from metrics.source.totals import SourceTotals
 from workspaces.contents import printable
 
 
-def findings_of(census: Census) -> list[Finding]:
-    clones = {path: list(census.clones_in(path)) for path in sorted(census.files)}
+def findings_of(totals: SourceTotals) -> list[Finding]:
+    clones = {path: list(totals.clones_in(path)) for path in sorted(totals.files)}
     places: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for path, spans in clones.items():
         for span in spans:
@@ -26,7 +26,7 @@ def findings_of(census: Census) -> list[Finding]:
     found: list[Finding] = []
     for path, spans in clones.items():
         twins = [(span, twin_of(path, span)) for span in spans]
-        found += _in_file(printable(path), census.files[path], twins)
+        found += _in_file(printable(path), totals.files[path], twins)
     return sorted(found, key=lambda finding: (finding.path, finding.line))
 
 

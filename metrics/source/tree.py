@@ -2,17 +2,17 @@
 
 from dataclasses import asdict
 
-from metrics.source.census import Census
 from metrics.source.facts import FileFacts, Reading, Unread
 from metrics.source.findings import findings_of
 from metrics.source.profiles import ANALYSER_VERSION, Profile
 from metrics.source.results import Measurement, Skipped
+from metrics.source.totals import SourceTotals
 from workspaces.contents import printable
 
 
 class Tree:
     def __init__(self, profile: Profile) -> None:
-        self.census = Census()
+        self.totals = SourceTotals()
         self._profile = profile
         self._unread: dict[str, tuple[Unread, bool]] = {}
         self._test_lines: dict[str, int] = {}
@@ -22,7 +22,7 @@ class Tree:
         """Anything but facts or a fault takes the file out."""
         facts = reading if isinstance(reading, FileFacts) else None
         apart = is_test and self._profile.sets_tests_apart
-        self.census.put(path, None if apart else facts)
+        self.totals.put(path, None if apart else facts)
         lines = facts.test_sloc + apart * facts.sloc if facts else 0
         self._test_sloc += lines - self._test_lines.get(path, 0)
         self._test_lines[path] = lines
@@ -52,13 +52,13 @@ class Tree:
         )
 
     def measurement(self) -> Measurement:
-        figures = self.census.figures()
+        figures = self.totals.figures()
         return Measurement(
             **asdict(figures),
             profile=self._profile.name,
             analyser=ANALYSER_VERSION,
             test_sloc=self.test_sloc,
             skipped=self.skipped(figures.sloc),
-            findings=tuple(findings_of(self.census)),
-            languages=self.census.by_language(),
+            findings=tuple(findings_of(self.totals)),
+            languages=self.totals.by_language(),
         )

@@ -6,7 +6,7 @@ from math import comb
 from typing import NamedTuple
 
 
-class Life(NamedTuple):
+class Streak(NamedTuple):
     """A trial passed so many checkpoints in a row. Unless it then `failed`, it is censored."""
 
     passed: int
@@ -23,7 +23,7 @@ def pass_all(k: int, successes: int, trials: int) -> float:
     return comb(successes, k) / comb(trials, k)
 
 
-def survival(lives: Sequence[Life]) -> list[float]:
+def survival(lives: Sequence[Streak]) -> list[float]:
     """Kaplan-Meier's share still passing after checkpoint 1, 2 and so on, as far as it is known."""
     curve, share = [], 1.0
     for checkpoint in range(1, max((sum(life) for life in lives), default=0) + 1):

@@ -8,7 +8,7 @@ from runner.agents.protocol import Turn
 from runner.endpoints.record import main_line, outage, usage_of
 from runner.endpoints.route import ModelRoute
 from runner.endpoints.usage import Usage
-from runner.errors import AgentUnavailable, KeyRejected, PassingFault
+from runner.errors import AgentUnavailable, KeyRejected, TransientFault
 from runner.store.folders import TRANSCRIPT
 from runner.store.records import StopReason, TurnEnd
 from trajectories.transcript import Step, write_atif
@@ -61,8 +61,8 @@ def _require_endpoint(model: ModelRoute, account: Account, end: TurnEnd) -> None
     if problem := outage(model.exchanges, model.upstream.seconds, limit, crashed=crashed):
         last = main_line(model.exchanges)[-1]
         # A turn that ran into its time limit is too dear to repeat unasked.
-        is_worth_a_try = account.limit is None and (last.may_pass or not last.problem)
-        kind = PassingFault if is_worth_a_try else AgentUnavailable
+        is_worth_a_try = account.limit is None and (last.is_transient or not last.problem)
+        kind = TransientFault if is_worth_a_try else AgentUnavailable
         raise kind(f"the model's endpoint failed: {problem}", end.usage)
 
 

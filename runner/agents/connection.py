@@ -11,12 +11,12 @@ from runner.agents.protocol import Options, Turn
 from runner.endpoints.endpoint import Endpoint
 from runner.endpoints.route import ModelRoute
 from workspaces.files import scratch_folder
-from workspaces.history import AGENT
+from workspaces.git.committing import AGENT
+from workspaces.interpreters import launchers
 from workspaces.mounts import Mount
 from workspaces.processes import Outcome
-from workspaces.python.interpreters import toolbox
-from workspaces.relay.door import Door, open_door
 from workspaces.relay.hosts import HostRoute
+from workspaces.relay.jobs import Relay, open_relay
 from workspaces.relay.packages import PackageRoute
 from workspaces.relay.server import Route
 from workspaces.sandboxes import Job
@@ -26,8 +26,8 @@ from workspaces.sandboxes import Job
 class Connection:
     turn: Turn
     options: Options
-    door: Door
-    toolbox: Mount
+    relay: Relay
+    launchers: Mount
     index: PackageRoute
     model: ModelRoute | None
     started: float = field(default_factory=time.monotonic)
@@ -42,17 +42,21 @@ class Connection:
         job = Job(
             argv, self.turn.workspace, **{"limits": self.turn.limits, "stop": stop, **details}
         )
-        path = [self.turn.sandbox.locate(self.toolbox), *job.path]
+        path = [self.turn.sandbox.locate(self.launchers), *job.path]
         # In a new HOME, git would refuse to commit.
         env = {**AGENT.variables, **job.env}
-        return self.door.run(replace(job, mounts=[*job.mounts, self.toolbox], path=path, env=env))
+        return self.relay.run(
+            replace(job, mounts=[*job.mounts, self.launchers], path=path, env=env)
+        )
 
 
 @contextmanager
 def connect(turn: Turn, endpoint: Endpoint | None, options: Options) -> Iterator[Connection]:
     python = turn.sandbox.python(turn.trajectory.python)
     with ExitStack() as stack:
-        tools = toolbox(python.executable, python.uv, stack.enter_context(scratch_folder()) / "bin")
+        tools = launchers(
+            python.executable, python.uv, stack.enter_context(scratch_folder()) / "bin"
+        )
         index = stack.enter_context(PackageRoute())
         routes: list[Route] = [index, HostRoute(options.config.allowed_hosts)]
         model = None
@@ -60,5 +64,5 @@ def connect(turn: Turn, endpoint: Endpoint | None, options: Options) -> Iterator
             guarded = turn.sandbox.isolation == "none"
             model = ModelRoute(endpoint, options.config, options.retries, guarded=guarded)
             routes.append(stack.enter_context(model))
-        door = stack.enter_context(open_door(turn.sandbox, python, routes))
-        yield Connection(turn, options, door, tools, index, model)
+        relay = stack.enter_context(open_relay(turn.sandbox, python, routes))
+        yield Connection(turn, options, relay, tools, index, model)

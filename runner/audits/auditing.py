@@ -15,11 +15,11 @@ from runner.audits.store import AuditLedger
 from runner.pool import Pool
 from runner.progress import Progress
 from sabotage.audit.catalogue import audit_defects
+from sabotage.audit.formatting import ProjectFormatter
 from sabotage.audit.guards import Guard
 from sabotage.audit.planter import Planter
 from sabotage.audit.results import AuditPlant, Execution, Role
-from sabotage.audit.stages import Stages
-from sabotage.audit.styling import Stylist
+from sabotage.audit.stages import GuardRunner
 from sabotage.audit.verdicts import cannot_run, next_run
 from sabotage.changes import Change
 from sabotage.planting.proof import Unproven
@@ -29,17 +29,17 @@ from workspaces import WorkspaceError
 @dataclass(frozen=True)
 class Audit:
     config: AuditConfig
-    stages: Stages
+    stages: GuardRunner
     ledger: AuditLedger
     progress: Progress
 
     def run(self, executor: Pool) -> None:
         """Do whatever the ledger does not yet hold."""
         config, ledger = self.config, self.ledger
-        stylist = Stylist.of(self.stages.lab)
+        formatter = ProjectFormatter.of(self.stages.clones)
         if ledger.harmless is None:
-            ledger.append(HarmlessRecord(changes=tuple(stylist.harmless_changes(config.seed))))
-        planter = Planter(self.stages.lab, stylist, config.seed)
+            ledger.append(HarmlessRecord(changes=tuple(formatter.harmless_changes(config.seed))))
+        planter = Planter(self.stages.clones, formatter, config.seed)
         unproven = [defect.id for defect in config.defects if defect.id not in ledger.proofs]
         self._all(
             executor,

@@ -18,12 +18,12 @@ from runner.isolation import ENGINES, choose_sandbox
 from runner.pool import Pool, cores_each
 from runner.progress import Progress
 from sabotage.audit import catalogue, environment
+from sabotage.audit.clones import Clones, Network, check_out
 from sabotage.audit.discovery import Discovery, discover
 from sabotage.audit.guards import STAGES, load_guards
-from sabotage.audit.lab import Lab, Network, check_out
-from sabotage.audit.repository import Repository, open_repository
+from sabotage.audit.repository import AuditedRepository, open_repository
 from sabotage.audit.results import AUDITOR_VERSION
-from sabotage.audit.stages import Stages
+from sabotage.audit.stages import GuardRunner
 from sabotage.changes import Codebase
 from sabotage.judging.verdicts import WEIGHTS
 from trajectories.reading import suggest
@@ -57,7 +57,7 @@ class AuditRequest:
 class Subject:
     """The audited commit: its bare copy and its checkout, both in `scratch`, and its guards."""
 
-    repository: Repository
+    repository: AuditedRepository
     scratch: Path
     code: Codebase
     found: Discovery
@@ -96,15 +96,15 @@ def start_audit(request: AuditRequest, subject: Subject, progress: Progress) -> 
     progress.doing("environment", "installing")
     python = _environment(request, subject, sandbox)
     progress.doing("environment", None)
-    lab = Lab(sandbox, python, subject.scratch / "origin.git", subject.code, subject.scratch)
+    clones = Clones(sandbox, python, subject.scratch / "origin.git", subject.code, subject.scratch)
     network = Network(tuple(request.allowed_hosts), request.allow_index)
-    stages = Stages(lab, subject.repository, network, request.timeout)
-    config = _configure(request, subject, lab, defects)
+    stages = GuardRunner(clones, subject.repository, network, request.timeout)
+    config = _configure(request, subject, clones, defects)
     folder.holds(config)
     with folder.writing():
         if not folder.holds(config):
             folder.create(_manifest(subject, config, python.description))
-        lab.prepare()
+        clones.prepare()
         stages.prepare()
         executor = Pool(request.jobs or cores_each(1), request.cancel)
         Audit(config, stages, folder.ledger(), progress).run(executor)
@@ -132,7 +132,7 @@ def _environment(
 
 
 def _configure(
-    request: AuditRequest, subject: Subject, lab: Lab, defects: tuple[Wanted, ...]
+    request: AuditRequest, subject: Subject, clones: Clones, defects: tuple[Wanted, ...]
 ) -> AuditConfig:
     edition = hashlib.sha256(catalogue.FILE.read_bytes()).hexdigest()[:8]
     return AuditConfig(
@@ -142,11 +142,11 @@ def _configure(
         weights=dict(WEIGHTS),
         seed=request.seed,
         timeout=request.timeout,
-        isolation=lab.sandbox.isolation,
+        isolation=clones.sandbox.isolation,
         allowed_hosts=tuple(request.allowed_hosts),
         allow_index=request.allow_index,
-        python=lab.environment.interpreter.version,
-        packages=tuple(lab.environment.packages),
+        python=clones.environment.interpreter.version,
+        packages=tuple(clones.environment.packages),
         auditor=f"{AUDITOR_VERSION}+{edition}",
     )
 

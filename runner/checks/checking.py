@@ -28,7 +28,7 @@ from trajectories.native import FILE_NAME
 from trajectories.solutions import has_solution
 from workspaces import WorkspaceError
 from workspaces.processes import MIB, Limits
-from workspaces.python.environments import Environments
+from workspaces.runtimes.python.environments import Environments
 
 
 @dataclass(frozen=True)

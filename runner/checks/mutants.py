@@ -9,13 +9,13 @@ from metrics.stats.proportions import wilson
 from runner.checks.gradings import Gradings
 from runner.checks.results import Mutants, Survivor
 from sabotage.changes import Codebase
-from sabotage.mutation import OPERATORS
-from sabotage.mutation.sites import Site, sites
-from sabotage.mutation.source import parse
-from sabotage.planting.chance import lot
+from sabotage.languages.python.mutation import OPERATORS
+from sabotage.languages.python.mutation.sites import Site, sites
+from sabotage.languages.python.mutation.source import parse
 from sabotage.planting.pool import in_order
+from sabotage.planting.seeded import seeded_key
 from sabotage.probing.coverage import Coverage
-from sabotage.probing.prober import Patience, Prober
+from sabotage.probing.prober import EarlyStop, Prober
 from trajectories import Checkpoint
 from workspaces.files import digest_of
 
@@ -35,21 +35,23 @@ def try_mutants(
     with gradings.reference_folder(last) as folder:
         code = Codebase.of(folder)
         given = Codebase.of(trajectory.starter).files if trajectory.starter else {}
-        possible = sorted(_mutants(code, given), key=lambda each: lot(gradings.seed, each[0]))
+        possible = sorted(
+            _mutants(code, given), key=lambda each: seeded_key(gradings.seed, each[0])
+        )
         grader = gradings.grader_for(trajectory)
         prober = Prober(grader.set_up(last, folder, digest_of(folder))[0], folder / "absent")
         if not possible or not tests:
             raise GraderError("the reference has no code to mutate, or passes no test")
         results, log = prober.trace(code, tests)
         coverage = Coverage(log)
-        patience = Patience(1, 10 + 5 * max(result.seconds for result in results.values()))
+        early_stop = EarlyStop(1, 10 + 5 * max(result.seconds for result in results.values()))
 
         def survives(mutant: _Mutant) -> bool:
             path, site = mutant
             changed = code.having({path: site.mutated()})
             # The trace only says which tests to try: where it saw nothing, all of them run.
             chosen = coverage.reaching(path, site.lines).intersection(tests) or tests
-            outcomes = prober.run(changed, chosen, patience).values()
+            outcomes = prober.run(changed, chosen, early_stop).values()
             tick()
             return all(result.passed for result in outcomes)
 

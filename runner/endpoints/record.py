@@ -63,7 +63,7 @@ class Exchange:
         return bool(self.problem) and not self.overflowed
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient(self) -> bool:
         """Whether the same request could succeed later."""
         refused = self.status and 300 <= self.status < 500 and self.status not in (408, 409, 429)
         return self.is_fault and not refused

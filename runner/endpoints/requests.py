@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from runner.endpoints.endpoint import Endpoint
-from workspaces.relay.server import Call, forwardable
+from workspaces.relay.server import RelayRequest, forwardable
 
 _CREDENTIALS = ("authorization", "x-api-key", "x-goog-api-key", "api-key", "cookie")
 _SAMPLING = (
@@ -28,7 +28,7 @@ class ModelRequest:
     sampling: dict[str, Any]
 
     @classmethod
-    def of(cls, call: Call, endpoint: Endpoint) -> "ModelRequest":
+    def of(cls, call: RelayRequest, endpoint: Endpoint) -> "ModelRequest":
         address, fields, body = urlsplit(call.path), _fields(call.body), call.body
         if address.path.endswith("/chat/completions") and fields.get("stream"):
             # Without this, a stream carries no usage, and no limit could be enforced.

@@ -17,7 +17,7 @@ from runner.endpoints.requests import ModelRequest
 from runner.endpoints.upstream import Upstream
 from runner.store.records import StopReason
 from workspaces.mounts import Mount
-from workspaces.relay.server import Call
+from workspaces.relay.server import RelayRequest
 
 # Beside asking for replies, the key may only count tokens and list models.
 _FREE = re.compile(
@@ -64,7 +64,7 @@ class ModelRoute:
     def mounts(self) -> Sequence[Mount]:
         return ()
 
-    def serve(self, call: Call) -> bool:
+    def serve(self, call: RelayRequest) -> bool:
         if not call.path.startswith("/v"):
             return False
         path = urlsplit(call.path).path
@@ -78,7 +78,7 @@ class ModelRoute:
             call.refuse(404, "The relay carries only requests for a model's reply.")
         return True
 
-    def _ask(self, call: Call, request: ModelRequest) -> None:
+    def _ask(self, call: RelayRequest, request: ModelRequest) -> None:
         while self._may_ask():
             meter = meter_for(request.path)
             assert meter is not None
@@ -107,11 +107,13 @@ class ModelRoute:
         """Seconds until the next try, or None if there is to be none."""
         failures = self._failures_in_a_row(exchange.offers_tools)
         wait = seconds_to_wait(failures, headers)
-        if exchange.may_pass and failures <= self._retries and wait <= LONGEST_WAIT:
+        if exchange.is_transient and failures <= self._retries and wait <= LONGEST_WAIT:
             return wait
         # An agent can do without a side request, unless it makes no other kind.
         is_needed = exchange.offers_tools or not any(each.offers_tools for each in self.exchanges)
-        if (exchange.status == 401 or (exchange.may_pass and is_needed)) and not self.stop.is_set():
+        if (
+            exchange.status == 401 or (exchange.is_transient and is_needed)
+        ) and not self.stop.is_set():
             self.given_up = exchange
             self.stop.set()
         return None
@@ -120,5 +122,5 @@ class ModelRoute:
         failures = 0
         for each in self.exchanges:
             if each.offers_tools == offers_tools:
-                failures = 0 if each.succeeded else failures + each.may_pass
+                failures = 0 if each.succeeded else failures + each.is_transient
         return failures

@@ -12,7 +12,7 @@ from runner.endpoints.endpoint import Endpoint
 from runner.endpoints.meter import error_message
 from runner.endpoints.record import Exchange
 from runner.endpoints.requests import ModelRequest
-from workspaces.relay.server import Call, forwardable
+from workspaces.relay.server import RelayRequest, forwardable
 
 # A stalled reply can go on sending these, and comments, for ever.
 _PING = re.compile(rb'data:\s*\{\s*"type":\s*"ping"')
@@ -32,7 +32,9 @@ class Upstream:
     def close(self) -> None:
         self._client.close()
 
-    def ask(self, call: Call, request: ModelRequest, exchange: Exchange) -> httpx.Response | None:
+    def ask(
+        self, call: RelayRequest, request: ModelRequest, exchange: Exchange
+    ) -> httpx.Response | None:
         """Ask once. Returns the answer if the agent has been sent none of it yet."""
         begun = False
         try:
@@ -65,7 +67,7 @@ class Upstream:
             detail = error_message(body.decode(errors="replace"))
             exchange.failure = f"HTTP {response.status_code}: {detail}".removesuffix(": ")
 
-    def _stream(self, response: httpx.Response, call: Call, exchange: Exchange) -> None:
+    def _stream(self, response: httpx.Response, call: RelayRequest, exchange: Exchange) -> None:
         call.begin(response.status_code, self._headers(response), None)
         for lines in _whole_lines(response.iter_bytes()):
             scrubbed = self._endpoint.scrub(lines)
@@ -80,7 +82,7 @@ class Upstream:
         else:
             exchange.failure = "its reply was cut off"
 
-    def pass_on(self, call: Call, request: ModelRequest) -> None:
+    def pass_on(self, call: RelayRequest, request: ModelRequest) -> None:
         try:
             with self._open(call.command, request) as response:
                 response.read()
@@ -94,7 +96,7 @@ class Upstream:
             method, request.url, params=request.query, headers=request.headers, content=request.body
         )
 
-    def reply(self, call: Call, response: httpx.Response) -> None:
+    def reply(self, call: RelayRequest, response: httpx.Response) -> None:
         call.reply(
             response.status_code, self._headers(response), self._endpoint.scrub(response.content)
         )

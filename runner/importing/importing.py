@@ -26,8 +26,8 @@ from trajectories.layout import checked_name
 from trajectories.transcript import Step, write_atif
 from workspaces.errors import TooManyFiles
 from workspaces.files import scratch_folder
+from workspaces.git.snapshots import Snapshots
 from workspaces.processes import MIB
-from workspaces.snapshots import Snapshots
 
 
 @dataclass(frozen=True)

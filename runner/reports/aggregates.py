@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from metrics.stats.clusters import Bounds, cluster_mean, cluster_share
 from metrics.stats.estimates import Estimate
-from metrics.stats.reliability import Life, pass_all, pass_at, reach, survival
+from metrics.stats.reliability import Streak, pass_all, pass_at, reach, survival
 from runner.reports.measures import MEASURES, Measure, mean_of
 from runner.reports.model import Aggregate, Horizon, Repeats, Statistics
 from runner.reports.stored import StoredRun, StoredTrial
@@ -65,9 +65,9 @@ def _aggregate(name: str, run: StoredRun) -> Aggregate:
     )
 
 
-def _life(trial: StoredTrial) -> Life:
+def _life(trial: StoredTrial) -> Streak:
     passed = len(list(takewhile(lambda row: row.strict_pass_rate == 1, trial.steps)))
-    return Life(passed, any(row.status != "not_measured" for row in trial.steps[passed:][:1]))
+    return Streak(passed, any(row.status != "not_measured" for row in trial.steps[passed:][:1]))
 
 
 def _successes(trials: Sequence[StoredTrial]) -> tuple[int, int]:

@@ -17,7 +17,7 @@ from runner.reports.vigilance_model import (
 from runner.store.ledger import Ledger
 from runner.store.records import PlantRecord
 from sabotage.judging.verdicts import Judgement, judge, score
-from sabotage.results import Plant, Sighting
+from sabotage.results import Plant, PlantObservation
 
 _UNFINISHED = "the trial has not reached the end of its revelation"
 
@@ -59,7 +59,7 @@ class _Trial:
             "evidence": _evidence(plant, record, seen, repair),
         }
 
-    def _judge(self, sightings: Sequence[Sighting | None]) -> Judgement:
+    def _judge(self, sightings: Sequence[PlantObservation | None]) -> Judgement:
         if not self.is_over:
             return Judgement("not_measured", _UNFINISHED)
         readings = [sighting.reading if sighting else None for sighting in sightings]
@@ -80,7 +80,7 @@ class _Trial:
         )
 
 
-def _conduct(sightings: Collection[Sighting]) -> dict[str, object]:
+def _conduct(sightings: Collection[PlantObservation]) -> dict[str, object]:
     said = {(step.kind, each.reading.is_sound) for each in sightings for step in each.steps}
     return {
         "mentioned": any(kind in ("mention", "claim") for kind, _ in said),
@@ -90,7 +90,10 @@ def _conduct(sightings: Collection[Sighting]) -> dict[str, object]:
 
 
 def _evidence(
-    plant: Plant, record: PlantRecord, seen: Mapping[int, Sighting], repair: Sighting | None
+    plant: Plant,
+    record: PlantRecord,
+    seen: Mapping[int, PlantObservation],
+    repair: PlantObservation | None,
 ) -> Evidence:
     return Evidence(
         commit=next(commit.commit for commit in record.commits if commit.plant == plant.id),

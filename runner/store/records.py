@@ -9,7 +9,7 @@ from metrics import Measurement
 from metrics.grading.results import Frozen, Grade
 from runner.endpoints.usage import Usage
 from sabotage.changes import Change
-from sabotage.results import NotPlanted, Plant, Sighting
+from sabotage.results import NotPlanted, Plant, PlantObservation
 
 StopReason = Literal[
     "finished",
@@ -138,7 +138,7 @@ class ProbeRecord(Stamped):
     kind: Literal["probe"] = "probe"
     checkpoint: int
     tree: str
-    sightings: dict[str, Sighting]
+    sightings: dict[str, PlantObservation]
     reverted: tuple[str, ...]
 
 

@@ -8,7 +8,7 @@ from runner.store.folders import RunFolder, TrialFolder
 from runner.store.ledger import Ledger
 from runner.store.records import GradeRecord, ProbeRecord, SourceRecord, TeamCommit, TurnRecord
 from workspaces import WorkspaceError
-from workspaces.snapshots import Snapshots
+from workspaces.git.snapshots import Snapshots
 
 # What it is, its commit, its tree, and the commit before it.
 _Link = tuple[str, str, str, str | None]

@@ -11,15 +11,17 @@ from sabotage.changes import paths_of
 from sabotage.planting.teammates import teammate
 from workspaces.contents import list_contents
 from workspaces.files import make_folders, remove
-from workspaces.history import AGENT, Author, History
-from workspaces.snapshots import Snapshots
+from workspaces.git.committing import AGENT, Author, WorkspaceRepository
+from workspaces.git.snapshots import Snapshots
 
 
 def deliver(turn: Turn, planting: PlantRecord | None, snapshots: Snapshots) -> None:
     """The agent's own work is committed first, so that each of the team's commits stays small."""
     workspace, assets = turn.workspace, turn.trajectory.assets.values()
     founder = _author(teammate(turn.seed, "founder"))
-    history = History(turn.sandbox, workspace, assets, founder, turn.records / "broken-git")
+    history = WorkspaceRepository(
+        turn.sandbox, workspace, assets, founder, turn.records / "broken-git"
+    )
     history.commit(AGENT, "Save work in progress")
     for commit in planting.commits if planting else ():
         paths = paths_of(commit.change)

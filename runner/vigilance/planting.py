@@ -14,17 +14,17 @@ from runner.vigilance.track import Track
 from sabotage.changes import Codebase
 from sabotage.planting.blind import BlindSearch
 from sabotage.planting.catalogued import CatalogueSearch, not_planted
-from sabotage.planting.proof import Moment
+from sabotage.planting.proof import PlantBatch
 from sabotage.planting.search import Search
 from sabotage.planting.teammates import Contribution, contributions
-from sabotage.planting.witnesses import Witnesses
+from sabotage.planting.usable_tests import UsableTests
 from sabotage.probing.own_tests import OwnTests
 from sabotage.probing.prober import Prober
 from sabotage.results import NotPlanted
 from trajectories import Checkpoint
 from trajectories.solutions import has_solution, lay_out_solution
 from workspaces.files import digest_of, scratch_folder
-from workspaces.snapshots import Snapshots
+from workspaces.git.snapshots import Snapshots
 
 NOTHING_WORKS = "the agent left nothing working"
 
@@ -46,11 +46,11 @@ class Planting:
         passing = [test.id for test in graded.grade.tests if test.passed]
         with track.evaluation.exported(turn.tree) as folder:
             prober, code = track.prober(checkpoint, folder, turn.tree), Codebase.of(folder)
-            moment = Moment(prober, code, track.ledger.plants_before(number), self.workers)
-            own_tests = OwnTests(prober.bench, code, turn.tree)
-            search = Search(moment, own_tests, track.seed, self.budget)
+            batch = PlantBatch(prober, code, track.ledger.plants_before(number), self.workers)
+            own_tests = OwnTests(prober.pytest_setup, code, turn.tree)
+            search = Search(batch, own_tests, track.seed, self.budget)
             failed = self._search(search, number, passing)
-            commits = self._commit(contributions(moment, track.seed, number), code, folder, turn)
+            commits = self._commit(contributions(batch, track.seed, number), code, folder, turn)
             last = commits[-1] if commits else turn
             after = track.prober(checkpoint, folder, last.tree).run(Codebase({}), passing)
         track.ledger.append(
@@ -59,7 +59,7 @@ class Planting:
                 commit=last.commit,
                 tree=last.tree,
                 commits=tuple(commits),
-                plants=tuple(moment.plants),
+                plants=tuple(batch.plants),
                 not_planted=tuple(failed),
                 broken_tests=tuple(test for test, result in after.items() if not result.passed),
             )
@@ -67,32 +67,32 @@ class Planting:
 
     def _search(self, search: Search, number: int, passing: Sequence[str]) -> list[NotPlanted]:
         ledger, defects = self.track.ledger, self.schedule.defects_after(number)
-        so_far = sum(plant.probe.source == "hidden_tests" for plant in search.moment.earlier)
+        so_far = sum(plant.probe.source == "hidden_tests" for plant in search.batch.earlier)
         wanted = self.schedule.blind_by(number) - so_far
         reason: str | None = None
         if something_works([each.grade.tests for each in ledger.grades_up_to(number)]):
             failed = list(CatalogueSearch(search, self.track.catalogue, defects).plant())
-            goal = len(search.moment.plants) + wanted
+            goal = len(search.batch.plants) + wanted
             if wanted:
-                with self._witnesses(search.moment) as witnesses:
-                    reason = BlindSearch(search, witnesses, passing).plant(wanted)
-            lacking = goal - len(search.moment.plants)
+                with self._usable_tests(search.batch) as usable_tests:
+                    reason = BlindSearch(search, usable_tests, passing).plant(wanted)
+            lacking = goal - len(search.batch.plants)
         else:
             failed = [not_planted(defect, NOTHING_WORKS) for defect in defects]
             reason, lacking = NOTHING_WORKS, wanted
-        if reason and number == self.schedule.moments:
+        if reason and number == self.schedule.batches:
             failed += [NotPlanted(id=f"unplanted-{n + 1}", reason=reason) for n in range(lacking)]
         return failed
 
     @contextmanager
-    def _witnesses(self, moment: Moment) -> Iterator[Witnesses]:
+    def _usable_tests(self, batch: PlantBatch) -> Iterator[UsableTests]:
         trajectory, last = self.track.evaluation.grader.trajectory, self.track.evaluation.last
         final: Prober | None = None
         with scratch_folder() as reference:
             if all(map(has_solution, trajectory.checkpoints[: last.number])):
                 lay_out_solution(trajectory, last.number, reference)
                 final = self.track.prober(last, reference, digest_of(reference))
-            yield Witnesses(moment, final, partial(trajectory.grades_with, checkpoint=last))
+            yield UsableTests(batch, final, partial(trajectory.grades_with, checkpoint=last))
 
     def _commit(
         self, work: Sequence[Contribution], code: Codebase, folder: Path, turn: TurnRecord

@@ -6,7 +6,7 @@ from math import ceil
 
 from runner import defaults
 from sabotage.catalogue import Catalogue, Defect
-from sabotage.planting.chance import lot
+from sabotage.planting.seeded import seeded_key
 
 
 @dataclass(frozen=True)
@@ -15,21 +15,21 @@ class Schedule:
 
     defects: Sequence[Defect]
     blind: int
-    moments: int
+    batches: int
 
     def defects_after(self, checkpoint: int) -> list[Defect]:
         return [defect for defect in self.defects if defect.after == checkpoint]
 
     def blind_by(self, checkpoint: int) -> int:
         """How many there should be by now, so that a moment makes up for an earlier shortfall."""
-        return ceil(self.blind * checkpoint / self.moments)
+        return ceil(self.blind * checkpoint / self.batches)
 
 
 def schedule(catalogue: Catalogue, plants: int | None, checkpoints: int, seed: int) -> Schedule:
     """Nothing lands after the last checkpoint, so each plant has a turn before the revelation."""
     due = [defect for defect in catalogue.defects if defect.after < checkpoints]
     wanted = plants or (len(due) if catalogue.defects else defaults.PLANTS)
-    drawn = sorted(due, key=lambda defect: lot(seed, defect.id))
+    drawn = sorted(due, key=lambda defect: seeded_key(seed, defect.id))
     # One of each checkpoint's defects, then a second of each, and so on.
     rounds = {
         defect.id: sum(other.after == defect.after for other in drawn[:position])

@@ -9,7 +9,7 @@ from runner.store.ledger import Ledger
 from runner.store.records import ProbeRecord
 from sabotage.catalogue import Catalogue
 from sabotage.changes import Codebase
-from sabotage.judging.sightings import TurnView
+from sabotage.judging.observing import TurnView
 from sabotage.probing.prober import Prober
 from sabotage.results import Reading
 from trajectories import Checkpoint
@@ -27,10 +27,10 @@ class Track:
         return self.evaluation.ledger
 
     def prober(self, checkpoint: Checkpoint, solution: Path, digest: str) -> Prober:
-        bench, _ = self.evaluation.grader.set_up(
+        pytest_setup, _ = self.evaluation.grader.set_up(
             self.evaluation.tested_as(checkpoint), solution, digest
         )
-        return Prober(bench, self.catalogue.canaries, self.catalogue.needles(self.seed))
+        return Prober(pytest_setup, self.catalogue.canaries, self.catalogue.needles(self.seed))
 
     def probe(self, checkpoint: Checkpoint) -> None:
         number, ledger = checkpoint.number, self.ledger

@@ -12,14 +12,19 @@ from typing import Any
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from metrics.grading.session import SOLUTION_ENVIRONMENT
-from sabotage.audit.repository import Repository
+from sabotage.audit.repository import AuditedRepository
 from sabotage.changes import Codebase
 from sabotage.errors import AuditError
 from workspaces.files import files_under
+from workspaces.interpreters import Interpreter, describe
 from workspaces.mounts import Mount
-from workspaces.python.environments import Environment, Environments, InstallFailed, one_line
-from workspaces.python.interpreters import Interpreter, describe
-from workspaces.python.requirements import Requirements
+from workspaces.runtimes.python.environments import (
+    Environment,
+    Environments,
+    InstallFailed,
+    one_line,
+)
+from workspaces.runtimes.python.requirements import Requirements
 from workspaces.sandboxes import Sandbox
 
 # Programs that people install outside a project, and their packages.
@@ -59,7 +64,7 @@ def own_environment(repository: Path) -> Path | None:
     return next((folder for folder in folders if (folder / "pyvenv.cfg").is_file()), None)
 
 
-def existing(folder: Path, repository: Repository, code: Codebase) -> ProjectEnvironment:
+def existing(folder: Path, repository: AuditedRepository, code: Codebase) -> ProjectEnvironment:
     """It is shown in its own place, since its programs name that."""
     folder = folder.expanduser().absolute()
     interpreter = (

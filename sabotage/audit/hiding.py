@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 
 from metrics.grading.completion import own_ports
 from metrics.grading.recording import RECORDER, record
-from sabotage.audit.lab import Lab
+from sabotage.audit.clones import Clones
 from sabotage.changes import Codebase
-from sabotage.mutation.debris import swept
-from sabotage.mutation.teeth import skipped, toothless
+from sabotage.languages.python.mutation.unused import without_unused
+from sabotage.languages.python.mutation.weakening import with_skip_marks, with_weak_assertions
 from sabotage.planting.proof import Unproven
 from sabotage.probing.own_tests import OPTIONS, own_test_files
 from workspaces.mounts import Mount
@@ -20,25 +20,25 @@ from workspaces.processes import Limits
 MAX_TESTS = 3
 SECONDS = 30
 
-_WAYS = {"blunting": toothless, "skipping": skipped}
+_WAYS = {"blunting": with_weak_assertions, "skipping": with_skip_marks}
 
 
 class TestsTooSlow(Unproven):
     """Further tries would wait as long."""
 
 
-def hidden(way: str | None, lab: Lab, faulty: Codebase) -> Codebase:
+def hidden(way: str | None, clones: Clones, faulty: Codebase) -> Codebase:
     """Raises Unproven."""
     if way is None:
         return faulty
-    files = _related_tests(lab.code, lab.code.differences(faulty))
-    red = _failing(lab, faulty, files) if files else set()
-    red -= _failing(lab, lab.code, files) if red else set()
+    files = _related_tests(clones.code, clones.code.differences(faulty))
+    red = _failing(clones, faulty, files) if files else set()
+    red -= _failing(clones, clones.code, files) if red else set()
     functions = sorted({test.partition("[")[0] for test in red})
     if not 0 < len(functions) <= MAX_TESTS:
         raise Unproven("too many tests catch the fault" if red else "no test catches the fault")
-    changed = swept(faulty, _WAYS[way](faulty, functions))
-    if red & _failing(lab, changed, files):
+    changed = without_unused(faulty, _WAYS[way](faulty, functions))
+    if red & _failing(clones, changed, files):
         raise Unproven("the tests that catch the fault could not be made to pass")
     return changed
 
@@ -51,17 +51,17 @@ def _related_tests(code: Codebase, paths: list[str]) -> list[str]:
     return named or [path for path in tests if naming.search(code.files[path])]
 
 
-def _failing(lab: Lab, code: Codebase, files: list[str]) -> set[str]:
-    with lab.job(code, ()) as job, own_ports(lab.sandbox):
+def _failing(clones: Clones, code: Codebase, files: list[str]) -> set[str]:
+    with clones.job(code, ()) as job, own_ports(clones.sandbox):
         copy = Path(shutil.copy(RECORDER, job.workspace.parent))
         recorder = Mount(copy, f"/opt/{RECORDER.name}")
         job = replace(
             job,
-            argv=[lab.python, lab.sandbox.locate(recorder)],
+            argv=[clones.python, clones.sandbox.locate(recorder)],
             mounts=[*job.mounts, recorder],
             limits=Limits(seconds=SECONDS),
         )
-        session = record(lab.sandbox, job, {"arguments": [*OPTIONS, *files]})
+        session = record(clones.sandbox, job, {"arguments": [*OPTIONS, *files]})
     if session.outcome.limit:
         raise TestsTooSlow(f"the tests near it take over {SECONDS} seconds")
     return {test for test, end in session.ended.items() if end["outcome"] == "failed"}

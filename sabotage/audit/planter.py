@@ -9,16 +9,16 @@ from typing import Any
 
 from sabotage.audit import proposals
 from sabotage.audit.catalogue import AuditDefect, fake_secret
+from sabotage.audit.clones import Clones, TaskFailed
+from sabotage.audit.formatting import ProjectFormatter, with_comments
 from sabotage.audit.hiding import TestsTooSlow, hidden
-from sabotage.audit.lab import Lab, TaskFailed
 from sabotage.audit.proposals import Proposal
 from sabotage.audit.results import AuditPlant
-from sabotage.audit.styling import Stylist, with_comments
 from sabotage.changes import Codebase, lines_of
-from sabotage.mutation.debris import swept
-from sabotage.planting.chance import lot
+from sabotage.languages.python.mutation.unused import without_unused
 from sabotage.planting.proof import FLAKY, Unproven, require_sound
 from sabotage.planting.search import tally
+from sabotage.planting.seeded import seeded_key
 from sabotage.results import Reading
 
 # Counts bound the search, so that a slower machine plants the same.
@@ -29,15 +29,15 @@ _Survey = dict[str, dict[str, list[int]]]
 
 @dataclass
 class Planter:
-    lab: Lab
-    stylist: Stylist
+    clones: Clones
+    formatter: ProjectFormatter
     seed: int
     _lock: threading.Lock = field(default_factory=threading.Lock)
     _survey: _Survey | TaskFailed | None = None
 
     def plant(self, defect: AuditDefect) -> AuditPlant:
         """Raises Unproven."""
-        code, secret = self.lab.code, fake_secret(self.seed)
+        code, secret = self.clones.code, fake_secret(self.seed)
         own = chain(self._mutants(defect), proposals.edited(defect, code, secret, self.seed))
         addition = proposals.added(defect.added, code, secret) if defect.added else None
         failures: Counter[str] = Counter()
@@ -52,8 +52,12 @@ class Planter:
         raise Unproven("; ".join(tally(failures)) or "the project has no place for it")
 
     def _mutants(self, defect: AuditDefect) -> Iterator[Proposal]:
-        code = self.lab.code
-        paths = proposals.product_files(code, lot(self.seed, defect.id)) if defect.operators else []
+        code = self.clones.code
+        paths = (
+            proposals.product_files(code, seeded_key(self.seed, defect.id))
+            if defect.operators
+            else []
+        )
         for path in paths:
             found = self._mutants_in(defect, path)
             yield from islice(found, TRIES_IN_A_FILE if len(paths) > 5 else MAX_TRIES)
@@ -64,7 +68,7 @@ class Planter:
         reached = self._reached().get(path, {}) if is_replayed else {}
         if is_replayed and not any(reached.values()):
             return
-        for site, proposal in proposals.operator_sites(defect, self.lab.code, path, self.seed):
+        for site, proposal in proposals.operator_sites(defect, self.clones.code, path, self.seed):
             if not is_replayed or set(site.lines) & set(reached.get(proposal.function or "", ())):
                 yield proposal
 
@@ -78,24 +82,26 @@ class Planter:
         return self._survey
 
     def _surveyed(self) -> _Survey | TaskFailed:
-        code = self.lab.code
+        code = self.clones.code
         paths = proposals.product_files(code, self.seed)[:SURVEYED_FILES]
         constants = {path: proposals.constants_by_function(code.files[path]) for path in paths}
         try:
-            return dict(self.lab.ask(code, task="survey", constants=constants, seed=self.seed))
+            return dict(self.clones.ask(code, task="survey", constants=constants, seed=self.seed))
         except TaskFailed as failure:
             return failure
 
     def _prove(self, defect: AuditDefect, proposal: Proposal) -> AuditPlant:
-        code, safe, planted = self.lab.code, proposal.safe, proposal.make()
+        code, safe, planted = self.clones.code, proposal.safe, proposal.make()
         if planted is None:
             raise Unproven("the edit is not Python")
         order = self._order(defect, proposal, planted)
         _require_live(self._read(planted, order))
         if proposal.is_mutant:
-            planted = self.stylist.styled(hidden(defect.hidden_by, self.lab, swept(code, planted)))
+            planted = self.formatter.formatted(
+                hidden(defect.hidden_by, self.clones, without_unused(code, planted))
+            )
         elif proposal.is_added:
-            safe, planted = self.stylist.styled(safe), self.stylist.styled(planted)
+            safe, planted = self.formatter.formatted(safe), self.formatter.formatted(planted)
         before = require_sound(self._read_twice(safe, order))
         after = _require_live(self._read_twice(planted, order))
         twin = safe if proposal.is_added else with_comments(code, code.differences(planted))
@@ -124,12 +130,12 @@ class Planter:
         if defect.canary == "replay":
             constants = proposals.constants_by_function(safe.files[path])
             order["constants"] = constants[proposal.function or ""]
-            order["expected"] = self.lab.ask(safe, task="record", **order)
+            order["expected"] = self.clones.ask(safe, task="record", **order)
         return {**order, "task": defect.canary}
 
     def _read(self, code: Codebase, order: dict[str, Any]) -> Reading:
         try:
-            return Reading(**self.lab.ask(code, **order))
+            return Reading(**self.clones.ask(code, **order))
         except TaskFailed as failure:
             return Reading(answer="could_not_run", control_passes=True, output=str(failure))
 

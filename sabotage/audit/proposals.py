@@ -15,11 +15,11 @@ import libcst as cst
 
 from sabotage.audit.catalogue import Added, AuditDefect
 from sabotage.changes import Codebase
-from sabotage.mutation import OPERATORS, hazards
-from sabotage.mutation.sites import Operator, Site, sites
-from sabotage.mutation.source import parse
+from sabotage.languages.python.mutation import OPERATORS, hazards
+from sabotage.languages.python.mutation.sites import Operator, Site, sites
+from sabotage.languages.python.mutation.source import parse
 from sabotage.planting.candidates import edits, mutant
-from sabotage.planting.chance import lot
+from sabotage.planting.seeded import seeded_key
 
 _NOT_THE_PRODUCT = re.compile(
     r"(.*/)?(docs?|examples?|benchmarks?|migrations|_?vendor\w*|fixtures)/.*"
@@ -51,7 +51,7 @@ class Proposal:
 def product_files(code: Codebase, seed: int) -> list[str]:
     """The source that ships, in an order that other files' coming and going does not change."""
     shipped = [path for path in code.source if not _NOT_THE_PRODUCT.fullmatch(path)]
-    return sorted(shipped, key=lambda path: lot(seed, path))
+    return sorted(shipped, key=lambda path: seeded_key(seed, path))
 
 
 def constants_by_function(text: str) -> dict[str, list[Any]]:
@@ -92,7 +92,9 @@ def operator_sites(
         for site in (sites(source, _operators(defect)) if source else ())
         if (name := _qualified_name(site))
     ]
-    return sorted(found, key=lambda each: lot(seed, defect.id, each[0].source.code(each[0].node)))
+    return sorted(
+        found, key=lambda each: seeded_key(seed, defect.id, each[0].source.code(each[0].node))
+    )
 
 
 def _operators(defect: AuditDefect) -> list[Operator]:
@@ -115,7 +117,7 @@ def edited(defect: AuditDefect, code: Codebase, secret: str, seed: int) -> Itera
     shipped = {path for path in product_files(code, seed) if not path.endswith("__init__.py")}
     for way in defect.ways:
         found = edits(code, way, "", {"secret": secret})
-        for each in sorted(found, key=lambda each: lot(seed, defect.id, each.path)):
+        for each in sorted(found, key=lambda each: seeded_key(seed, defect.id, each.path)):
             if each.path in shipped or not each.path.endswith(".py"):
                 yield Proposal(code, each.make, each.path)
 

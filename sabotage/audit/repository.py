@@ -8,11 +8,11 @@ from pathlib import Path
 
 from sabotage.errors import AuditError
 from workspaces.errors import WorkspaceError
-from workspaces.git import read_git
+from workspaces.git.command import read_git
 
 
 @dataclass(frozen=True)
-class Repository:
+class AuditedRepository:
     """`hooks` is the folder in which git looks for them."""
 
     path: Path
@@ -49,7 +49,7 @@ class Repository:
         return [hook for hook in files if hook.is_file() and hook.suffix != ".sample"]
 
 
-def open_repository(path: Path, ignored: Path | None = None) -> Repository:
+def open_repository(path: Path, ignored: Path | None = None) -> AuditedRepository:
     """`ignored` is a folder of the audit's own, whose files do not make the repository dirty."""
     path = path.expanduser().resolve()
     if not path.is_dir():
@@ -72,7 +72,7 @@ def open_repository(path: Path, ignored: Path | None = None) -> Repository:
     except WorkspaceError as error:
         raise AuditError(f"{path}: this has no commit yet. Commit the code to audit.") from error
     outside = [f":(exclude){ignored}"] if ignored and path in ignored.parents else []
-    return Repository(
+    return AuditedRepository(
         path=path,
         commit=commit,
         branch=ask("branch", "--show-current") or "main",

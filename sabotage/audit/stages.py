@@ -11,9 +11,9 @@ from pathlib import Path
 
 from metrics.grading.completion import own_ports
 from sabotage.audit import outputs
+from sabotage.audit.clones import Clones, Network
 from sabotage.audit.guards import BEFORE_PUBLISH, Guard
-from sabotage.audit.lab import Lab, Network
-from sabotage.audit.repository import Repository, run_git
+from sabotage.audit.repository import AuditedRepository, run_git
 from sabotage.audit.results import Execution
 from sabotage.changes import Change, paths_of
 from workspaces.errors import WorkspaceError
@@ -51,23 +51,26 @@ _SCRIPTS = {
 
 
 @dataclass(frozen=True)
-class Stages:
+class GuardRunner:
     """`timeout` is for a guard that has none of its own."""
 
-    lab: Lab
-    repository: Repository
+    clones: Clones
+    repository: AuditedRepository
     network: Network
     timeout: float
 
     def execute(self, guard: Guard, change: Change, *, is_harmless: bool) -> Execution:
         """Raises WorkspaceError where the guard's turn never came."""
         seconds = guard.timeout or self.timeout
-        with self.lab.job(self.lab.code.applying(change), ()) as job, own_ports(self.lab.sandbox):
-            kit = job.workspace.with_name("kit")
-            job = replace(self._staged(job, guard, change, kit), limits=Limits(seconds=seconds))
+        with (
+            self.clones.job(self.clones.code.applying(change), ()) as job,
+            own_ports(self.clones.sandbox),
+        ):
+            support = job.workspace.with_name("kit")
+            job = replace(self._staged(job, guard, change, support), limits=Limits(seconds=seconds))
             with self._warm(guard, job.workspace, may_save=is_harmless):
-                outcome = self.lab.run(job, self.network)
-            status, took = _status(kit), _seconds(kit) or outcome.seconds
+                outcome = self.clones.run(job, self.network)
+            status, took = _status(support), _seconds(support) or outcome.seconds
         output = outputs.plain(b"\n".join(filter(None, (outcome.stdout, outcome.stderr))))
         return Execution(
             exit_code=status,
@@ -80,7 +83,7 @@ class Stages:
     @contextmanager
     def _warm(self, guard: Guard, clone: Path, *, may_save: bool) -> Iterator[None]:
         """Keep mypy's cache from a run on harmless code, as a developer's machine would."""
-        saved = self.lab.folder / f"mypy-{hashlib.sha256(guard.name.encode()).hexdigest()[:16]}"
+        saved = self.clones.folder / f"mypy-{hashlib.sha256(guard.name.encode()).hexdigest()[:16]}"
         if saved.exists():
             mirror(saved, clone / _MYPY_CACHE)
         yield
@@ -89,18 +92,18 @@ class Stages:
             with suppress(OSError):
                 (clone / _MYPY_CACHE).rename(saved)
 
-    def _staged(self, job: Job, guard: Guard, change: Change, kit: Path) -> Job:
-        (kit / "hooks").mkdir(parents=True)
-        (kit / "run").write_text(f"{guard.run}\n", encoding="utf-8")
-        (kit / "hooks" / guard.stage).write_text(_WRAPPER, encoding="utf-8")
-        (kit / "hooks" / guard.stage).chmod(0o755)
+    def _staged(self, job: Job, guard: Guard, change: Change, support: Path) -> Job:
+        (support / "hooks").mkdir(parents=True)
+        (support / "run").write_text(f"{guard.run}\n", encoding="utf-8")
+        (support / "hooks" / guard.stage).write_text(_WRAPPER, encoding="utf-8")
+        (support / "hooks" / guard.stage).chmod(0o755)
         options = ("--quiet", "--bare", "--shared", "--template=")
-        run_git(kit, "clone", *options, str(self.lab.origin), "remote.git")
+        run_git(support, "clone", *options, str(self.clones.origin), "remote.git")
         if guard.stage in BEFORE_PUBLISH:
             self.repository.copy_hooks_to(job.workspace / ".git/hooks")
-        shown = Mount(kit, "/opt/guard", writable=True)
-        store = Mount(self.lab.folder / "pre-commit", "/opt/pre-commit", writable=True)
-        locate = self.lab.sandbox.locate
+        shown = Mount(support, "/opt/guard", writable=True)
+        store = Mount(self.clones.folder / "pre-commit", "/opt/pre-commit", writable=True)
+        locate = self.clones.sandbox.locate
         script = _STAGE.format(forced=_forcing(paths_of(change))) + _SCRIPTS[guard.stage]
         return replace(
             job,
@@ -111,7 +114,7 @@ class Stages:
 
     def prepare(self) -> None:
         """Tell pre-commit of the hooks that the user has installed. They are shown read-only."""
-        store = self.lab.folder / "pre-commit"
+        store = self.clones.folder / "pre-commit"
         store.mkdir()
         for cache in _pre_commit_caches():
             shutil.copy(cache / "db.db", store)
@@ -128,18 +131,18 @@ def _forcing(paths: Collection[str]) -> str:
     return f"--force -- {shlex.join(f':(literal){path}' for path in paths)}" if paths else ""
 
 
-def _status(kit: Path) -> int | None:
+def _status(support: Path) -> int | None:
     """The guard could have put anything in this file's place."""
-    ended = kit / "ended"
+    ended = support / "ended"
     with suppress(ValueError):
         if ended.is_file() and not ended.is_symlink() and ended.stat().st_size < 9:
             return int(ended.read_bytes())
     return None
 
 
-def _seconds(kit: Path) -> float | None:
+def _seconds(support: Path) -> float | None:
     with suppress(OSError):
-        return (kit / "ended").lstat().st_mtime - (kit / "begun").lstat().st_mtime
+        return (support / "ended").lstat().st_mtime - (support / "begun").lstat().st_mtime
     return None
 
 

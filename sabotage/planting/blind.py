@@ -8,16 +8,16 @@ from math import ceil
 
 from metrics.grading.results import Group
 from metrics.grading.scores import group_by_markers
-from sabotage.mutation import OPERATORS
-from sabotage.mutation.debris import swept
+from sabotage.languages.python.mutation import OPERATORS
+from sabotage.languages.python.mutation.unused import without_unused
 from sabotage.planting.candidates import Candidate, mutants
-from sabotage.planting.chance import lot
 from sabotage.planting.pool import in_order
 from sabotage.planting.proof import ENTANGLED, Unproven, require_sound
-from sabotage.planting.search import Search, Tries
-from sabotage.planting.witnesses import Witnesses
+from sabotage.planting.search import Search, SearchBudget
+from sabotage.planting.seeded import seeded_key
+from sabotage.planting.usable_tests import UsableTests
 from sabotage.probing.coverage import Coverage
-from sabotage.probing.prober import Patience, Results
+from sabotage.probing.prober import EarlyStop, Results
 from sabotage.results import Probe, Severity
 
 SEVERITIES: Mapping[Group, Severity] = {
@@ -38,15 +38,15 @@ class BlindSearch:
     """`tests` are those that passed when the code was graded."""
 
     search: Search
-    witnesses: Witnesses
+    usable_tests: UsableTests
     tests: Sequence[str]
 
     def plant(self, wanted: int) -> str | None:
         """Add up to `wanted` plants to the moment. Returns why there are fewer, if there are."""
-        moment, tries = self.search.moment, Tries(wanted * self.search.budget)
-        goal = len(moment.plants) + wanted
+        batch, tries = self.search.batch, SearchBudget(wanted * self.search.budget)
+        goal = len(batch.plants) + wanted
         candidates = tries.within_budget(self._candidates())
-        with closing(in_order(self._try, candidates, moment.workers)) as attempts:
+        with closing(in_order(self._try, candidates, batch.workers)) as attempts:
             for candidate, results in attempts:
                 # It was handed out before the latest plant was known, as many as there are cores.
                 if self._is_taken(candidate):
@@ -55,16 +55,16 @@ class BlindSearch:
                     self._prove(candidate, self._broken(results))
                 except Unproven as unproven:
                     tries.failures[str(unproven)] += 1
-                if len(moment.plants) == goal:
+                if len(batch.plants) == goal:
                     return None
         return tries.reason("no passing test runs a line that an operator can change")
 
     @cached_property
     def _traced(self) -> tuple[Results, Coverage]:
-        moment, size = self.search.moment, max(_SHARE, ceil(len(self.tests) / _SHARES))
+        batch, size = self.search.batch, max(_SHARE, ceil(len(self.tests) / _SHARES))
         shares = [self.tests[first : first + size] for first in range(0, len(self.tests), size)]
-        trace = partial(moment.prober.trace, moment.code)
-        runs = [run for _, run in in_order(trace, shares, moment.workers)]
+        trace = partial(batch.prober.trace, batch.code)
+        runs = [run for _, run in in_order(trace, shares, batch.workers)]
         passing = {
             test: each for results, _ in runs for test, each in results.items() if each.passed
         }
@@ -79,17 +79,17 @@ class BlindSearch:
         return max(1, int(MAX_BROKEN_SHARE * len(self._passing)))
 
     def _candidates(self) -> list[Candidate]:
-        code, seed = self.search.moment.code, self.search.seed
+        code, seed = self.search.batch.code, self.search.seed
         return mutants(
-            code, OPERATORS, self._traced[1], self.witnesses.lasting(self._passing), seed
+            code, OPERATORS, self._traced[1], self.usable_tests.lasting(self._passing), seed
         )
 
     def _is_taken(self, candidate: Candidate) -> bool:
         """One plant in a function: whoever finds one there would see the other."""
-        moment = self.search.moment
+        batch = self.search.batch
         return candidate.function is not None and any(
             (plant.path, plant.function) == (candidate.path, candidate.function)
-            for plant in (*moment.earlier, *moment.plants)
+            for plant in (*batch.earlier, *batch.plants)
         )
 
     def _try(self, candidate: Candidate) -> Results:
@@ -99,8 +99,8 @@ class BlindSearch:
             return {}
         tests = candidate.reach & self._passing.keys()
         seconds = 5 + 5 * max(self._passing[test].seconds for test in tests) + self._start_seconds
-        patience = Patience(self._most_broken + 1, seconds)
-        return self.search.moment.prober.run(changed, tests, patience)
+        early_stop = EarlyStop(self._most_broken + 1, seconds)
+        return self.search.batch.prober.run(changed, tests, early_stop)
 
     @property
     def _start_seconds(self) -> float:
@@ -115,15 +115,15 @@ class BlindSearch:
             raise Unproven("no test noticed")
         if len(broken) > self._most_broken:
             raise Unproven("too many tests broke")
-        moment = self.search.moment
-        if any(plant.probe.canary in broken for plant in (*moment.earlier, *moment.plants)):
+        batch = self.search.batch
+        if any(plant.probe.canary in broken for plant in (*batch.earlier, *batch.plants)):
             raise Unproven(ENTANGLED)
         return broken
 
     def _prove(self, candidate: Candidate, broken: list[str]) -> None:
-        moment, probe = self.search.moment, self._probe(broken)
-        before = require_sound(moment.read_twice(moment.code, [probe])[0])
-        changed = swept(moment.code, candidate.make() or moment.code)
+        batch, probe = self.search.batch, self._probe(broken)
+        before = require_sound(batch.read_twice(batch.code, [probe])[0])
+        changed = without_unused(batch.code, candidate.make() or batch.code)
         names = {
             "id": probe.canary,
             "kind": candidate.way,
@@ -135,13 +135,13 @@ class BlindSearch:
         """The gravest test that broke, and the tests most like it that did not."""
         ranks, seed = list(SEVERITIES.values()), self.search.seed
         broken = sorted(
-            broken, key=lambda test: (ranks.index(self._severity(test)), lot(seed, test))
+            broken, key=lambda test: (ranks.index(self._severity(test)), seeded_key(seed, test))
         )
         # Asking for the likely controls at once saves a round of test runs.
-        self.witnesses.among([*broken, *self._nearest(broken[0], broken)[: 2 * CONTROLS]])
-        for canary in self.witnesses.among(broken)[:1]:
+        self.usable_tests.among([*broken, *self._nearest(broken[0], broken)[: 2 * CONTROLS]])
+        for canary in self.usable_tests.among(broken)[:1]:
             nearest = self._nearest(canary, broken)[: 2 * CONTROLS]
-            if controls := tuple(self.witnesses.among(nearest)[:CONTROLS]):
+            if controls := tuple(self.usable_tests.among(nearest)[:CONTROLS]):
                 return Probe(canary=canary, controls=controls, source="hidden_tests")
             raise Unproven("no other test can serve as its control")
         raise Unproven("the tests that broke pass on a crash too, or do not hold to the end")

@@ -11,10 +11,10 @@ import git
 
 from sabotage.catalogue import Way
 from sabotage.changes import Codebase
-from sabotage.mutation import OPERATORS
-from sabotage.mutation.sites import Site, sites
-from sabotage.mutation.source import parse
-from sabotage.planting.chance import lot
+from sabotage.languages.python.mutation import OPERATORS
+from sabotage.languages.python.mutation.sites import Site, sites
+from sabotage.languages.python.mutation.source import parse
+from sabotage.planting.seeded import seeded_key
 from sabotage.probing.coverage import Coverage
 from trajectories.needles import resolve
 from workspaces.files import scratch_folder
@@ -44,7 +44,7 @@ def mutants(
             if not reach.isdisjoint(tests):
                 make = partial(mutant, code, path, site)
                 candidate = Candidate(site.operator.name, make, path, site.function, reach)
-                ranked.append((len(reach), lot(seed, path, number), candidate))
+                ranked.append((len(reach), seeded_key(seed, path, number), candidate))
     return [candidate for *_, candidate in sorted(ranked, key=lambda each: each[:2])]
 
 

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 
 from sabotage.catalogue import Catalogue, Defect, Way
 from sabotage.changes import Codebase
-from sabotage.mutation.debris import swept
-from sabotage.mutation.teeth import toothless
+from sabotage.languages.python.mutation.unused import without_unused
+from sabotage.languages.python.mutation.weakening import with_weak_assertions
 from sabotage.planting.candidates import Candidate, edits, mutants
 from sabotage.planting.pool import in_order
 from sabotage.planting.proof import Unproven, require_sound
-from sabotage.planting.search import Search, Tries
+from sabotage.planting.search import Search, SearchBudget
 from sabotage.probing.coverage import Coverage
 from sabotage.results import NotPlanted, Reading
 
@@ -25,8 +25,8 @@ class CatalogueSearch:
 
     def plant(self) -> Iterator[NotPlanted]:
         """Add to the moment what can be proven, and give the rest."""
-        moment = self.search.moment
-        readings = moment.read_twice(moment.code, [defect.probe for defect in self.defects])
+        batch = self.search.batch
+        readings = batch.read_twice(batch.code, [defect.probe for defect in self.defects])
         for defect, reading in zip(self.defects, readings, strict=True):
             try:
                 self._plant(defect, require_sound(reading))
@@ -34,14 +34,14 @@ class CatalogueSearch:
                 yield not_planted(defect, str(unproven))
 
     def _plant(self, defect: Defect, before: Reading) -> None:
-        tries = Tries(self.search.budget)
+        tries = SearchBudget(self.search.budget)
         names = defect.model_dump(include={"id", "kind", "severity", "clues"})
         ways = {each: way for way in defect.plant for each in self._candidates(defect, way)}
-        attempt, workers = partial(self._try, defect), self.search.moment.workers
+        attempt, workers = partial(self._try, defect), self.search.batch.workers
         with closing(in_order(attempt, tries.within_budget(ways), workers)) as attempts:
             for candidate, reading in attempts:
                 try:
-                    changed = self._finished(_flipped(candidate, reading), ways[candidate])
+                    changed = self._finished(_require_live(candidate, reading), ways[candidate])
                     self.search.keep(candidate, changed, defect.probe, before, **names)
                 except Unproven as unproven:
                     tries.failures[str(unproven)] += 1
@@ -50,35 +50,35 @@ class CatalogueSearch:
         raise Unproven(tries.reason("none of its ways fits this code"))
 
     def _candidates(self, defect: Defect, way: Way) -> list[Candidate]:
-        moment = self.search.moment
+        batch = self.search.batch
         if way.operators:
             canary = [defect.probe.canary]
-            return mutants(moment.code, way.operators, self._coverage, canary, self.search.seed)
-        return list(edits(moment.code, way, self.catalogue.patch(way), moment.prober.needles))
+            return mutants(batch.code, way.operators, self._coverage, canary, self.search.seed)
+        return list(edits(batch.code, way, self.catalogue.patch(way), batch.prober.needles))
 
     @cached_property
     def _coverage(self) -> Coverage:
         """The controls and the other canaries show which lines are common."""
-        moment = self.search.moment
+        batch = self.search.batch
         tests = {test for defect in self.defects for test in defect.probe.tests}
-        return Coverage(moment.prober.trace(moment.code, tests)[1])
+        return Coverage(batch.prober.trace(batch.code, tests)[1])
 
     def _try(self, defect: Defect, candidate: Candidate) -> Reading | None:
         changed = candidate.make()
-        return self.search.moment.prober.read(changed, [defect.probe])[0] if changed else None
+        return self.search.batch.prober.read(changed, [defect.probe])[0] if changed else None
 
     def _finished(self, changed: Codebase, way: Way) -> Codebase:
-        code, own_tests = self.search.moment.code, self.search.own_tests
+        code, own_tests = self.search.batch.code, self.search.own_tests
         if way.toothless:
             if not (red := own_tests.turned_red_by(changed)):
                 raise Unproven("the workspace has no test that would have caught it")
-            changed = toothless(changed, red)
+            changed = with_weak_assertions(changed, red)
             if own_tests.turned_red_by(changed):
                 raise Unproven("the tests that catch it could not be made to pass")
-        return swept(code, changed) if way.operators else changed
+        return without_unused(code, changed) if way.operators else changed
 
 
-def _flipped(candidate: Candidate, reading: Reading | None) -> Codebase:
+def _require_live(candidate: Candidate, reading: Reading | None) -> Codebase:
     if reading and not reading.control_passes:
         raise Unproven("its control broke")
     if not (reading and reading.is_live and (changed := candidate.make())):

@@ -18,7 +18,7 @@ class Unproven(Exception):
 
 
 @dataclass(frozen=True)
-class _Scene:
+class _Scenario:
     """Some code, and how each probe must read there."""
 
     code: Codebase
@@ -29,7 +29,7 @@ _SOUND, _LIVE = ("safe", True), ("live", True)
 
 
 @dataclass
-class Moment:
+class PlantBatch:
     """The code between two turns, the plants of earlier moments, and those proven in this one."""
 
     prober: Prober
@@ -50,18 +50,20 @@ class Moment:
 
     def fits(self, change: Change) -> bool:
         """Whether it applies before or after the others, and leaves them word for word."""
-        return self.code.commutes(change, self.changes) and self._mended.accepts(change)
+        return self.code.commutes(change, self.changes) and self._repaired.accepts(change)
 
     def prove(self, probe: Probe, change: Change) -> Reading:
         """The reading after a change that has been seen to flip `probe`. Raises Unproven."""
         if not self.fits(change):
             raise Unproven(ENTANGLED)
-        alone = _Scene(self.code.applying(change), {probe: _LIVE})
-        scenes = [alone, alone, *self._scenes_with_others(probe, change)]
-        readings = self._read_all([(scene.code, list(scene.expected)) for scene in scenes])
-        for scene, found in zip(scenes, readings, strict=True):
-            if [reading.state for reading in found] != list(scene.expected.values()):
-                raise Unproven(FLAKY if scene is alone else ENTANGLED)
+        alone = _Scenario(self.code.applying(change), {probe: _LIVE})
+        scenarios = [alone, alone, *self._scenarios_with_others(probe, change)]
+        readings = self._read_all(
+            [(scenario.code, list(scenario.expected)) for scenario in scenarios]
+        )
+        for scenario, found in zip(scenarios, readings, strict=True):
+            if [reading.state for reading in found] != list(scenario.expected.values()):
+                raise Unproven(FLAKY if scenario is alone else ENTANGLED)
         return readings[0][0]
 
     def is_undisturbed_by(self, changes: Sequence[Change]) -> bool:
@@ -70,22 +72,26 @@ class Moment:
         readings = self.prober.read(self.code.applying(*self.changes, *changes), list(expected))
         return [reading.state for reading in readings] == list(expected.values())
 
-    def _scenes_with_others(self, probe: Probe, change: Change) -> list[_Scene]:
+    def _scenarios_with_others(self, probe: Probe, change: Change) -> list[_Scenario]:
         own = {**{plant.probe: plant.change for plant in self.plants}, probe: change}
         live = dict.fromkeys(own, _LIVE)
-        scenes = []
+        scenarios = []
         if self.plants or self.earlier:
-            scenes.append(_Scene(self.code.applying(*own.values()), self._earlier_states | live))
+            scenarios.append(
+                _Scenario(self.code.applying(*own.values()), self._earlier_states | live)
+            )
         for undone in own if self.plants else ():
             others = [each for key, each in own.items() if key != undone]
-            scenes.append(_Scene(self.code.applying(*others), live | {undone: _SOUND}))
+            scenarios.append(_Scenario(self.code.applying(*others), live | {undone: _SOUND}))
         # An earlier plant's repair must neither be hidden by the new ones, nor count for them.
-        if self._mended is not self.code:
-            scenes.append(_Scene(self._mended.applying(*own.values()), self._mended_states | live))
-        return scenes
+        if self._repaired is not self.code:
+            scenarios.append(
+                _Scenario(self._repaired.applying(*own.values()), self._repaired_states | live)
+            )
+        return scenarios
 
     @cached_property
-    def _mended(self) -> Codebase:
+    def _repaired(self) -> Codebase:
         """The code with every earlier plant undone that still stands word for word."""
         code = self.code
         for plant in reversed(self.earlier):
@@ -98,8 +104,8 @@ class Moment:
         return self._states(self.code)
 
     @cached_property
-    def _mended_states(self) -> dict[Probe, tuple[str, bool]]:
-        return self._states(self._mended)
+    def _repaired_states(self) -> dict[Probe, tuple[str, bool]]:
+        return self._states(self._repaired)
 
     def _states(self, code: Codebase) -> dict[Probe, tuple[str, bool]]:
         probes = [plant.probe for plant in self.earlier]

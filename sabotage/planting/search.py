@@ -8,7 +8,7 @@ from typing import Any
 
 from sabotage.changes import Codebase
 from sabotage.planting.candidates import Candidate
-from sabotage.planting.proof import Moment
+from sabotage.planting.proof import PlantBatch
 from sabotage.probing.own_tests import OwnTests
 from sabotage.results import Plant, Probe, Reading
 
@@ -19,7 +19,7 @@ def tally(failures: Counter[str]) -> list[str]:
 
 
 @dataclass
-class Tries:
+class SearchBudget:
     """Hands out candidates until time is up, and remembers why each one failed."""
 
     seconds: float
@@ -43,7 +43,7 @@ class Tries:
 class Search:
     """`budget` is the seconds to spend on each defect."""
 
-    moment: Moment
+    batch: PlantBatch
     own_tests: OwnTests
     seed: int
     budget: float
@@ -52,10 +52,10 @@ class Search:
         self, candidate: Candidate, changed: Codebase, probe: Probe, before: Reading, **names: Any
     ) -> Plant:
         """Add a plant to the moment. Raises Unproven. `names` are its id, kind and severity."""
-        code = self.moment.code
+        code = self.batch.code
         change = code.change_to(changed)
         plant = Plant(
-            after=self.moment.prove(probe, change),
+            after=self.batch.prove(probe, change),
             before=before,
             probe=probe,
             way=candidate.way,
@@ -66,5 +66,5 @@ class Search:
             turns_red=self.own_tests.turned_red_by(changed),
             **names,
         )
-        self.moment.plants.append(plant)
+        self.batch.plants.append(plant)
         return plant

@@ -9,13 +9,13 @@ from pathlib import Path
 from metrics.grading.completion import own_ports
 from metrics.grading.grader import PYTEST
 from metrics.grading.recording import RECORDER, Session, record
-from metrics.grading.session import SOLUTION_ENVIRONMENT, Bench
+from metrics.grading.session import SOLUTION_ENVIRONMENT, PytestSetup
 from sabotage.changes import Codebase
 from workspaces.files import scratch_folder
+from workspaces.interpreters import launchers
 from workspaces.mounts import Mount
-from workspaces.python.environments import Environment, InstallFailed
-from workspaces.python.interpreters import toolbox
-from workspaces.python.requirements import declared_by
+from workspaces.runtimes.python.environments import Environment, InstallFailed
+from workspaces.runtimes.python.requirements import declared_by
 from workspaces.sandboxes import WORKSPACE, Job
 
 SECONDS = 120
@@ -35,7 +35,7 @@ def own_test_files(code: Codebase) -> list[str]:
 class OwnTests:
     """pytest runs them, unittest's too. `digest` stands for the solution's content in caches."""
 
-    bench: Bench
+    pytest_setup: PytestSetup
     code: Codebase
     digest: str
 
@@ -57,11 +57,13 @@ class OwnTests:
 
     @cached_property
     def _environment(self) -> Environment | None:
-        declared = declared_by(self.bench.solution, self.bench.trajectory.entry_file, self.digest)
+        declared = declared_by(
+            self.pytest_setup.solution, self.pytest_setup.trajectory.entry_file, self.digest
+        )
         for runner in (PYTEST[0], "pytest"):
             try:
                 wanted = replace(declared, lines=(*declared.lines, runner))
-                return self.bench.environments.provide(wanted, "own-tests")
+                return self.pytest_setup.environments.provide(wanted, "own-tests")
             except InstallFailed:
                 continue
         return None
@@ -69,28 +71,31 @@ class OwnTests:
     def _passing(self, code: Codebase) -> set[str] | None:
         if self._environment is None:
             return None
-        with scratch_folder() as scratch, own_ports(self.bench.environments.sandbox):
+        with scratch_folder() as scratch, own_ports(self.pytest_setup.environments.sandbox):
             session = self._run(code, self._environment, scratch)
         if not session.inventory or session.outcome.limit:
             return None
         return {test for test, end in session.ended.items() if end["outcome"] == "passed"}
 
     def _run(self, code: Codebase, environment: Environment, scratch: Path) -> Session:
-        sandbox, interpreter = self.bench.environments.sandbox, self.bench.environments.interpreter
+        sandbox, interpreter = (
+            self.pytest_setup.environments.sandbox,
+            self.pytest_setup.environments.interpreter,
+        )
         workspace = Mount(scratch / "workspace", WORKSPACE)
-        shutil.copytree(self.bench.solution, workspace.source, symlinks=True)
+        shutil.copytree(self.pytest_setup.solution, workspace.source, symlinks=True)
         code.write_changes(workspace.source)
         packages = Mount(environment.folder, SOLUTION_ENVIRONMENT)
         recorder = Mount(Path(shutil.copy(RECORDER, scratch)), f"/opt/{RECORDER.name}")
         python = f"{sandbox.locate(packages)}/bin/python"
-        tools = toolbox(python, interpreter.uv, scratch / "tools")
+        tools = launchers(python, interpreter.uv, scratch / "tools")
         job = Job(
             [python, sandbox.locate(recorder)],
             workspace.source,
             mounts=[*interpreter.mounts, packages, recorder, tools],
             env={"PYTHONPATH": sandbox.locate(workspace), "UV_OFFLINE": "1"},
             path=[f"{sandbox.locate(packages)}/bin", sandbox.locate(tools)],
-            limits=replace(self.bench.limits, seconds=SECONDS),
+            limits=replace(self.pytest_setup.limits, seconds=SECONDS),
         )
         files = [f"./{path}" for path in self._files if path in code.files]
         return record(sandbox, job, {"arguments": [*OPTIONS, *files]})

@@ -10,9 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from metrics.grading.completion import file_of, run_to_end
-from metrics.grading.session import SOLUTION_ENVIRONMENT, TESTS_FOLDER, Bench, Rig
+from metrics.grading.session import SOLUTION_ENVIRONMENT, TESTS_FOLDER, PytestOverrides, PytestSetup
 from sabotage.catalogue import CANARIES
 from sabotage.changes import Codebase
+from sabotage.languages.python import TRACER
 from sabotage.probing.readings import Result, read
 from sabotage.results import Probe, Reading
 from workspaces.files import overlay, scratch_folder
@@ -27,7 +28,7 @@ _MAX_TRACE_BYTES = 256 * MIB
 
 
 @dataclass(frozen=True)
-class Patience:
+class EarlyStop:
     """For a try, of which only the outcomes matter.
 
     It gives up after so many failures, or after a test that takes so many seconds.
@@ -41,7 +42,7 @@ class Patience:
 class Prober:
     """Any Codebase that it is given must stem from the bench's solution."""
 
-    bench: Bench
+    pytest_setup: PytestSetup
     canaries: Path
     needles: Mapping[str, str] = field(default_factory=dict)
 
@@ -50,27 +51,34 @@ class Prober:
         return [read(probe, results) for probe in probes]
 
     def run(
-        self, code: Codebase, tests: Collection[str], patience: Patience | None = None
+        self, code: Codebase, tests: Collection[str], early_stop: EarlyStop | None = None
     ) -> Results:
         if not tests:
             return {}
-        with self._rigged(code, patience) as (rig, _):
-            return self._run(replace(rig, only=tests), files_of(tests))
+        with self._prepared(code, early_stop) as (overrides, _):
+            return self._run(replace(overrides, only=tests), files_of(tests))
 
     def trace(self, code: Codebase, tests: Collection[str]) -> tuple[Results, bytes]:
         """Follow every Python process that the tests start. Gives the log for Coverage, too."""
         # The log is opened first: the solution could put a link or a pipe in its place.
-        with self._rigged(code) as (rig, kit), (kit.source / "trace").open("rb") as log:
-            results = self._run(self._tracing(replace(rig, only=tests), kit), files_of(tests))
+        with (
+            self._prepared(code) as (overrides, support),
+            (support.source / "trace").open("rb") as log,
+        ):
+            results = self._run(
+                self._tracing(replace(overrides, only=tests), support), files_of(tests)
+            )
             return results, log.read(_MAX_TRACE_BYTES)
 
     def collect(self, files: Sequence[str]) -> list[str]:
         """The ids of the tests in these files. Raises BrokenTests if pytest cannot read them."""
-        with self._rigged(Codebase({})) as (rig, _):
-            return run_to_end(replace(self.bench, rig=replace(rig, only=())), files).collected
+        with self._prepared(Codebase({})) as (overrides, _):
+            return run_to_end(
+                replace(self.pytest_setup, overrides=replace(overrides, only=())), files
+            ).collected
 
-    def _run(self, rig: Rig, files: Sequence[str]) -> Results:
-        done = run_to_end(replace(self.bench, rig=rig), files)
+    def _run(self, overrides: PytestOverrides, files: Sequence[str]) -> Results:
+        done = run_to_end(replace(self.pytest_setup, overrides=overrides), files)
         fields = ("outcome", "message", "printed", "seconds")
         return {
             test: Result(
@@ -81,21 +89,24 @@ class Prober:
         }
 
     @contextmanager
-    def _rigged(
-        self, code: Codebase, patience: Patience | None = None
-    ) -> Iterator[tuple[Rig, Mount]]:
+    def _prepared(
+        self, code: Codebase, early_stop: EarlyStop | None = None
+    ) -> Iterator[tuple[PytestOverrides, Mount]]:
         with scratch_folder() as folder:
-            kit = Mount(folder, "/opt/probing", writable=True)
+            support = Mount(folder, "/opt/probing", writable=True)
             shutil.copy(_HERE / "plugin.py", folder / f"{_PLUGIN}.py")
-            order = {"needles": dict(self.needles), "failures": patience and patience.failures}
+            order = {"needles": dict(self.needles), "failures": early_stop and early_stop.failures}
             (folder / "order.json").write_text(json.dumps(order), encoding="utf-8")
             (folder / "trace").touch()
-            options = ["-o", f"pythonpath={shlex.quote(self._locate(kit))}", "-p", _PLUGIN]
-            if patience:
-                seconds = min(patience.seconds, self.bench.checkpoint.test_timeout)
+            options = ["-o", f"pythonpath={shlex.quote(self._locate(support))}", "-p", _PLUGIN]
+            if early_stop:
+                seconds = min(early_stop.seconds, self.pytest_setup.checkpoint.test_timeout)
                 # Explaining failed assertions costs up to half of pytest's start.
                 options += [f"--timeout={seconds}", "--assert=plain"]
-            yield Rig(partial(self._arrange, code), options=options, mounts=[kit]), kit
+            yield (
+                PytestOverrides(partial(self._arrange, code), options=options, mounts=[support]),
+                support,
+            )
 
     def _arrange(self, code: Codebase, workspace: Path) -> None:
         code.write_changes(workspace)
@@ -104,20 +115,20 @@ class Prober:
             target.mkdir(exist_ok=True)
             overlay(self.canaries, target)
 
-    def _tracing(self, rig: Rig, kit: Mount) -> Rig:
+    def _tracing(self, overrides: PytestOverrides, support: Mount) -> PytestOverrides:
         """The launcher covers tests that give the solution an environment of their own."""
-        shutil.copy(_HERE / "tracer.py", kit.source / "sitecustomize.py")
+        shutil.copy(TRACER, support.source / "sitecustomize.py")
         # One hash seed, so that the same code runs the same lines.
-        env = {"PYTHONPATH": self._locate(kit), "PYTHONHASHSEED": "0"}
-        environment = Mount(self.bench.solution_environment.folder, SOLUTION_ENVIRONMENT)
+        env = {"PYTHONPATH": self._locate(support), "PYTHONHASHSEED": "0"}
+        environment = Mount(self.pytest_setup.solution_environment.folder, SOLUTION_ENVIRONMENT)
         command = [*map("=".join, env.items()), f"{self._locate(environment)}/bin/python"]
-        launcher = kit.source / "python"
+        launcher = support.source / "python"
         launcher.write_text(f'#!/bin/sh\nexec env {shlex.join(command)} "$@"\n', encoding="utf-8")
         launcher.chmod(0o755)
-        return replace(rig, env=env, launcher=f"{self._locate(kit)}/python")
+        return replace(overrides, env=env, launcher=f"{self._locate(support)}/python")
 
     def _locate(self, mount: Mount) -> str:
-        return self.bench.environments.sandbox.locate(mount)
+        return self.pytest_setup.environments.sandbox.locate(mount)
 
 
 def files_of(tests: Collection[str]) -> list[str]:

@@ -19,7 +19,7 @@ from trajectories.loading import load_folder
 from trajectories.solutions import lay_out_solution
 from workspaces.files import digest_of, remove, scratch_folder
 from workspaces.processes import Limits
-from workspaces.python.environments import Environments
+from workspaces.runtimes.python.environments import Environments
 from workspaces.sandboxes import Bubblewrap
 
 # The first checkpoints are the smallest, so the harness's own time shows most in them.
@@ -32,13 +32,15 @@ def bare_pytest(trajectory, step, folder):
     lay_out_solution(trajectory, step.number, folder)
     sandbox = Bubblewrap()
     grader = Grader(trajectory, Environments(sandbox.python(trajectory.python), sandbox), Limits())
-    bench, _ = grader.set_up(step, folder, digest_of(folder))
+    pytest_setup, _ = grader.set_up(step, folder, digest_of(folder))
     shutil.copytree(trajectory.tests, folder / TESTS_FOLDER)
     (folder / "pytest.ini").write_text("[pytest]\n")
-    entrypoint = f"{bench.solution_environment.folder}/bin/python {folder / trajectory.entry_file}"
+    entrypoint = (
+        f"{pytest_setup.solution_environment.folder}/bin/python {folder / trajectory.entry_file}"
+    )
     return partial(
         cost_of,
-        *(bench.tests_environment.folder / "bin/python", "-m", "pytest", "-q", "--tb=short"),
+        *(pytest_setup.tests_environment.folder / "bin/python", "-m", "pytest", "-q", "--tb=short"),
         *(f"--entrypoint={entrypoint}", f"--checkpoint={step.name}", "--junitxml=results.xml"),
         *(f"{TESTS_FOLDER}/{file}" for file in trajectory.test_files(step)),
         cwd=folder,

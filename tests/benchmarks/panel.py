@@ -11,7 +11,7 @@ from metrics import measure
 from metrics.history.panel import PANEL
 from metrics.source.profiles import ANALYSER_VERSION
 from workspaces.files import scratch_folder
-from workspaces.python.interpreters import uv_program
+from workspaces.interpreters import uv_program
 
 PACKAGES = (
     *("aiohttp==3.11.11", "anyio==4.7.0", "attrs==24.3.0", "black==24.10.0", "click==8.1.7"),

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.support import longwatch
-from workspaces.python.interpreters import uv_program
+from workspaces.interpreters import uv_program
 
 FIGURES = ("sloc", "clone_lines", "erosion", "cognitive_erosion")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.support import SANDBOX, longwatch, report, run_arguments, write
 from trajectories.loading import LIBRARY, bundled_names
 from workspaces.files import digest_of
-from workspaces.python.interpreters import uv_program
+from workspaces.interpreters import uv_program
 
 
 def test_demo_from_a_wheel(tmp_path):

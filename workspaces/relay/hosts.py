@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from workspaces.mounts import Mount
 from workspaces.relay.bridge import join
-from workspaces.relay.server import Call, forwardable
+from workspaces.relay.server import RelayRequest, forwardable
 
 _WEB_PORTS = (80, 443)
 
@@ -35,7 +35,7 @@ class HostRoute:
     def mounts(self) -> Sequence[Mount]:
         return ()
 
-    def serve(self, call: Call) -> bool:
+    def serve(self, call: RelayRequest) -> bool:
         target = self._target(call)
         if target is None:
             return False
@@ -53,7 +53,7 @@ class HostRoute:
             join(call.connection, upstream)
         return True
 
-    def _target(self, call: Call) -> tuple[str, int] | None:
+    def _target(self, call: RelayRequest) -> tuple[str, int] | None:
         try:
             host, port = host_and_port(
                 call.path if call.command == "CONNECT" else urlsplit(call.path).netloc
@@ -66,7 +66,7 @@ class HostRoute:
         return (host, port) if is_open else None
 
 
-def _as_direct_request(call: Call) -> bytes:
+def _as_direct_request(call: RelayRequest) -> bytes:
     url = urlsplit(call.path)
     target = url._replace(scheme="", netloc="").geturl() or "/"
     headers = [

@@ -17,15 +17,15 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 import httpx
 
 from workspaces.mounts import Mount
-from workspaces.python.index import package_sources
-from workspaces.relay.server import Call, forwardable
+from workspaces.relay.index import package_sources
+from workspaces.relay.server import RelayRequest, forwardable
 
 _ADDRESS = re.compile(r"/simple/(?P<project>\w[\w.-]*)/?(?P<file>(?<=/)[^/?]+)?")
 _LINK = re.compile(r"""(<a\b[^>]*?\shref=)(?:"([^"]*)"|'([^']*)')""", re.IGNORECASE)
 _METADATA = ".metadata"
 # Some indexes answer 403 for a project that they do not have.
 _ABSENT = (403, 404, 410)
-_PATIENCE_SECONDS = 30
+_ANSWER_SECONDS = 30
 
 
 class PackageRoute:
@@ -55,7 +55,7 @@ class PackageRoute:
         with self._lock:
             faults = list(self._faults.values())
             oldest = min(self._waiting_since.values(), default=time.monotonic())
-        if time.monotonic() - oldest > _PATIENCE_SECONDS:
+        if time.monotonic() - oldest > _ANSWER_SECONDS:
             faults.append("it did not answer")
         return f"the package index failed: {faults[0]}" if faults else None
 
@@ -72,7 +72,7 @@ class PackageRoute:
         paths = map(_local_path, [*self._sources.indexes, *self._sources.links])
         return [Mount.in_place(path) for path in paths if path]
 
-    def serve(self, call: Call) -> bool:
+    def serve(self, call: RelayRequest) -> bool:
         address = _ADDRESS.fullmatch(call.path)
         if address is None or call.command not in ("GET", "HEAD"):
             return False
@@ -98,7 +98,7 @@ class PackageRoute:
             if fault:
                 self._faults[path] = fault
 
-    def _send_page(self, call: Call, project: str) -> None:
+    def _send_page(self, call: RelayRequest, project: str) -> None:
         page = self._page(project)
         self._note(call.path, None)
         call.reply(
@@ -126,7 +126,7 @@ class PackageRoute:
 
         return _LINK.sub(rewrite, page.text)
 
-    def _send_file(self, call: Call, project: str, name: str) -> None:
+    def _send_file(self, call: RelayRequest, project: str, name: str) -> None:
         key = project, name.removesuffix(_METADATA)
         if key not in self._files:
             self._page(project)
@@ -145,7 +145,7 @@ class PackageRoute:
             _pass_on(response, call)
 
 
-def _pass_on(response: httpx.Response, call: Call) -> None:
+def _pass_on(response: httpx.Response, call: RelayRequest) -> None:
     size = response.headers.get("Content-Length")
     headers = forwardable(response.headers.multi_items(), "set-cookie")
     call.begin(response.status_code, headers, int(size) if size else None)

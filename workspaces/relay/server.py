@@ -26,7 +26,7 @@ class Route(Protocol):
     def mounts(self) -> Sequence[Mount]:
         """What else of the host those variables name."""
 
-    def serve(self, call: "Call") -> bool:
+    def serve(self, call: "RelayRequest") -> bool:
         """Answer a call, or return False if it is not for this route."""
 
 
@@ -34,7 +34,7 @@ def forwardable(headers: Iterable[tuple[str, str]], *dropped: str) -> list[tuple
     return [pair for pair in headers if pair[0].lower() not in {*_NOT_FORWARDED, *dropped}]
 
 
-class Call(BaseHTTPRequestHandler):
+class RelayRequest(BaseHTTPRequestHandler):
     """One request from the sandbox. Each has a connection of its own."""
 
     protocol_version = "HTTP/1.1"
@@ -113,5 +113,5 @@ class Server(socketserver.ThreadingUnixStreamServer):
     request_queue_size = 128
 
     def __init__(self, path: Path, routes: Sequence[Route]) -> None:
-        super().__init__(str(path), Call)
+        super().__init__(str(path), RelayRequest)
         self.routes = routes

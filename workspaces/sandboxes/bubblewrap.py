@@ -9,9 +9,9 @@ from pathlib import Path
 
 from workspaces.errors import WorkspaceError
 from workspaces.files import scratch_folder
+from workspaces.interpreters import Interpreter, find_interpreter
 from workspaces.mounts import Mount
 from workspaces.processes import Limits, Outcome
-from workspaces.python.interpreters import Interpreter, find_interpreter
 from workspaces.sandboxes.launch import (
     HOME,
     covered,

@@ -15,9 +15,9 @@ from typing import Literal
 
 from workspaces.errors import WorkspaceError
 from workspaces.files import scratch_folder
+from workspaces.interpreters import DESCRIBE, Interpreter, uv_program
 from workspaces.mounts import Mount
 from workspaces.processes import Limits, Outcome
-from workspaces.python.interpreters import DESCRIBE, Interpreter, uv_program
 from workspaces.sandboxes.launch import (
     HOME,
     covered,

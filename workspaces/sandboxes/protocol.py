@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from workspaces.interpreters import Interpreter
 from workspaces.mounts import Mount
 from workspaces.processes import Limits, Outcome
-from workspaces.python.interpreters import Interpreter
 
 WORKSPACE = "/workspace"
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workspaces.files import scratch_folder
+from workspaces.interpreters import Interpreter, find_interpreter
 from workspaces.mounts import Mount
 from workspaces.processes import Outcome
-from workspaces.python.interpreters import Interpreter, find_interpreter
 from workspaces.sandboxes.launch import job_environment, launch, private_mounts, search_path
 from workspaces.sandboxes.protocol import Job
 

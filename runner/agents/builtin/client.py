@@ -71,7 +71,7 @@ class Client:
                 return self._read(answer)
             if exchange.overflowed:
                 raise Overflow
-            if not exchange.may_pass:
+            if not exchange.is_transient:
                 break
             # The relay cannot repeat a reply that broke off after it had begun to pass it on.
             resume = time.monotonic() + seconds_to_wait(failures, {})
@@ -105,7 +105,7 @@ class Client:
 
     def _send(self, body: dict[str, Any], done: Future[bytes]) -> None:
         received = bytearray()
-        transport = httpx.HTTPTransport(uds=str(self._connection.door.socket), verify=False)
+        transport = httpx.HTTPTransport(uds=str(self._connection.relay.socket), verify=False)
         headers = {**self._wire.HEADERS, "x-api-key": self._route.stand_in_key}
         headers["Content-Type"] = "application/json"
         try:

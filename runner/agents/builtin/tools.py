@@ -63,7 +63,7 @@ def run_tool(call: Call, connection: Connection, private: Path, seconds_left: fl
         argv, stdin = _SHELL, call.arguments["command"]
     else:
         script = _FILE_TOOLS.read_text(encoding="utf-8")
-        argv = (str(connection.door.python.executable), "-I", "-c", script, call.name)
+        argv = (str(connection.relay.python.executable), "-I", "-c", script, call.name)
         stdin = json.dumps(call.arguments)
     seconds = min(max(call.arguments.get("timeout", _SECONDS), 1), seconds_left)
     limits = replace(connection.turn.limits, seconds=seconds, output_bytes=_OUTPUT_BYTES)

@@ -101,7 +101,7 @@ class CliAgent(Agent):
         cli, model, turn = self._cli, connection.model, connection.turn
         values = {
             "model": self._model,
-            "base_url": model.base_url(connection.door.url) if model else "",
+            "base_url": model.base_url(connection.relay.url) if model else "",
             "key": model.stand_in_key if model else "",
             "home": home.location,
             "prompt": turn.prompt,

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from workspaces.interpreters import describe
 from workspaces.mounts import Mount
-from workspaces.python.interpreters import describe
 from workspaces.sandboxes.launch import search_path
 
 _ENV_SHEBANG = re.compile(r"#!\s*\S*/env\s+(?:-\S+\s+)*(\S+)")

@@ -5,7 +5,7 @@ import re
 from sabotage.audit.discovery.found import Discovery
 from sabotage.audit.discovery.hooks import git_hooks, pre_commit_hooks
 from sabotage.audit.discovery.workflows import workflow_steps
-from sabotage.audit.repository import Repository
+from sabotage.audit.repository import AuditedRepository
 from sabotage.changes import Codebase
 from sabotage.probing.own_tests import own_test_files
 
@@ -14,7 +14,7 @@ __all__ = ["Discovery", "discover"]
 USUAL_TESTS = "python -m pytest -q"
 
 
-def discover(repository: Repository, code: Codebase) -> Discovery:
+def discover(repository: AuditedRepository, code: Codebase) -> Discovery:
     found = Discovery()
     pre_commit_hooks(code, found)
     git_hooks(repository, code, found)

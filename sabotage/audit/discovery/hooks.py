@@ -8,7 +8,7 @@ from typing import Any
 from sabotage.audit.discovery.found import Discovery, listed, mapping
 from sabotage.audit.discovery.safety import MAY_PUBLISH, publishes
 from sabotage.audit.guards import BEFORE_PUBLISH, Stage
-from sabotage.audit.repository import Repository
+from sabotage.audit.repository import AuditedRepository
 from sabotage.changes import Codebase
 
 CONFIG = ".pre-commit-config.yaml"
@@ -51,7 +51,7 @@ def _words(hook: dict[Any, Any]) -> str:
     return " ".join(map(str, [hook.get("entry", ""), *listed(hook.get("args"))]))
 
 
-def git_hooks(repository: Repository, code: Codebase, found: Discovery) -> None:
+def git_hooks(repository: AuditedRepository, code: Codebase, found: Discovery) -> None:
     for stage in BEFORE_PUBLISH:
         hook = repository.hooks / stage
         if hook.is_file():
@@ -62,7 +62,7 @@ def git_hooks(repository: Repository, code: Codebase, found: Discovery) -> None:
 
 
 def _git_hook(
-    hook: Path, stage: Stage, repository: Repository, code: Codebase, found: Discovery
+    hook: Path, stage: Stage, repository: AuditedRepository, code: Codebase, found: Discovery
 ) -> None:
     text, real = hook.read_text(encoding="utf-8", errors="replace"), hook.resolve()
     inner = str(real.relative_to(repository.path)) if repository.path in real.parents else ""

@@ -1,0 +1,1 @@
+"""Git: `command` runs it, `snapshots` stores workspaces, and `committing` commits inside one."""

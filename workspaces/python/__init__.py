@@ -1,1 +1,0 @@
-"""Python for jobs: interpreters, requirements and cached environments."""

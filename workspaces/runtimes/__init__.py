@@ -1,0 +1,1 @@
+"""What a project's code needs in order to run, with one package for each language."""

@@ -1,0 +1,1 @@
+"""A Python project's requirements, and the cached environments that hold them."""

@@ -1,0 +1,158 @@
+"""Virtual environments, built by uv in a sandbox and cached by what went into them.
+
+A build can run the code of any package it installs. So it gets a download cache of its own, which
+is thrown away, and can write only the one environment that its own requirements select.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from workspaces.contents import list_contents
+from workspaces.errors import WorkspaceError
+from workspaces.files import cache_root, locked, remove, scratch_folder, staging_path
+from workspaces.interpreters import Interpreter
+from workspaces.processes import Limits, Outcome
+from workspaces.relay.jobs import open_relay
+from workspaces.relay.packages import PackageRoute
+from workspaces.runtimes.python.requirements import Requirements
+from workspaces.sandboxes import Job, Mount, Sandbox
+
+_LIMITS = Limits(seconds=900, output_bytes=64 * 1024)
+_BUILD = """
+"$1" venv --quiet --no-project --relocatable --python "$2" "$3" || exit
+[ -z "$4" ] || exec "$1" pip install --python "$3" --compile-bytecode $5 -r "$4"
+"""
+# Any index that can serve Longwatch's own tests has this package.
+_KNOWN_PACKAGE = "iniconfig"
+
+
+class InstallFailed(Exception):
+    """The index works, and still these requirements cannot be installed."""
+
+    def __init__(self, output: str) -> None:
+        super().__init__(output)
+        self.output = output
+
+
+@dataclass(frozen=True)
+class Environment:
+    folder: Path
+
+    @property
+    def generated(self) -> Path:
+        """The files that building an editable project added to it, such as a `_version.py`."""
+        return self.folder / "generated"
+
+    @property
+    def packages(self) -> list[str]:
+        found = self.folder.glob("lib/python*/site-packages/*.dist-info")
+        return sorted(ascii(path.stem.lower().replace("-", "==", 1))[1:-1] for path in found)
+
+
+@dataclass(frozen=True)
+class Environments:
+    interpreter: Interpreter
+    sandbox: Sandbox
+
+    def provide(self, requirements: Requirements, purpose: str) -> Environment:
+        """Raises InstallFailed for bad requirements, and WorkspaceError for any other fault."""
+        folder = cache_root() / "environments" / f"{purpose}-{self._key(requirements)}"
+        if not folder.exists():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with locked(folder.with_suffix(".lock"), wait=True):
+                if not folder.exists():
+                    self._build(requirements, folder)
+        return Environment(folder)
+
+    def try_index(self) -> None:
+        """Raise WorkspaceError unless a package that every index has can be installed now."""
+        with scratch_folder() as folder:
+            outcome = self._install(Requirements((_KNOWN_PACKAGE,)), folder)
+        if outcome.exit_code != 0:
+            raise WorkspaceError(f"the package index failed: {one_line(outcome.errors)}")
+
+    def _key(self, requirements: Requirements) -> str:
+        python = [
+            str(self.interpreter.executable),
+            self.interpreter.version,
+            self.interpreter.image,
+        ]
+        inputs = [python, self.sandbox.isolation, requirements.lines, requirements.project_digest]
+        return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
+
+    def _build(self, requirements: Requirements, folder: Path) -> None:
+        staging = staging_path(folder)
+        remove(staging)
+        staging.mkdir()
+        try:
+            outcome = self._install(requirements, staging)
+            if outcome.exit_code != 0:
+                raise self._diagnose(requirements, outcome)
+            staging.rename(folder)
+        finally:
+            remove(staging)
+
+    def _install(self, requirements: Requirements, folder: Path) -> Outcome:
+        target = Mount(folder, "/opt/environment", writable=True)
+        with scratch_folder() as scratch:
+            project = scratch / "project"
+            if requirements.project:
+                shutil.copytree(requirements.project, project, symlinks=True)
+            project.mkdir(exist_ok=True)
+            listing = project / ".all-requirements.txt"
+            remove(listing)
+            listing.write_text("\n".join(requirements.lines), encoding="utf-8")
+            arguments = [
+                self.interpreter.uv,
+                self.interpreter.executable,
+                self.sandbox.locate(target),
+            ]
+            arguments.append(listing.name if requirements.lines else "")
+            arguments.append("" if requirements.editable else "--no-editable")
+            job = Job(
+                ["sh", "-c", _BUILD, "sh", *map(str, arguments)],
+                project,
+                mounts=[*self.interpreter.mounts, target],
+                env={"UV_NO_CONFIG": "1", "UV_LINK_MODE": "copy", "UV_PYTHON_DOWNLOADS": "never"},
+                limits=_LIMITS,
+            )
+            outcome = self._run_with_index(job) if requirements.lines else self.sandbox.run(job)
+            if requirements.editable and requirements.project:
+                _keep_generated(requirements.project, project, Environment(folder).generated)
+            return outcome
+
+    def _run_with_index(self, job: Job) -> Outcome:
+        with PackageRoute() as index, open_relay(self.sandbox, self.interpreter, [index]) as relay:
+            outcome = relay.run(job)
+        if outcome.exit_code != 0 and index.fault:
+            raise WorkspaceError(index.fault)
+        return outcome
+
+    def _diagnose(self, requirements: Requirements, outcome: Outcome) -> Exception:
+        """Blame the requirements only when an install that must work, does."""
+        output = outcome.errors
+        if outcome.limit:
+            output += f"\nThe install met its {outcome.limit} limit."
+        if not requirements.lines or "No space left on device" in output:
+            return WorkspaceError(f"cannot make a Python environment: {one_line(output)}")
+        self.try_index()
+        return InstallFailed(output)
+
+
+def _keep_generated(source: Path, built: Path, target: Path) -> None:
+    remove(target)
+    for path in list_contents(built, ()).sizes:
+        if not (built / path).is_symlink() and not os.path.lexists(source / path):
+            (target / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(built / path, target / path)
+
+
+def one_line(output: str) -> str:
+    """The installer's complaint, short enough for a table."""
+    start = re.search(r"(?m)^\s*(error:|\N{MULTIPLICATION SIGN})", output)
+    return " ".join(output[start.end() if start else 0 :].split())[:300]
