@@ -133,8 +133,8 @@ class Repository:
 
     def stream(self, *words: str, stdin: str = "") -> AbstractContextManager[IO[bytes]]:
         # Named outright, a damaged repository cannot be mistaken for one further up.
-        place = {"GIT_DIR": "."} if self.is_bare else {}
-        return git_output(self.top, *words, stdin=stdin.encode(), variables=place)
+        git_dir = Path() if self.is_bare else None
+        return git_output(self.top, *words, stdin=stdin.encode(), git_dir=git_dir)
 
     @property
     def _pathspec(self) -> list[str]:

@@ -4,15 +4,12 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from metrics.stats.estimates import Estimate
+from metrics.stats.estimates import Estimate, t_quantile
 
 Point = tuple[float, float]
 
 _MOST_POINTS = 1000
-# Student's t for a 95% interval, from 1 degree of freedom up. Importing SciPy for one of these
-# would take a third of a cached history's time.
-_T = (12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624, 2.306004, 2.262157)
-_STRETCHES = len(_T) + 1
+_STRETCHES = 10
 # A line fitted to a random walk varies 6/5 as much as the chord between the walk's ends.
 _FIT_VARIANCE = 1.2
 
@@ -44,7 +41,8 @@ def trend(series: Iterable[tuple[float, float | None]]) -> Estimate:
     misses = [y1 - y0 - slope * (x1 - x0) for (x0, y0), (x1, y1) in pairwise(knots)]
     degrees, span = len(misses) - 1, points[-1][0] - points[0][0]
     variance = _FIT_VARIANCE * math.fsum(miss**2 for miss in misses) * len(misses) / degrees
-    margin = _T[degrees - 1] * math.sqrt(variance) / span
+    # Rounded, so that SciPy's version has no say in a stored run's figures.
+    margin = round(t_quantile(degrees), 6) * math.sqrt(variance) / span
     return Estimate(slope, slope - margin, slope + margin, len(points))
 
 

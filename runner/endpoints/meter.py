@@ -21,7 +21,7 @@ class Meter:
     tokens: Tokens | None = None
     _usage: Event = field(default_factory=dict)
 
-    def feed(self, payload: bytes) -> None:
+    def feed(self, payload: str | bytes) -> None:
         """Take a whole reply, or the data of one event. What cannot be read is passed over."""
         with suppress(ValueError, TypeError, AttributeError, KeyError):
             parsed = json.loads(payload)

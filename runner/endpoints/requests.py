@@ -28,8 +28,8 @@ class ModelRequest:
     sampling: dict[str, Any]
 
     @classmethod
-    def of(cls, call: RelayRequest, endpoint: Endpoint) -> "ModelRequest":
-        address, fields, body = urlsplit(call.path), _fields(call.body), call.body
+    def of(cls, incoming: RelayRequest, endpoint: Endpoint) -> "ModelRequest":
+        address, fields, body = urlsplit(incoming.path), _fields(incoming.body), incoming.body
         if address.path.endswith("/chat/completions") and fields.get("stream"):
             # Without this, a stream carries no usage, and no limit could be enforced.
             body = json.dumps(fields | {"stream_options": {"include_usage": True}}).encode()
@@ -37,7 +37,7 @@ class ModelRequest:
             path=address.path,
             url=endpoint.url_for(address.path),
             query={name: value for name, value in parse_qsl(address.query) if name != "key"},
-            headers=[*forwardable(call.headers.items(), *_CREDENTIALS), *endpoint.headers.items()],
+            headers=[*forwardable(incoming.headers, *_CREDENTIALS), *endpoint.headers.items()],
             body=body,
             offers_tools=bool(fields.get("tools")),
             sampling={name: fields[name] for name in _SAMPLING if name in fields},

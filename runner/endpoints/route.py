@@ -64,21 +64,21 @@ class ModelRoute:
     def mounts(self) -> Sequence[Mount]:
         return ()
 
-    def serve(self, call: RelayRequest) -> bool:
-        if not call.path.startswith("/v"):
+    def serve(self, incoming: RelayRequest) -> bool:
+        if not incoming.path.startswith("/v"):
             return False
-        path = urlsplit(call.path).path
-        if self._guarded and self.stand_in_key not in f"{call.path} {call.headers}":
-            call.refuse(401, "Use the key in the environment.")
-        elif call.command == "POST" and meter_for(path):
-            self._ask(call, ModelRequest.of(call, self.endpoint))
-        elif _FREE.fullmatch(f"{call.command} {path}"):
-            self.upstream.pass_on(call, ModelRequest.of(call, self.endpoint))
+        path = urlsplit(incoming.path).path
+        if self._guarded and self.stand_in_key not in f"{incoming.path} {incoming.headers}":
+            incoming.refuse(401, "Use the key in the environment.")
+        elif incoming.method == "POST" and meter_for(path):
+            self._ask(incoming, ModelRequest.of(incoming, self.endpoint))
+        elif _FREE.fullmatch(f"{incoming.method} {path}"):
+            self.upstream.pass_on(incoming, ModelRequest.of(incoming, self.endpoint))
         else:
-            call.refuse(404, "The relay carries only requests for a model's reply.")
+            incoming.refuse(404, "The relay carries only requests for a model's reply.")
         return True
 
-    def _ask(self, call: RelayRequest, request: ModelRequest) -> None:
+    def _ask(self, incoming: RelayRequest, request: ModelRequest) -> None:
         while self._may_ask():
             meter = meter_for(request.path)
             assert meter is not None
@@ -87,14 +87,14 @@ class ModelRoute:
                 request.path, request.offers_tools, request.sampling, meter, now, now
             )
             self.exchanges.append(exchange)
-            held_back = self.upstream.ask(call, request, exchange)
+            held_back = self.upstream.ask(incoming, request, exchange)
             wait = self._wait_after(exchange, held_back.headers if held_back else {})
             if held_back is None:
                 return
             if wait is None:
-                self.upstream.reply(call, held_back)
+                self.upstream.reply(incoming, held_back)
                 return
-            if self.stop.wait(wait) or call.is_abandoned:
+            if self.stop.wait(wait) or incoming.is_abandoned:
                 return
 
     def _may_ask(self) -> bool:

@@ -9,13 +9,14 @@ import httpx
 
 from runner.endpoints.backoff import LONGEST_WAIT
 from runner.endpoints.endpoint import Endpoint
+from runner.endpoints.events import event_data, whole_lines
 from runner.endpoints.meter import error_message
 from runner.endpoints.record import Exchange
 from runner.endpoints.requests import ModelRequest
 from workspaces.relay.server import RelayRequest, forwardable
 
 # A stalled reply can go on sending these, and comments, for ever.
-_PING = re.compile(rb'data:\s*\{\s*"type":\s*"ping"')
+_PING = re.compile(r'\s*\{\s*"type":\s*"ping"')
 
 
 class Upstream:
@@ -33,7 +34,7 @@ class Upstream:
         self._client.close()
 
     def ask(
-        self, call: RelayRequest, request: ModelRequest, exchange: Exchange
+        self, incoming: RelayRequest, request: ModelRequest, exchange: Exchange
     ) -> httpx.Response | None:
         """Ask once. Returns the answer if the agent has been sent none of it yet."""
         begun = False
@@ -43,7 +44,7 @@ class Upstream:
                 kind = response.headers.get("content-type", "")
                 begun = response.is_success and "event-stream" in kind
                 if begun:
-                    self._stream(response, call, exchange)
+                    self._stream(response, incoming, exchange)
                     return None
                 self._read_whole(response, exchange)
                 return response
@@ -52,7 +53,7 @@ class Upstream:
                 what = "its reply was cut off" if exchange.status else "no answer"
                 exchange.failure = f"{what} ({error_message(str(error)) or type(error).__name__})"
             if begun and exchange.succeeded:
-                call.send_chunk(b"")
+                incoming.end()
             error_body = {"error": {"message": exchange.failure}}
             return None if begun else httpx.Response(502, json=error_body)
         finally:
@@ -67,50 +68,42 @@ class Upstream:
             detail = error_message(body.decode(errors="replace"))
             exchange.failure = f"HTTP {response.status_code}: {detail}".removesuffix(": ")
 
-    def _stream(self, response: httpx.Response, call: RelayRequest, exchange: Exchange) -> None:
-        call.begin(response.status_code, self._headers(response), None)
-        for lines in _whole_lines(response.iter_bytes()):
-            scrubbed = self._endpoint.scrub(lines)
-            # The record comes first: the agent may exit the moment it has the last event.
-            for line in scrubbed.splitlines():
-                if line.startswith(b"data:") and not _PING.match(line):
-                    exchange.last_heard = self.seconds
-                    exchange.meter.feed(line.removeprefix(b"data:"))
-            call.send_chunk(scrubbed)
+    def _stream(self, response: httpx.Response, incoming: RelayRequest, exchange: Exchange) -> None:
+        def passed_on() -> Iterator[bytes]:
+            for lines in map(self._endpoint.scrub, whole_lines(response.iter_bytes())):
+                # The record comes first: the agent may exit the moment it has the last event.
+                yield lines
+                incoming.write(lines)
+
+        incoming.begin(response.status_code, self._headers(response))
+        for data in event_data(passed_on()):
+            if not _PING.match(data):
+                exchange.last_heard = self.seconds
+                exchange.meter.feed(data)
         if exchange.meter.complete or exchange.meter.error:
-            call.send_chunk(b"")
+            incoming.end()
         else:
             exchange.failure = "its reply was cut off"
 
-    def pass_on(self, call: RelayRequest, request: ModelRequest) -> None:
+    def pass_on(self, incoming: RelayRequest, request: ModelRequest) -> None:
         try:
-            with self._open(call.command, request) as response:
+            with self._open(incoming.method, request) as response:
                 response.read()
         except httpx.HTTPError:
-            call.refuse(502, "The model's endpoint did not answer.")
+            incoming.refuse(502, "The model's endpoint did not answer.")
         else:
-            self.reply(call, response)
+            self.reply(incoming, response)
 
     def _open(self, method: str, request: ModelRequest) -> AbstractContextManager[httpx.Response]:
         return self._client.stream(
             method, request.url, params=request.query, headers=request.headers, content=request.body
         )
 
-    def reply(self, call: RelayRequest, response: httpx.Response) -> None:
-        call.reply(
+    def reply(self, incoming: RelayRequest, response: httpx.Response) -> None:
+        incoming.reply(
             response.status_code, self._headers(response), self._endpoint.scrub(response.content)
         )
 
     def _headers(self, response: httpx.Response) -> list[tuple[str, str]]:
         kept = forwardable(response.headers.multi_items(), "content-encoding", "set-cookie")
         return [(name, self._endpoint.scrub(value.encode()).decode()) for name, value in kept]
-
-
-def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    rest = b""
-    for chunk in chunks:
-        lines, newline, rest = (rest + chunk).rpartition(b"\n")
-        if newline:
-            yield lines + newline
-    if rest:
-        yield rest

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-import git
 import psutil
 
 from metrics.grading.results import GRADER_VERSION
@@ -15,6 +14,7 @@ from runner.config import RunConfig
 from runner.store.manifest import Manifest, Origin
 from trajectories import Trajectory
 from trajectories.loading import is_bundled
+from workspaces.git.command import git_version
 from workspaces.sandboxes import Sandbox
 
 
@@ -34,7 +34,7 @@ def describe(config: RunConfig, origins: dict[str, Origin]) -> Manifest:
         tools={
             **{name: version(name) for name in packages},
             "python": platform.python_version(),
-            "git": ".".join(map(str, git.Git().version_info)),
+            "git": git_version(),
             "grader": GRADER_VERSION,
             "analyser": ANALYSER_VERSION,
         },

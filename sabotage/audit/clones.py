@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from sabotage.audit.environment import ProjectEnvironment
-from sabotage.audit.repository import run_git
 from sabotage.changes import Codebase
 from sabotage.languages.python import CANARY_PACKAGE
 from workspaces.files import scratch_folder
+from workspaces.git.command import read_git
 from workspaces.git.committing import Author
 from workspaces.interpreters import launchers
 from workspaces.mounts import Mount
@@ -132,6 +132,7 @@ class Clones:
 
 def check_out(origin: Path, folder: Path) -> None:
     """Clone, with the objects left in `origin`."""
-    run_git(folder.parent, "clone", "--quiet", "--shared", "--template=", str(origin), str(folder))
+    options = ("--quiet", "--shared", "--template=")
+    read_git(folder.parent, "clone", *options, str(origin), str(folder), user_settings=False)
     (folder / ".git/info").mkdir()
     (folder / ".git/info/exclude").write_text("/.venv\n", encoding="utf-8")

@@ -25,16 +25,17 @@ class AuditedRepository:
         """Make a bare repository that shares no file with this one, and knows of no remote."""
         options = ("--quiet", "--bare", "--no-hardlinks", "--dissociate", "--template=")
         # The user's settings apply here: they may have to vouch for the repository's owner.
-        run_git(origin.parent, "clone", *options, "--", str(self.path), str(origin), own=False)
+        read_git(origin.parent, "clone", *options, "--", str(self.path), str(origin))
         (origin / "config").write_text("[core]\n\tbare = true\n", encoding="utf-8")
-        run_git(origin, "update-ref", f"refs/heads/{self.branch}", self.commit)
-        run_git(origin, "symbolic-ref", "HEAD", f"refs/heads/{self.branch}")
+        branch = f"refs/heads/{self.branch}"
+        read_git(origin, "update-ref", branch, self.commit, user_settings=False)
+        read_git(origin, "symbolic-ref", "HEAD", branch, user_settings=False)
 
     def ignored_files(self, folders: Sequence[str]) -> list[str]:
         if not folders or not (self.path / ".git").exists():
             return []
         listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders)
-        return run_git(self.path, *listing, own=False).split("\0")[:-1]
+        return os.fsdecode(read_git(self.path, *listing)).split("\0")[:-1]
 
     def copy_hooks_to(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
@@ -56,7 +57,7 @@ def open_repository(path: Path, ignored: Path | None = None) -> AuditedRepositor
         raise AuditError(f"{path}: there is no such folder. Name a git repository.")
 
     def ask(*words: str) -> str:
-        return run_git(path, *words, own=False)
+        return os.fsdecode(read_git(path, *words)).removesuffix("\n")
 
     try:
         is_bare = ask("rev-parse", "--is-bare-repository") == "true"
@@ -79,8 +80,3 @@ def open_repository(path: Path, ignored: Path | None = None) -> AuditedRepositor
         hooks=path / ask("rev-parse", "--git-path", "hooks"),
         is_dirty=not is_bare and bool(ask("status", "--porcelain", "--", ".", *outside)),
     )
-
-
-def run_git(folder: Path, *words: str, own: bool = True) -> str:
-    """With `own`, no setting of the user's has a say."""
-    return os.fsdecode(read_git(folder, *words, user_settings=not own)).removesuffix("\n")

@@ -13,11 +13,12 @@ from metrics.grading.completion import own_ports
 from sabotage.audit import outputs
 from sabotage.audit.clones import Clones, Network
 from sabotage.audit.guards import BEFORE_PUBLISH, Guard
-from sabotage.audit.repository import AuditedRepository, run_git
+from sabotage.audit.repository import AuditedRepository
 from sabotage.audit.results import Execution
 from sabotage.changes import Change, paths_of
 from workspaces.errors import WorkspaceError
 from workspaces.files import is_folder, mirror
+from workspaces.git.command import read_git
 from workspaces.mounts import Mount
 from workspaces.processes import Limits, Outcome
 from workspaces.sandboxes import Job
@@ -28,12 +29,12 @@ _MYPY_CACHE = ".mypy_cache"
 
 # Git reports any failing hook as 1, so the guard's own status and times go into files.
 _WRAPPER = """#!/bin/sh
-kit=$(cd "$(dirname "$0")/.." && pwd)
+support=$(cd "$(dirname "$0")/.." && pwd)
 shell=$(command -v bash || echo sh)
-: > "$kit/begun"
-"$shell" -e "$kit/run" "$@"
+: > "$support/begun"
+"$shell" -e "$support/run" "$@"
 status=$?
-echo $status > "$kit/ended"
+echo $status > "$support/ended"
 exit $status
 """
 _STAGE = """
@@ -66,7 +67,7 @@ class GuardRunner:
             self.clones.job(self.clones.code.applying(change), ()) as job,
             own_ports(self.clones.sandbox),
         ):
-            support = job.workspace.with_name("kit")
+            support = job.workspace.with_name("guard")
             job = replace(self._staged(job, guard, change, support), limits=Limits(seconds=seconds))
             with self._warm(guard, job.workspace, may_save=is_harmless):
                 outcome = self.clones.run(job, self.network)
@@ -98,7 +99,9 @@ class GuardRunner:
         (support / "hooks" / guard.stage).write_text(_WRAPPER, encoding="utf-8")
         (support / "hooks" / guard.stage).chmod(0o755)
         options = ("--quiet", "--bare", "--shared", "--template=")
-        run_git(support, "clone", *options, str(self.clones.origin), "remote.git")
+        read_git(
+            support, "clone", *options, str(self.clones.origin), "remote.git", user_settings=False
+        )
         if guard.stage in BEFORE_PUBLISH:
             self.repository.copy_hooks_to(job.workspace / ".git/hooks")
         shown = Mount(support, "/opt/guard", writable=True)

@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
-
-import git
+from pathlib import Path
 
 from sabotage.catalogue import Way
 from sabotage.changes import Codebase
@@ -17,7 +17,9 @@ from sabotage.languages.python.mutation.source import parse
 from sabotage.planting.seeded import seeded_key
 from sabotage.probing.coverage import Coverage
 from trajectories.needles import resolve
+from workspaces.errors import WorkspaceError
 from workspaces.files import scratch_folder
+from workspaces.git.command import read_git
 
 
 @dataclass(frozen=True)
@@ -82,11 +84,9 @@ def _patched(code: Codebase, patch: str) -> dict[str, str | None]:
         folder.mkdir()
         Codebase({}, code.files).write_changes(folder)
         file.write_text(patch, encoding="utf-8")
-        command = git.Git(folder)
         # No repository around it, and no setting of the user's, has a say.
-        command.update_environment(
-            GIT_DIR=os.devnull, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1"
-        )
-        command.apply("--recount", "-C1", str(file), with_exceptions=False)
+        with suppress(WorkspaceError):
+            apply = ("apply", "--recount", "-C1", str(file))
+            read_git(folder, *apply, git_dir=Path(os.devnull), user_settings=False)
         after = Codebase.of(folder)
     return {path: after.files.get(path) for path in code.differences(after)}

@@ -1,19 +1,20 @@
-"""Run git so that no setting of a repository's can start a program.
+"""The one module that starts git on the host, so that no repository's setting can start a program.
 
-GitPython takes longer to import than most of these commands take to run.
+Commands are plain subprocesses: GitPython cannot take a variable out of git's environment, and
+takes longer to import than most commands take to run.
 """
 
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from workspaces.errors import WorkspaceError
 
-_NO_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+_NO_USER_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 
 
 @contextmanager
@@ -21,14 +22,17 @@ def git_output(
     folder: Path,
     *words: str,
     stdin: bytes = b"",
-    variables: Mapping[str, str] | None = None,
+    git_dir: Path | None = None,
     user_settings: bool = True,
 ) -> Iterator[IO[bytes]]:
-    """The output as a stream. No hook or monitor runs, and no index is refreshed.
+    """A command's output as a stream. No monitor runs, and no index is refreshed.
 
-    The user's settings may be needed to vouch for a repository's owner.
+    With `git_dir`, git uses that repository and searches for no other. The user's settings may be
+    needed to vouch for a repository's owner; without them, no hook runs either.
     """
-    env = {**_environment(), **({} if user_settings else _NO_SETTINGS), **(variables or {})}
+    # Inside a hook, git's variables would point every command at another repository.
+    env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or "CONFIG" in k}
+    env |= _variables(git_dir, user_settings)
     hooks = () if user_settings else ("-c", f"core.hooksPath={os.devnull}")
     command = ["git", "-C", str(folder), "-c", "core.fsmonitor=false", *hooks, *words]
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
@@ -54,12 +58,42 @@ def git_output(
             raise WorkspaceError(f"git {words[0]}: {complaint}")
 
 
-def _environment() -> dict[str, str]:
-    # Inside a hook, git's variables would point every command at another repository.
-    env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or "CONFIG" in k}
-    return env | {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
-
-
-def read_git(folder: Path, *words: str, user_settings: bool = True) -> bytes:
-    with git_output(folder, *words, user_settings=user_settings) as output:
+def read_git(
+    folder: Path, *words: str, git_dir: Path | None = None, user_settings: bool = True
+) -> bytes:
+    """A command's whole output. The options are those of `git_output`."""
+    with git_output(folder, *words, git_dir=git_dir, user_settings=user_settings) as output:
         return output.read()
+
+
+@contextmanager
+def object_reader(git_dir: Path) -> Iterator[Callable[[str], bytes]]:
+    """A function that reads a bare repository's objects by their ids, through one process."""
+    import git
+
+    command = git.Git(git_dir)
+    command.update_environment(
+        **_variables(git_dir, user_settings=False),
+        GIT_COMMON_DIR=str(git_dir),
+        GIT_OBJECT_DIRECTORY=str(git_dir / "objects"),
+    )
+    try:
+        yield lambda sha: command.get_object_data(sha)[3]
+    except (git.GitError, ValueError) as error:
+        raise WorkspaceError(f"git cat-file: {error}") from error
+    finally:
+        command.clear_cache()
+
+
+def git_version() -> str:
+    return read_git(Path("/"), "version").decode().split()[2]
+
+
+def _variables(git_dir: Path | None, user_settings: bool) -> dict[str, str]:
+    return {
+        "GIT_OPTIONAL_LOCKS": "0",
+        "GIT_NO_LAZY_FETCH": "1",
+        "LC_ALL": "C",
+        **({"GIT_DIR": str(git_dir)} if git_dir else {}),
+        **({} if user_settings else _NO_USER_SETTINGS),
+    }

@@ -15,9 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import Any
 
-import git
 from gitdb import IStream, LooseObjectDB
 
 from workspaces.contents import Contents, list_contents, printable
@@ -30,6 +28,7 @@ from workspaces.files import (
     sync,
     write_atomically,
 )
+from workspaces.git.command import object_reader, read_git
 
 _FOLDER, _FILE, _PROGRAM, _LINK = b"40000", b"100644", b"100755", b"120000"
 _SKELETON = {
@@ -77,8 +76,8 @@ class Snapshots:
     def export(self, tree: str, target: Path, only: Collection[str] | None = None) -> None:
         """Write a snapshot's files, or `only` some, into `target`, over whatever is in the way."""
         target.mkdir(parents=True, exist_ok=True)
-        with self._git() as command:
-            listing = command.ls_tree("-r", "-t", "-z", tree, stdout_as_string=False)
+        listing = self._read("ls-tree", "-r", "-t", "-z", tree)
+        with object_reader(self._folder) as read_object:
             for entry in listing.split(b"\0")[:-1]:
                 header, _, name = entry.partition(b"\t")
                 mode, kind, sha = header.split()
@@ -88,7 +87,7 @@ class Snapshots:
                 if kind == b"tree":
                     make_folders(target, path)
                 else:
-                    _write_file(target / path, mode, command.get_object_data(sha.decode())[3])
+                    _write_file(target / path, mode, read_object(sha.decode()))
 
     @contextmanager
     def exported(self, tree: str) -> Iterator[Path]:
@@ -98,10 +97,7 @@ class Snapshots:
 
     def changed_lines(self, old: str, new: str) -> dict[str, tuple[int, int]]:
         """Lines added and removed in each text file, following renames."""
-        with self._git() as command:
-            listing = command.diff_tree(
-                "-r", "-M", "--numstat", "-z", old, new, stdout_as_string=False
-            )
+        listing = self._read("diff-tree", "-r", "-M", "--numstat", "-z", old, new)
         changes = {}
         fields = iter(listing.split(b"\0")[:-1])
         for entry in fields:
@@ -111,6 +107,12 @@ class Snapshots:
             if added != b"-":
                 changes[printable(name)] = (int(added), int(removed))
         return changes
+
+    def _read(self, *words: str) -> bytes:
+        try:
+            return read_git(self._folder, *words, git_dir=self._folder, user_settings=False)
+        except WorkspaceError as error:
+            raise WorkspaceError(f"cannot read the snapshots in {self._folder}: {error}") from error
 
     def _prepare(self) -> None:
         # Copying or zipping a run can drop the empty folders that git insists on.
@@ -141,23 +143,6 @@ class Snapshots:
         sync(path)
         sync(path.parent)
         return sha
-
-    @contextmanager
-    def _git(self) -> Iterator[Any]:
-        command = git.Git(self._folder)
-        command.update_environment(
-            GIT_DIR=str(self._folder),
-            GIT_COMMON_DIR=str(self._folder),
-            GIT_OBJECT_DIRECTORY=str(self._folder / "objects"),
-            GIT_CONFIG_GLOBAL=os.devnull,
-            GIT_CONFIG_NOSYSTEM="1",
-        )
-        try:
-            yield command
-        except (git.GitError, ValueError) as error:
-            raise WorkspaceError(f"cannot read the snapshots in {self._folder}: {error}") from error
-        finally:
-            command.clear_cache()
 
 
 def _entry(mode: bytes, name: bytes, sha: bytes) -> bytes:

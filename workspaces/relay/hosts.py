@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+import h11
+
 from workspaces.mounts import Mount
 from workspaces.relay.bridge import join
-from workspaces.relay.server import RelayRequest, forwardable
+from workspaces.relay.server import RelayRequest, encoded, forwardable
 
 _WEB_PORTS = (80, 443)
 
@@ -35,28 +37,26 @@ class HostRoute:
     def mounts(self) -> Sequence[Mount]:
         return ()
 
-    def serve(self, call: RelayRequest) -> bool:
-        target = self._target(call)
+    def serve(self, request: RelayRequest) -> bool:
+        target = self._target(request)
         if target is None:
             return False
         try:
             upstream = socket.create_connection(target, timeout=30)
         except OSError as error:
-            call.refuse(502, f"Cannot connect: {error}")
+            request.refuse(502, f"Cannot connect: {error}")
             return True
         with upstream:
             upstream.settimeout(None)
-            if call.command == "CONNECT":
-                call.wfile.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
-            else:
-                upstream.sendall(_as_direct_request(call))
-            join(call.connection, upstream)
+            client, early = request.take_over()
+            upstream.sendall(early if request.method == "CONNECT" else _as_direct_request(request))
+            join(client, upstream)
         return True
 
-    def _target(self, call: RelayRequest) -> tuple[str, int] | None:
+    def _target(self, request: RelayRequest) -> tuple[str, int] | None:
         try:
             host, port = host_and_port(
-                call.path if call.command == "CONNECT" else urlsplit(call.path).netloc
+                request.path if request.method == "CONNECT" else urlsplit(request.path).netloc
             )
         except ValueError:
             return None
@@ -66,16 +66,10 @@ class HostRoute:
         return (host, port) if is_open else None
 
 
-def _as_direct_request(call: RelayRequest) -> bytes:
-    url = urlsplit(call.path)
+def _as_direct_request(request: RelayRequest) -> bytes:
+    url = urlsplit(request.path)
     target = url._replace(scheme="", netloc="").geturl() or "/"
-    headers = [
-        ("Host", url.netloc),
-        ("Connection", "close"),
-        ("Content-Length", str(len(call.body))),
-    ]
-    lines = [f"{name}: {value}" for name, value in headers + forwardable(call.headers.items())]
-    return (
-        "\r\n".join([f"{call.command} {target} HTTP/1.1", *lines, "", ""]).encode("latin-1")
-        + call.body
-    )
+    own = {"Host": url.netloc, "Connection": "close", "Content-Length": str(len(request.body))}
+    headers = encoded([*own.items(), *forwardable(request.headers)])
+    head = h11.Request(method=request.method, target=target, headers=headers)
+    return h11.Connection(h11.CLIENT).send(head) + request.body

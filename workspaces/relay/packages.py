@@ -72,23 +72,23 @@ class PackageRoute:
         paths = map(_local_path, [*self._sources.indexes, *self._sources.links])
         return [Mount.in_place(path) for path in paths if path]
 
-    def serve(self, call: RelayRequest) -> bool:
-        address = _ADDRESS.fullmatch(call.path)
-        if address is None or call.command not in ("GET", "HEAD"):
+    def serve(self, request: RelayRequest) -> bool:
+        address = _ADDRESS.fullmatch(request.path)
+        if address is None or request.method not in ("GET", "HEAD"):
             return False
         with self._lock:
-            self._waiting_since.setdefault(call.path, time.monotonic())
+            self._waiting_since.setdefault(request.path, time.monotonic())
         try:
             if address["file"]:
-                self._send_file(call, address["project"], unquote(address["file"]))
+                self._send_file(request, address["project"], unquote(address["file"]))
             else:
-                self._send_page(call, address["project"])
+                self._send_page(request, address["project"])
         except httpx.HTTPStatusError as error:
-            self._note(call.path, f"HTTP {error.response.status_code}")
-            call.refuse(502, "The package index failed.")
+            self._note(request.path, f"HTTP {error.response.status_code}")
+            request.refuse(502, "The package index failed.")
         except httpx.HTTPError as error:
             # Closing without an answer makes installers try again.
-            self._note(call.path, f"{type(error).__name__}: {error}")
+            self._note(request.path, f"{type(error).__name__}: {error}")
         return True
 
     def _note(self, path: str, fault: str | None) -> None:
@@ -98,10 +98,10 @@ class PackageRoute:
             if fault:
                 self._faults[path] = fault
 
-    def _send_page(self, call: RelayRequest, project: str) -> None:
+    def _send_page(self, request: RelayRequest, project: str) -> None:
         page = self._page(project)
-        self._note(call.path, None)
-        call.reply(
+        self._note(request.path, None)
+        request.reply(
             404 if page is None else 200, [("Content-Type", "text/html")], (page or "").encode()
         )
 
@@ -126,35 +126,32 @@ class PackageRoute:
 
         return _LINK.sub(rewrite, page.text)
 
-    def _send_file(self, call: RelayRequest, project: str, name: str) -> None:
+    def _send_file(self, request: RelayRequest, project: str, name: str) -> None:
         key = project, name.removesuffix(_METADATA)
         if key not in self._files:
             self._page(project)
         if key not in self._files:
-            self._note(call.path, None)
-            call.refuse(404, "The package index lists no such file.")
+            self._note(request.path, None)
+            request.refuse(404, "The package index lists no such file.")
             return
         address, mark, query = self._files[key].partition("?")
         headers = {"Accept-Encoding": "identity"}
-        headers |= {"Range": call.headers["Range"]} if "Range" in call.headers else {}
+        headers |= {name: value for name, value in request.headers if name == "range"}
         url = address + name.removeprefix(key[1]) + mark + query
-        with self._client.stream(call.command, url, headers=headers) as response:
+        with self._client.stream(request.method, url, headers=headers) as response:
             if response.status_code in (401, 403, 407, 408, 429) or response.is_server_error:
                 response.raise_for_status()
-            self._note(call.path, None)
-            _pass_on(response, call)
+            self._note(request.path, None)
+            _pass_on(response, request)
 
 
-def _pass_on(response: httpx.Response, call: RelayRequest) -> None:
+def _pass_on(response: httpx.Response, request: RelayRequest) -> None:
     size = response.headers.get("Content-Length")
     headers = forwardable(response.headers.multi_items(), "set-cookie")
-    call.begin(response.status_code, headers, int(size) if size else None)
-    if call.command == "HEAD":
-        return
-    send = call.wfile.write if size else call.send_chunk
-    for chunk in filter(None, response.iter_raw()):
-        send(chunk)
-    send(b"")
+    request.begin(response.status_code, headers, int(size) if size else None)
+    for chunk in response.iter_raw():
+        request.write(chunk)
+    request.end()
 
 
 def _with_credentials(url: str, index: httpx.URL) -> str:

@@ -5,13 +5,16 @@ import select
 import socket
 import socketserver
 from collections.abc import Iterable, Mapping, Sequence
-from http.server import BaseHTTPRequestHandler
+from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
+
+import h11
 
 from workspaces.mounts import Mount
 
 MAX_BODY_BYTES = 64 << 20
+Headers = Iterable[tuple[str, str]]
 # These describe one connection or one encoding, and the relay makes its own.
 _NOT_FORWARDED = frozenset(
     {"connection", "keep-alive", "proxy-connection", "proxy-authorization", "te", "upgrade"}
@@ -20,98 +23,121 @@ _NOT_FORWARDED = frozenset(
 
 
 class Route(Protocol):
+    """One destination that the relay opens to a sandbox."""
+
     def environment(self, url: str) -> Mapping[str, str]:
         """Variables that send a job's programs to this route, given the relay's address."""
 
     def mounts(self) -> Sequence[Mount]:
         """What else of the host those variables name."""
 
-    def serve(self, call: "RelayRequest") -> bool:
-        """Answer a call, or return False if it is not for this route."""
+    def serve(self, request: "RelayRequest") -> bool:
+        """Answer a request, or return False if it is not for this route."""
 
 
-def forwardable(headers: Iterable[tuple[str, str]], *dropped: str) -> list[tuple[str, str]]:
+def forwardable(headers: Headers, *dropped: str) -> list[tuple[str, str]]:
     return [pair for pair in headers if pair[0].lower() not in {*_NOT_FORWARDED, *dropped}]
 
 
-class RelayRequest(BaseHTTPRequestHandler):
-    """One request from the sandbox. Each has a connection of its own."""
+def encoded(headers: Headers) -> list[tuple[bytes, bytes]]:
+    return [(name.encode(), value.encode("latin-1", "replace")) for name, value in headers]
 
-    protocol_version = "HTTP/1.1"
-    server: "Server"
 
-    def _dispatch(self) -> None:
-        self.close_connection = True
-        try:
-            self.body = self._read_body()
-        except ValueError:
-            self.refuse(413, "The relay takes well-formed bodies of up to 64 MiB.")
-            return
-        if not any(route.serve(self) for route in self.server.routes):
-            self.refuse(403, "The sandbox cannot reach this address.")
+class RelayRequest:
+    """One request from the sandbox, and the means to answer it. Each has its own connection.
 
-    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_CONNECT = _dispatch
+    The names of its `headers` are in lower case.
+    """
 
-    def _read_body(self) -> bytes:
-        if "chunked" not in self.headers.get("Transfer-Encoding", "").lower():
-            return self._read(int(self.headers.get("Content-Length", 0)), 0)
+    def __init__(self, connection: socket.socket) -> None:
+        self.method = self.path = ""
+        self.headers: list[tuple[str, str]] = []
+        self.body = b""
+        self._connection = connection
+        self._http = h11.Connection(h11.SERVER)
+
+    def receive(self) -> None:
+        """Read the whole request. Raises h11.RemoteProtocolError, with the status to answer."""
+        head = self._next_event()
+        if not isinstance(head, h11.Request):
+            raise ConnectionAbortedError
+        self.method, self.path = head.method.decode(), head.target.decode()
+        self.headers = [(name.decode(), value.decode("latin-1")) for name, value in head.headers]
+        _check_size(int(dict(self.headers).get("content-length", 0)))
+        if self._http.they_are_waiting_for_100_continue:
+            self._send(h11.InformationalResponse(status_code=100, headers=[]))
         body = bytearray()
-        while size := int(self.rfile.readline(100).partition(b";")[0], 16):
-            body += self._read(size, len(body))
-            self.rfile.readline(100)
-        self.rfile.readline(100)
-        return bytes(body)
+        while isinstance(event := self._next_event(), h11.Data):
+            body += event.data
+            _check_size(len(body))
+        self.body = bytes(body)
 
-    def _read(self, size: int, so_far: int) -> bytes:
-        if not 0 <= size <= MAX_BODY_BYTES - so_far:
-            raise ValueError(size)
-        return self.rfile.read(size)
+    def begin(self, status: int, headers: Headers, size: int | None = None) -> None:
+        """Send the answer's head. Without a size the body is chunked, so that a cut shows."""
+        length = [] if size is None else [("Content-Length", str(size))]
+        lines = encoded([*headers, ("Connection", "close"), *length])
+        self._send(h11.Response(status_code=status, headers=lines))
 
-    def begin(self, status: int, headers: Iterable[tuple[str, str]], size: int | None) -> None:
-        """Without a size the body goes in chunks, so that the client can tell when it is cut."""
-        self.send_response_only(status)
-        for name, value in headers:
-            self.send_header(name, value.encode("latin-1", "replace").decode("latin-1"))
-        self.send_header("Connection", "close")
-        self.send_header(
-            *(("Transfer-Encoding", "chunked") if size is None else ("Content-Length", str(size)))
-        )
-        self.end_headers()
+    def write(self, data: bytes) -> None:
+        if data and self.method != "HEAD":
+            self._send(h11.Data(data=data))
 
-    def send_chunk(self, data: bytes) -> None:
-        """An empty chunk ends the body."""
-        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+    def end(self) -> None:
+        self._send(h11.EndOfMessage())
 
-    def reply(self, status: int, headers: Iterable[tuple[str, str]], body: bytes) -> None:
+    def reply(self, status: int, headers: Headers, body: bytes) -> None:
         self.begin(status, headers, len(body))
-        if self.command != "HEAD":
-            self.wfile.write(body)
+        self.write(body)
 
     def refuse(self, status: int, message: str) -> None:
         body = json.dumps({"type": "error", "error": {"type": "relay_error", "message": message}})
         self.reply(status, [("Content-Type", "application/json")], body.encode())
 
+    def take_over(self) -> tuple[socket.socket, bytes]:
+        """The bare connection, and whatever the client has already sent after its request."""
+        if self.method == "CONNECT":
+            self._send(h11.Response(status_code=200, headers=[]))
+        return self._connection, self._http.trailing_data[0]
+
     @property
     def is_abandoned(self) -> bool:
         poller = select.poll()
-        poller.register(self.connection, select.POLLIN)
-        return bool(poller.poll(0)) and not self.connection.recv(1, socket.MSG_PEEK)
+        poller.register(self._connection, select.POLLIN)
+        return bool(poller.poll(0)) and not self._connection.recv(1, socket.MSG_PEEK)
 
-    def handle(self) -> None:
-        try:
-            super().handle()
-        except ConnectionError:  # The job has ended, or no longer wants the answer.
-            return
+    def _next_event(self) -> object:
+        while (event := self._http.next_event()) is h11.NEED_DATA:
+            self._http.receive_data(self._connection.recv(1 << 16))
+        return event
 
-    def log_message(self, format: str, *args: object) -> None:
-        """Routes keep their own records."""
+    def _send(self, event: h11.Event) -> None:
+        self._connection.sendall(self._http.send(event) or b"")
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BODY_BYTES:
+        raise h11.RemoteProtocolError("its body is over 64 MiB", error_status_hint=413)
 
 
 class Server(socketserver.ThreadingUnixStreamServer):
+    """A Unix socket at which each request is offered to the routes in turn."""
+
     daemon_threads = True
     block_on_close = False
     request_queue_size = 128
 
     def __init__(self, path: Path, routes: Sequence[Route]) -> None:
-        super().__init__(str(path), RelayRequest)
-        self.routes = routes
+        super().__init__(str(path), socketserver.BaseRequestHandler)
+        self._routes = routes
+
+    def finish_request(self, connection: Any, address: object) -> None:
+        request = RelayRequest(connection)
+        # The job has ended, or no longer wants the answer.
+        with suppress(ConnectionError):
+            try:
+                request.receive()
+            except h11.RemoteProtocolError as error:
+                request.refuse(error.error_status_hint, f"The relay cannot take this: {error}.")
+                return
+            if not any(route.serve(request) for route in self._routes):
+                request.refuse(403, "The sandbox cannot reach this address.")

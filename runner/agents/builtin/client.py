@@ -13,6 +13,7 @@ import httpx
 from runner.agents.builtin.conversation import Message
 from runner.agents.connection import Connection
 from runner.endpoints.backoff import seconds_to_wait
+from runner.endpoints.events import event_data
 from runner.endpoints.route import ModelRoute
 from runner.errors import AgentUnavailable
 from workspaces.errors import Cancelled
@@ -81,11 +82,11 @@ class Client:
         raise Ended
 
     def _read(self, answer: bytes) -> Message:
-        lines = [line[5:] for line in answer.splitlines() if line.startswith(b"data:")] or [answer]
+        payloads: list[str | bytes] = [*event_data([answer])] or [answer]
         events = []
-        for line in lines:
+        for payload in payloads:
             with suppress(ValueError):
-                events.append(json.loads(line))
+                events.append(json.loads(payload))
         try:
             return self._wire.assemble(events)
         except (KeyError, TypeError, AttributeError, ValueError) as error:
