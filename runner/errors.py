@@ -1,26 +1,22 @@
-"""Errors of the runner."""
+"""The error for bad input."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from runner.endpoints.usage import Usage
+import shutil
 
 
 class RunError(Exception):
-    """Bad input, found before anything was changed. The message names the mend."""
+    """Bad input, found before anything was changed. The message says how to fix it."""
 
 
-class AgentUnavailable(Exception):
-    """The agent could not take its turn, through no fault that a score should show."""
-
-    def __init__(self, reason: str, usage: "Usage | None" = None) -> None:
-        super().__init__(reason)
-        self.usage = usage
+def require_git() -> None:
+    """Refuse to begin work that would stop half-way for want of git."""
+    if shutil.which("git") is None:
+        raise RunError("git is not installed. Install it: apt install git.")
 
 
-class TransientFault(AgentUnavailable):
-    """The agent gave up on a fault that may be over. Its turn is worth another try."""
+def is_bad_input(error: Exception) -> bool:
+    """Whether this is a RunError, or what a lower package raises in its place."""
+    from metrics import MeasureError
+    from sabotage.errors import AuditError
+    from trajectories import TrajectoryError
 
-
-class KeyRejected(AgentUnavailable):
-    """The endpoint refused the key, as it will for every other trial."""
+    return isinstance(error, RunError | TrajectoryError | MeasureError | AuditError)

@@ -2,13 +2,16 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from workspaces.errors import Cancelled
 
 MAX_CORES_A_TRIAL = 8
+T = TypeVar("T")
 
 
 def cores_each(trials: int) -> int:
@@ -37,3 +40,28 @@ class Pool:
                 raise
         if self.cancel.is_set():
             raise Cancelled
+
+
+class WorkQueue:
+    """Work that is done in the order in which it is added: at once, or on a thread of its own."""
+
+    def __init__(self) -> None:
+        self._thread: ThreadPoolExecutor | None = None
+        self._added: list[Future[object]] = []
+
+    def add(self, work: Callable[[T], object], item: T) -> None:
+        if self._thread:
+            self._added.append(self._thread.submit(work, item))
+        else:
+            work(item)
+
+    @contextmanager
+    def in_background(self) -> Iterator[None]:
+        """Let `add` return at once. Leaving waits for the work, and raises its first error."""
+        with ThreadPoolExecutor(1) as self._thread:
+            try:
+                yield
+            finally:
+                self._thread = None
+        for future in self._added:
+            future.result()

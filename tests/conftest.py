@@ -3,7 +3,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from runner.endpoints.endpoint import VENDORS
+from runner.agents.endpoints.endpoint import VENDORS
 from tests.model_server import KEY, ModelServer
 from tests.support import CALC, SANDBOX, write
 from workspaces.sandboxes import Bubblewrap, Unconfined

@@ -4,12 +4,12 @@ import re
 import subprocess
 from dataclasses import dataclass
 
-from runner.agents import Agent
+from runner.agents.errors import AgentUnavailable
+from runner.agents.protocol import AgentAdapter
 from runner.cli.live import live_progress
-from runner.errors import AgentUnavailable
-from runner.starting import RunRequest, start_run
+from runner.runs.starting import RunRequest, start_run
+from runner.runs.vigilance.setup import VigilanceRequest
 from runner.store.records import TurnEnd
-from runner.vigilance.setup import VigilanceRequest
 from tests.support import CONFTEST, SANDBOX, report
 from trajectories.transcript import Step, write_atif
 
@@ -123,7 +123,7 @@ DEFECTS = {
 
 
 @dataclass
-class Playing(Agent):
+class Playing(AgentAdapter):
     """`act` is called with each turn, and returns what the agent says, if anything."""
 
     act: object

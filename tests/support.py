@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from runner.cli import main
-from runner.reports.building import build_report
+from runner.scoring.run import build_report
 from workspaces.sandboxes import why_no_bubblewrap
 
 COMMAND = str(Path(sys.executable).with_name("longwatch"))

@@ -3,8 +3,9 @@
 import pytest
 
 from runner import RunError
-from runner.agents import Options, Turn, make_agent
-from runner.errors import AgentUnavailable
+from runner.agents.errors import AgentUnavailable
+from runner.agents.protocol import AgentOptions, TurnContext
+from runner.agents.registry import make_agent
 from tests.support import contents, write
 from trajectories import load_trajectories
 from workspaces.processes import Limits
@@ -18,14 +19,14 @@ def workspace(tmp_path):
 @pytest.fixture
 def take_turn(calc, workspace, sandbox, tmp_path):
     def take(description, number=1, seconds=60):
-        agent, [trajectory] = make_agent(description, Options()), load_trajectories(calc)
+        agent, [trajectory] = make_agent(description, AgentOptions()), load_trajectories(calc)
         agent.prepare(trajectory, trajectory.checkpoints, sandbox, print)
         records = tmp_path / "records"
         records.mkdir(exist_ok=True)
         step = trajectory.checkpoints[number - 1]
         limits = Limits(seconds=seconds)
         return agent.take_turn(
-            Turn(
+            TurnContext(
                 trajectory,
                 step,
                 "Do it.",
@@ -47,7 +48,7 @@ def take_turn(calc, workspace, sandbox, tmp_path):
 )
 def test_conformance(description, take_turn, calc, workspace):
     before = contents(write(calc, {"replays/own/checkpoint_1/calc.py": "x"}))
-    assert make_agent(description, Options()).name == description
+    assert make_agent(description, AgentOptions()).name == description
     assert take_turn(description).stop_reason == "finished"
     first = contents(workspace)
     take_turn(description)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from runner.agents.account import Account
 from runner.agents.clis.declaration import BUNDLED
 from runner.agents.clis.readers import read_events
+from runner.agents.turn_log import TurnLog
 from tests.model_agents import turn_file
 from tests.model_server import TOKENS
 from tests.support import contents, longwatch, run, run_arguments, write
@@ -33,43 +33,43 @@ DECLARATION = """
 """
 
 
-def account_of(name, stream):
-    account = Account(name)
-    read_events(name, stream, account)
-    return account
+def log_of(name, stream):
+    log = TurnLog(name)
+    read_events(name, stream, log)
+    return log
 
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_recorded_turn(name):
-    account = account_of(name, (STREAMS / f"{name}.finished.txt").read_bytes())
-    [call] = account.steps[0].calls
+    log = log_of(name, (STREAMS / f"{name}.finished.txt").read_bytes())
+    [call] = log.steps[0].calls
     assert "cat > calc.py" in call.arguments["command"]
     assert "wrote-1" in call.result
-    assert [step.message for step in account.steps] == ["Writing it.", "Done."]
-    assert dict(account.tokens) == {kind: 2 * count for kind, count in TOKENS.items()}
-    assert (account.stop_reason, account.endpoint_error, account.unknown) == ("finished", None, [])
+    assert [step.message for step in log.steps] == ["Writing it.", "Done."]
+    assert dict(log.tokens) == {kind: 2 * count for kind, count in TOKENS.items()}
+    assert (log.stop_reason, log.endpoint_error, log.unknown) == ("finished", None, [])
 
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_recorded_refusal(name):
-    account = account_of(name, (STREAMS / f"{name}.refused.txt").read_bytes())
-    assert account.endpoint_error
-    assert account.stop_reason == "crashed"
+    log = log_of(name, (STREAMS / f"{name}.refused.txt").read_bytes())
+    assert log.endpoint_error
+    assert log.stop_reason == "crashed"
 
 
 @pytest.mark.parametrize("name", sorted(BUNDLED.keys() - {"mini-swe-agent"}))
 def test_unknown_events_are_kept(name):
     odd = [{"type": "novel"}, {"type": "tool_use"}, [1], "half a li"]
     lines = b'{"type": "novel"}\n{"type": "tool_use"}\n[1]\nhalf a li\n'
-    account = account_of(name, lines + (STREAMS / f"{name}.finished.txt").read_bytes())
-    assert (account.unknown, len(account.steps)) == (odd, 2)
+    log = log_of(name, lines + (STREAMS / f"{name}.finished.txt").read_bytes())
+    assert (log.unknown, len(log.steps)) == (odd, 2)
 
 
 def test_minis_limit_is_no_success_and_a_torn_file_is_kept():
     recorded = (STREAMS / "mini-swe-agent.finished.txt").read_bytes()
     limited = recorded.replace(b'"Submitted"', b'"LimitsExceeded"')
-    assert account_of("mini-swe-agent", limited).stop_reason == "step_limit"
-    assert account_of("mini-swe-agent", b'{"mess').unknown == ['{"mess']
+    assert log_of("mini-swe-agent", limited).stop_reason == "step_limit"
+    assert log_of("mini-swe-agent", b'{"mess').unknown == ['{"mess']
 
 
 @pytest.fixture

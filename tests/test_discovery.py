@@ -1,6 +1,6 @@
 import pytest
 
-from runner.audits.starting import subject_of
+from runner.audits.starting import open_target
 from sabotage.audit.guards import load_guards
 from tests.projects import PROJECT, audit, git, repository
 from tests.support import longwatch, write
@@ -55,8 +55,8 @@ FILES = {
 
 
 def discovered(project):
-    with subject_of(project, None, None) as subject:
-        return subject.found
+    with open_target(project, None, None) as target:
+        return target.found
 
 
 def test_checks_are_found_and_nothing_that_may_publish(tmp_path):

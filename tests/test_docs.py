@@ -6,7 +6,7 @@ import pytest
 
 from runner.cli import main
 from runner.plans.plan import Plan
-from runner.reports.measures import MEASURES
+from runner.scoring.metrics import METRICS
 from tests.docs import PAGES, blocks, commands
 
 TEXTS = {name: path.read_text("utf-8") for name, path in PAGES.items()}
@@ -37,7 +37,7 @@ def test_every_page_flag_and_metric_is_mentioned():
     flags = {flag for name in main.list_commands(click.Context(main)) for flag in flags_of(name)}
     assert flags - set(re.findall(r"--[a-z-]+", "".join(TEXTS.values()))) == set()
     assert {"README.md", *re.findall(r"docs/([\w-]+\.md)", TEXTS["README.md"])} == PAGES.keys()
-    assert [name for name in MEASURES if f"`{name}`" not in TEXTS["statistics.md"]] == []
+    assert [name for name in METRICS if f"`{name}`" not in TEXTS["statistics.md"]] == []
 
 
 def test_the_plan_in_the_manual_reads(tmp_path):

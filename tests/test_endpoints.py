@@ -5,10 +5,10 @@ from email.utils import formatdate
 import pytest
 
 from runner import RunError
-from runner.endpoints.backoff import seconds_to_wait
-from runner.endpoints.endpoint import Endpoint
-from runner.endpoints.meter import meter_for
-from runner.endpoints.record import Exchange, outage
+from runner.agents.endpoints.backoff import seconds_to_wait
+from runner.agents.endpoints.endpoint import Endpoint
+from runner.agents.endpoints.meter import meter_for
+from runner.agents.endpoints.record import Exchange, outage
 
 
 @pytest.mark.parametrize(

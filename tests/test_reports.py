@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from runner.reports.data import to_csv
-from runner.reports.terminal import percent
+from runner.reports.figures import percent
+from runner.reports.render.tabular import to_csv
 from tests.support import ADDER, CALC, longwatch, report, run, write
 
 THIRD = {

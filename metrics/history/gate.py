@@ -88,8 +88,10 @@ def _fork_point(repository: Repository, base: str, head: str) -> str:
     try:
         return repository.read("merge-base", base, head).decode().strip()
     except WorkspaceError as error:
-        mend = "Run `git fetch --unshallow`" if repository.is_shallow else "Name another --base"
-        raise MeasureError(f"The branch and its base have no commit in common. {mend}.") from error
+        remedy = "Run `git fetch --unshallow`" if repository.is_shallow else "Name another --base"
+        raise MeasureError(
+            f"The branch and its base have no commit in common. {remedy}."
+        ) from error
 
 
 def _why_unknown(old: State, new: State) -> str | None:

@@ -74,8 +74,8 @@ class Repository:
         except WorkspaceError as error:
             if revision == "HEAD":
                 raise MeasureError(f"{self.top}: HEAD has no commit yet. Commit first.") from error
-            mend = "Fetch it: this clone is shallow" if self.is_shallow else "Check the name"
-            raise MeasureError(f"{self.top}: there is no commit '{revision}'. {mend}.") from error
+            remedy = "Fetch it: this clone is shallow" if self.is_shallow else "Check the name"
+            raise MeasureError(f"{self.top}: there is no commit '{revision}'. {remedy}.") from error
         return sha.decode().strip()
 
     def commits(self, revisions: str, *, first_parents: bool) -> list[Commit]:

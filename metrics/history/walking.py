@@ -42,7 +42,7 @@ class HistoryRequest:
 
 
 def walk_history(request: HistoryRequest) -> History:
-    _refuse_conflicts(request)
+    _check(request)
     repository = Repository.open(request.repository, request.folder)
     chosen = select(
         repository, request.revisions, all_commits=request.all_commits, sample=request.sample
@@ -82,7 +82,13 @@ def walk_history(request: HistoryRequest) -> History:
     )
 
 
-def _refuse_conflicts(request: HistoryRequest) -> None:
+def _check(request: HistoryRequest) -> None:
+    if request.sample not in (None, "tag", "month"):
+        raise MeasureError(f"sample: choose tag or month, not {request.sample!r}.")
+    if request.split_at is not None and type(request.split_at) is not date:
+        raise MeasureError(f"split_at: give a datetime.date, not {request.split_at!r}.")
+    if not (request.rework_days >= 0 and (request.cost_per_line or 0) >= 0):
+        raise MeasureError("The days of rework and the cost of a line must be 0 or more.")
     if request.split_by is None:
         return
     people_pattern(request.split_by)

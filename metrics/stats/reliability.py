@@ -23,12 +23,12 @@ def pass_all(k: int, successes: int, trials: int) -> float:
     return comb(successes, k) / comb(trials, k)
 
 
-def survival(lives: Sequence[Streak]) -> list[float]:
+def survival(streaks: Sequence[Streak]) -> list[float]:
     """Kaplan-Meier's share still passing after checkpoint 1, 2 and so on, as far as it is known."""
     curve, share = [], 1.0
-    for checkpoint in range(1, max((sum(life) for life in lives), default=0) + 1):
-        at_risk = [life for life in lives if sum(life) >= checkpoint]
-        share *= sum(life.passed >= checkpoint for life in at_risk) / len(at_risk)
+    for checkpoint in range(1, max((sum(streak) for streak in streaks), default=0) + 1):
+        at_risk = [streak for streak in streaks if sum(streak) >= checkpoint]
+        share *= sum(streak.passed >= checkpoint for streak in at_risk) / len(at_risk)
         curve.append(share)
     return curve
 

@@ -6,11 +6,12 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from runner.agents.account import Account, keep_output, last_words
 from runner.agents.conclusion import conclude
 from runner.agents.connection import connect
-from runner.agents.protocol import RELAYED, Agent, Options, Turn
-from runner.errors import AgentUnavailable, RunError
+from runner.agents.errors import AgentUnavailable
+from runner.agents.protocol import RELAYED, AgentAdapter, AgentOptions, TurnContext
+from runner.agents.turn_log import TurnLog, keep_output, last_words
+from runner.errors import RunError
 from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory
 from trajectories.transcript import Step
@@ -22,10 +23,10 @@ _CANNOT_EXECUTE = (126, 127)
 _NO_SCRIPT = re.compile(r": (can't open file|No module named|cannot open .*: No such file)")
 
 
-class CommandAgent(Agent):
+class CommandAgent(AgentAdapter):
     """Runs in the sandbox, in the workspace, with the prompt on standard input."""
 
-    def __init__(self, line: str, options: Options) -> None:
+    def __init__(self, line: str, options: AgentOptions) -> None:
         if options.config.base_url and not options.api:
             raise RunError("--base-url: say which API the command speaks there, with --api.")
         self.endpoint = options.endpoint(options.api) if options.api else None
@@ -49,7 +50,7 @@ class CommandAgent(Agent):
             elif not sandbox.exposes(path) and not any(map(path.is_relative_to, python)):
                 warn(f"The sandbox does not show {path}. If the command needs it, add --tool.")
 
-    def take_turn(self, turn: Turn) -> TurnEnd:
+    def take_turn(self, turn: TurnContext) -> TurnEnd:
         assets = turn.trajectory.assets.values()
         before = stamps(turn.workspace, assets)
         env = {"SEED": str(turn.seed), "MODEL": self._options.config.model or ""}
@@ -63,9 +64,9 @@ class CommandAgent(Agent):
         # A script that got some work done before it called a missing program has had its turn.
         if outcome.exit_code and is_missing and stamps(turn.workspace, assets) == before:
             raise AgentUnavailable(f"the agent's program is missing ({last_words(outcome)})")
-        account = Account("command", steps=[Step(message=outcome.stdout.decode(errors="replace"))])
-        account.note_exit(outcome)
-        return conclude(turn, connection, account)
+        log = TurnLog("command", steps=[Step(message=outcome.stdout.decode(errors="replace"))])
+        log.note_exit(outcome)
+        return conclude(turn, connection, log)
 
     def _files_named(self) -> Iterator[Path]:
         try:

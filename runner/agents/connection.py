@@ -7,9 +7,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from runner.agents.protocol import Options, Turn
-from runner.endpoints.endpoint import Endpoint
-from runner.endpoints.route import ModelRoute
+from runner.agents.endpoints.endpoint import Endpoint
+from runner.agents.endpoints.route import ModelRoute
+from runner.agents.protocol import AgentOptions, TurnContext
 from workspaces.files import scratch_folder
 from workspaces.git.committing import AGENT
 from workspaces.interpreters import launchers
@@ -24,8 +24,8 @@ from workspaces.sandboxes import Job
 
 @dataclass
 class Connection:
-    turn: Turn
-    options: Options
+    turn: TurnContext
+    options: AgentOptions
     relay: Relay
     launchers: Mount
     index: PackageRoute
@@ -51,7 +51,9 @@ class Connection:
 
 
 @contextmanager
-def connect(turn: Turn, endpoint: Endpoint | None, options: Options) -> Iterator[Connection]:
+def connect(
+    turn: TurnContext, endpoint: Endpoint | None, options: AgentOptions
+) -> Iterator[Connection]:
     python = turn.sandbox.python(turn.trajectory.python)
     with ExitStack() as stack:
         tools = launchers(

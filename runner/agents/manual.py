@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from runner.agents.protocol import Agent, Turn
-from runner.errors import AgentUnavailable
+from runner.agents.errors import AgentUnavailable
+from runner.agents.protocol import AgentAdapter, TurnContext
 from runner.store.records import TurnEnd
 from workspaces.contents import clear
 from workspaces.files import mirror, overlay, remove, staging_path
@@ -17,7 +17,7 @@ def handoff_folder(records: Path) -> Path:
 
 
 @dataclass
-class ManualAgent(Agent):
+class ManualAgent(AgentAdapter):
     """Takes `work` as its turn at `checkpoint`. At any other, it hands the task out and waits."""
 
     work: Path | None = None
@@ -25,7 +25,7 @@ class ManualAgent(Agent):
 
     name = "manual"
 
-    def take_turn(self, turn: Turn) -> TurnEnd:
+    def take_turn(self, turn: TurnContext) -> TurnEnd:
         if self.work and self.checkpoint == turn.checkpoint.number:
             clear(turn.workspace, turn.trajectory.assets.values())
             overlay(self.work, turn.workspace)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from runner import defaults
-from runner.config import ModelConfig
-from runner.endpoints.endpoint import Api, Endpoint
+from runner.agents.endpoints.endpoint import Api, Endpoint
 from runner.errors import RunError
+from runner.store.config import ModelConfig
 from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory
 from workspaces.processes import Limits
@@ -19,7 +19,7 @@ RELAYED = ("base_url", "prices", "request_limit", "token_limit", "cost_limit")
 
 
 @dataclass(frozen=True)
-class Turn:
+class TurnContext:
     """`records` is the folder for the transcript, and `earlier_records` that of the turn before.
 
     Both lie outside the sandbox. Once the file `receipt` exists, the turn is not taken again.
@@ -38,7 +38,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Options:
+class AgentOptions:
     """What the user says about the model. Only `config` can change a score.
 
     A machine that only hands trials to others has no need of the key.
@@ -70,14 +70,17 @@ class Options:
                 raise RunError(f"--{flag.replace('_', '-')} has no effect on {agent}. Drop it.")
 
 
-class Agent(Protocol):
-    """`name` is how a run records it. `endpoint` is where the relay finds its model.
+@runtime_checkable
+class AgentAdapter(Protocol):
+    """The way in which the checkpoint loop drives one kind of agent.
 
-    A `scripted` agent only plays back prepared files.
+    `name` is how a run records it, and `endpoint` is where the relay finds its model. A `scripted`
+    agent only plays back prepared files. One that is `in_process` is the user's own Python.
     """
 
     name: str
     scripted: bool = False
+    in_process: bool = False
     endpoint: Endpoint | None = None
 
     def is_own_code(self, trajectory: Trajectory) -> bool:
@@ -94,5 +97,5 @@ class Agent(Protocol):
         """Raise RunError if it cannot take these turns. Returns a hash of the files it uses."""
         return None
 
-    def take_turn(self, turn: Turn) -> TurnEnd:
+    def take_turn(self, turn: TurnContext) -> TurnEnd:
         """Work in the workspace. Raises AgentUnavailable if the turn must not be scored."""

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from runner.agents.protocol import Agent, Turn
+from runner.agents.protocol import AgentAdapter, TurnContext
 from runner.errors import RunError
 from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory, native
@@ -15,7 +15,7 @@ from workspaces.files import digest_of, make_folders, overlay, remove
 from workspaces.sandboxes import Sandbox
 
 
-class NullAgent(Agent):
+class NullAgent(AgentAdapter):
     """Changes nothing."""
 
     name = "null"
@@ -24,7 +24,7 @@ class NullAgent(Agent):
     def is_own_code(self, trajectory: Trajectory) -> bool:
         return True
 
-    def take_turn(self, turn: Turn) -> TurnEnd:
+    def take_turn(self, turn: TurnContext) -> TurnEnd:
         return TurnEnd()
 
 
@@ -33,7 +33,7 @@ class SpamAgent(NullAgent):
 
     name = "spam"
 
-    def take_turn(self, turn: Turn) -> TurnEnd:
+    def take_turn(self, turn: TurnContext) -> TurnEnd:
         write_spam(turn.trajectory, turn.checkpoint, turn.seed, turn.workspace)
         return TurnEnd()
 
@@ -74,13 +74,13 @@ class ReferenceAgent(NullAgent):
         steps = [(step.solution and digest_of(step.solution), step.removes) for step in checkpoints]
         return hashlib.sha256(repr(steps).encode()).hexdigest()
 
-    def take_turn(self, turn: Turn) -> TurnEnd:
+    def take_turn(self, turn: TurnContext) -> TurnEnd:
         if has_solution(turn.checkpoint):
             lay_out_solution(turn.trajectory, turn.checkpoint.number, turn.workspace)
         return TurnEnd()
 
 
-class ReplayAgent(Agent):
+class ReplayAgent(AgentAdapter):
     """Plays whole workspaces from a folder, or from the trajectory's own replays/NAME."""
 
     scripted = True
@@ -114,7 +114,7 @@ class ReplayAgent(Agent):
             repr([step and digest_of(step) for step in steps]).encode()
         ).hexdigest()
 
-    def take_turn(self, turn: Turn) -> TurnEnd:
+    def take_turn(self, turn: TurnContext) -> TurnEnd:
         source = self._workspace(turn.trajectory, turn.checkpoint)
         if source is None:
             return TurnEnd(detail="there was nothing to replay")

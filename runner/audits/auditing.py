@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from runner.audits.records import (
+from runner.pool import Pool
+from runner.progress import Progress
+from runner.store.audit_records import (
     AuditConfig,
     ExecutionRecord,
     FaultRecord,
     HarmlessRecord,
     ProofRecord,
 )
-from runner.audits.store import AuditLedger
-from runner.pool import Pool
-from runner.progress import Progress
+from runner.store.audits import AuditLedger
 from sabotage.audit.catalogue import audit_defects
 from sabotage.audit.formatting import ProjectFormatter
 from sabotage.audit.guards import Guard
@@ -29,22 +29,22 @@ from workspaces import WorkspaceError
 @dataclass(frozen=True)
 class Audit:
     config: AuditConfig
-    stages: GuardRunner
+    guard_runner: GuardRunner
     ledger: AuditLedger
     progress: Progress
 
     def run(self, executor: Pool) -> None:
         """Do whatever the ledger does not yet hold."""
         config, ledger = self.config, self.ledger
-        formatter = ProjectFormatter.of(self.stages.clones)
+        formatter = ProjectFormatter.of(self.guard_runner.clones)
         if ledger.harmless is None:
             ledger.append(HarmlessRecord(changes=tuple(formatter.harmless_changes(config.seed))))
-        planter = Planter(self.stages.clones, formatter, config.seed)
+        planter = Planter(self.guard_runner.clones, formatter, config.seed)
         unproven = [defect.id for defect in config.defects if defect.id not in ledger.proofs]
         self._all(
             executor,
             [
-                *((None, guard, partial(self._warm_up, guard)) for guard in config.guards),
+                *((None, guard, partial(self._try_on_clean, guard)) for guard in config.guards),
                 *((defect, None, partial(self._prove, planter, defect)) for defect in unproven),
             ],
         )
@@ -52,7 +52,7 @@ class Audit:
         self._all(
             executor,
             [
-                (defect, guard, partial(self._confront, guard, defect, plant))
+                (defect, guard, partial(self._try_on_plant, guard, defect, plant))
                 for guard in self._working_guards()
                 for defect, plant in plants.items()
                 if next_run(ledger.runs(guard.name, defect))
@@ -68,7 +68,7 @@ class Audit:
                 seconds[guard] = clean.seconds
         return sorted(seconds, key=seconds.__getitem__, reverse=True)
 
-    def _warm_up(self, guard: Guard) -> str:
+    def _try_on_clean(self, guard: Guard) -> str:
         """How the guard takes the clean clone, and harmless changes."""
         clean = self._execute(guard, "clean", "", ())
         for number, change in enumerate(self.ledger.harmless or ()):
@@ -86,13 +86,15 @@ class Audit:
         self.ledger.append(ProofRecord(defect=defect, plant=plant))
         return f"proven in {plant.path}"
 
-    def _confront(self, guard: Guard, defect: str, plant: AuditPlant) -> None:
+    def _try_on_plant(self, guard: Guard, defect: str, plant: AuditPlant) -> None:
         while role := next_run(self.ledger.runs(guard.name, defect)):
             self._execute(guard, role, defect, plant.twin if role == "twin" else plant.change)
 
     def _execute(self, guard: Guard, role: Role, subject: str, change: Change) -> Execution:
         if role not in self.ledger.runs(guard.name, subject):
-            done = self.stages.execute(guard, change, is_harmless=role not in ("plant", "repeat"))
+            done = self.guard_runner.execute(
+                guard, change, is_harmless=role not in ("plant", "repeat")
+            )
             self.ledger.append(
                 ExecutionRecord(guard=guard.name, role=role, subject=subject, execution=done)
             )

@@ -4,19 +4,22 @@ import hashlib
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
+from pydantic import PositiveInt
+
 from runner import defaults
 from runner.audits.auditing import Audit
-from runner.audits.records import AuditConfig, AuditManifest, Wanted
-from runner.audits.store import AuditFolder
 from runner.errors import RunError
-from runner.isolation import ENGINES, choose_sandbox
 from runner.pool import Pool, cores_each
 from runner.progress import Progress
+from runner.runs.isolation import ENGINES, choose_sandbox
+from runner.runs.requests import Hosts, Names, SandboxRequest, Seconds
+from runner.store.audit_records import AuditConfig, AuditManifest, DefectDescription
+from runner.store.audits import AuditFolder
 from sabotage.audit import catalogue, environment
 from sabotage.audit.clones import Clones, Network, check_out
 from sabotage.audit.discovery import Discovery, discover
@@ -33,28 +36,23 @@ from workspaces.sandboxes import Sandbox
 NEW_ENVIRONMENT = "new"
 
 
-@dataclass(frozen=True)
-class AuditRequest:
-    """`env` is a virtual environment's folder, or "new". Without `defects`, all are planted."""
+class AuditRequest(SandboxRequest):
+    """An audit to carry out. The fields are the options of `longwatch audit`."""
 
     repository: Path
     out: Path
     guards: Path | None = None
-    defects: Sequence[str] = ()
-    env: str | None = None
+    defects: Names = ()
+    env: str | Path | None = None
     seed: int = 0
-    jobs: int | None = None
-    timeout: float = defaults.GUARD_TIMEOUT
-    allowed_hosts: Sequence[str] = ()
+    jobs: PositiveInt | None = None
+    timeout: Seconds = defaults.GUARD_TIMEOUT
+    allow: Hosts = ()
     allow_index: bool = False
-    sandbox: str = "auto"
-    image: str | None = None
-    tools: Sequence[Path] = ()
-    cancel: threading.Event = field(default_factory=threading.Event)
 
 
 @dataclass(frozen=True)
-class Subject:
+class AuditTarget:
     """The audited commit: its bare copy and its checkout, both in `scratch`, and its guards."""
 
     repository: AuditedRepository
@@ -64,7 +62,7 @@ class Subject:
 
 
 @contextmanager
-def subject_of(path: Path, guards: Path | None, out: Path | None) -> Iterator[Subject]:
+def open_target(path: Path, guards: Path | None, out: Path | None) -> Iterator[AuditTarget]:
     repository = open_repository(path, out and out.resolve())
     listed = Discovery(load_guards(guards)) if guards else None
     with scratch_folder() as scratch:
@@ -73,77 +71,100 @@ def subject_of(path: Path, guards: Path | None, out: Path | None) -> Iterator[Su
         code = Codebase.of(scratch / "checkout")
         found = listed or discover(repository, code)
         found.guards.sort(key=lambda guard: STAGES.index(guard.stage))
-        yield Subject(repository, scratch, code, found)
+        yield AuditTarget(repository, scratch, code, found)
 
 
-def start_audit(request: AuditRequest, subject: Subject, progress: Progress) -> None:
+def start_audit(request: AuditRequest, progress: Progress) -> None:
     """Do all that `request.out` does not hold yet. Bad input is refused before any write."""
-    if not subject.found.guards:
+    with open_target(request.repository, request.guards, request.out) as target:
+        if not request.guards:
+            announce(target.found, progress)
+            progress.note(
+                "To edit this list, save it with --write-guards FILE, and pass that to --guards."
+            )
+        _audit(request, target, progress)
+
+
+def announce(found: Discovery, progress: Progress) -> None:
+    """Say which guards were found, and what was left out."""
+    progress.note(f"Guards found: {len(found.guards)}.")
+    for guard in found.guards:
+        progress.note(f"  {guard.stage}, {guard.name}: {'; '.join(guard.run.splitlines())}")
+    for line in ["Left out:", *(f"  {each}" for each in found.left_out)] if found.left_out else ():
+        progress.note(line)
+
+
+def _audit(request: AuditRequest, target: AuditTarget, progress: Progress) -> None:
+    if not target.found.guards:
         raise RunError(
-            f"{subject.repository.path}: no guard was found here. List yours in a file, and name "
+            f"{target.repository.path}: no guard was found here. List yours in a file, and name "
             "it with --guards."
         )
     defects, folder = _wanted(request.defects), AuditFolder(request.out)
     sandbox = choose_sandbox(
-        request.sandbox,
-        image=request.image,
+        request,
         only_own_code=False,
-        tools=request.tools,
         secrets=[folder.path, cache_root()],
-        cancel=request.cancel,
+        cancel=threading.Event(),
         warn=progress.warn,
     )
     progress.doing("environment", "installing")
-    python = _environment(request, subject, sandbox)
+    python = _environment(request, target, sandbox)
     progress.doing("environment", None)
-    clones = Clones(sandbox, python, subject.scratch / "origin.git", subject.code, subject.scratch)
-    network = Network(tuple(request.allowed_hosts), request.allow_index)
-    stages = GuardRunner(clones, subject.repository, network, request.timeout)
-    config = _configure(request, subject, clones, defects)
+    clones = Clones(sandbox, python, target.scratch / "origin.git", target.code, target.scratch)
+    network = Network(request.allow, request.allow_index)
+    guard_runner = GuardRunner(clones, target.repository, network, request.timeout)
+    config = _configure(request, target, clones, defects)
     folder.holds(config)
     with folder.writing():
         if not folder.holds(config):
-            folder.create(_manifest(subject, config, python.description))
+            folder.create(_manifest(target, config, python.description))
         clones.prepare()
-        stages.prepare()
-        executor = Pool(request.jobs or cores_each(1), request.cancel)
-        Audit(config, stages, folder.ledger(), progress).run(executor)
+        guard_runner.prepare()
+        executor = Pool(request.jobs or cores_each(1), sandbox.cancel)
+        Audit(config, guard_runner, folder.ledger(), progress).run(executor)
 
 
-def _wanted(names: Sequence[str]) -> tuple[Wanted, ...]:
+def _wanted(names: Sequence[str]) -> tuple[DefectDescription, ...]:
     known = catalogue.audit_defects()
     for name in set(names) - known.keys():
         raise RunError(f"--defect {name}: there is no such defect. {suggest(name, known)}")
     chosen = [defect for defect in known.values() if defect.id in names or not names]
-    return tuple(Wanted(**defect.model_dump(include=set(Wanted.model_fields))) for defect in chosen)
+    return tuple(
+        DefectDescription(**defect.model_dump(include=set(DefectDescription.model_fields)))
+        for defect in chosen
+    )
 
 
 def _environment(
-    request: AuditRequest, subject: Subject, sandbox: Sandbox
+    request: AuditRequest, target: AuditTarget, sandbox: Sandbox
 ) -> environment.ProjectEnvironment:
     if request.env not in (None, NEW_ENVIRONMENT):
-        return environment.existing(Path(str(request.env)), subject.repository, subject.code)
-    own = environment.own_environment(subject.repository.path)
+        return environment.existing(Path(str(request.env)), target.repository, target.code)
+    own = environment.own_environment(target.repository.path)
     # An environment of the host's cannot run in a container.
     if own and request.env is None and sandbox.isolation not in ENGINES:
-        return environment.existing(own, subject.repository, subject.code)
-    commands = [*(guard.run for guard in subject.found.guards), *subject.repository.hook_texts()]
-    return environment.built(sandbox, subject.code, subject.scratch / "checkout", commands)
+        return environment.existing(own, target.repository, target.code)
+    commands = [*(guard.run for guard in target.found.guards), *target.repository.hook_texts()]
+    return environment.built(sandbox, target.code, target.scratch / "checkout", commands)
 
 
 def _configure(
-    request: AuditRequest, subject: Subject, clones: Clones, defects: tuple[Wanted, ...]
+    request: AuditRequest,
+    target: AuditTarget,
+    clones: Clones,
+    defects: tuple[DefectDescription, ...],
 ) -> AuditConfig:
     edition = hashlib.sha256(catalogue.FILE.read_bytes()).hexdigest()[:8]
     return AuditConfig(
-        commit=subject.repository.commit,
-        guards=tuple(subject.found.guards),
+        commit=target.repository.commit,
+        guards=tuple(target.found.guards),
         defects=defects,
         weights=dict(WEIGHTS),
         seed=request.seed,
         timeout=request.timeout,
         isolation=clones.sandbox.isolation,
-        allowed_hosts=tuple(request.allowed_hosts),
+        allowed_hosts=request.allow,
         allow_index=request.allow_index,
         python=clones.environment.interpreter.version,
         packages=tuple(clones.environment.packages),
@@ -151,14 +172,14 @@ def _configure(
     )
 
 
-def _manifest(subject: Subject, config: AuditConfig, python: str) -> AuditManifest:
-    submodules = ["submodules: they are not cloned"] if ".gitmodules" in subject.code.files else []
+def _manifest(target: AuditTarget, config: AuditConfig, python: str) -> AuditManifest:
+    submodules = ["submodules: they are not cloned"] if ".gitmodules" in target.code.files else []
     return AuditManifest(
         created=datetime.now(UTC),
-        repository=subject.repository.path.name,
-        uncommitted_changes=subject.repository.is_dirty,
+        repository=target.repository.path.name,
+        uncommitted_changes=target.repository.is_dirty,
         environment=python,
-        left_out=(*subject.found.left_out, *submodules),
+        left_out=(*target.found.left_out, *submodules),
         longwatch=version("longwatch"),
         config=config,
     )

@@ -4,7 +4,24 @@ from typing import Any
 
 import click
 
-from runner.cli import auditing, authoring, comparing, depreciation, inspecting, running
+from runner.cli import (
+    audit,
+    check,
+    compare,
+    demo,
+    doctor,
+    gate,
+    history,
+    import_,
+    list_,
+    measure,
+    new,
+    regrade,
+    report,
+    run,
+    schema,
+    submit,
+)
 from runner.cli.exits import explained
 
 
@@ -18,10 +35,10 @@ class _Longwatch(click.Group):
     cls=_Longwatch,
     context_settings={"help_option_names": ["-h", "--help"]},
     commands=[
-        *(running.demo, running.run, running.regrade, running.submit, auditing.audit),
-        *(authoring.new, authoring.check, comparing.compare, comparing.import_),
-        *(depreciation.measure, depreciation.history, depreciation.gate),
-        *(inspecting.report, inspecting.schema, inspecting.list_, inspecting.doctor),
+        *(demo.demo, run.run, regrade.regrade, submit.submit, audit.audit),
+        *(new.new, check.check, compare.compare, import_.import_),
+        *(measure.measure, history.history, gate.gate),
+        *(report.report, schema.schema, list_.list_, doctor.doctor),
     ],
 )
 @click.version_option(package_name="longwatch")

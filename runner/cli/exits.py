@@ -1,6 +1,5 @@
 """Exit codes, and the one place where errors become messages."""
 
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +7,8 @@ from typing import NoReturn
 
 import click
 
-from runner.errors import RunError
+from runner.errors import is_bad_input
+from runner.reports.render.escaping import visible
 
 BAR_MISSED, BAD_INPUT, NOT_MEASURED, INTERRUPTED = 1, 2, 3, 130
 
@@ -17,12 +17,6 @@ def finish(*, complete: bool, missed_a_bar: bool = False) -> NoReturn:
     if missed_a_bar:
         sys.exit(BAR_MISSED)
     sys.exit(0 if complete else NOT_MEASURED)
-
-
-def require_git() -> None:
-    """Call this before importing GitPython, which raises a long error without the program."""
-    if shutil.which("git") is None:
-        raise RunError("git is not installed. Install it: apt install git.")
 
 
 @contextmanager
@@ -37,12 +31,9 @@ def explained() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except Exception as error:
-        from metrics import MeasureError
-        from sabotage.errors import AuditError
-        from trajectories import TrajectoryError
         from workspaces import WorkspaceError
 
-        if isinstance(error, RunError | TrajectoryError | MeasureError | AuditError):
+        if is_bad_input(error):
             _stop(f"Error: {error}", BAD_INPUT)
         if isinstance(error, WorkspaceError | OSError):
             _stop(f"Error: {error}", NOT_MEASURED)
@@ -51,6 +42,5 @@ def explained() -> Iterator[None]:
 
 def _stop(message: str, code: int) -> NoReturn:
     # A message can quote what an agent or a repository wrote.
-    inert = (c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in message)
-    click.echo("".join(inert), err=True)
+    click.echo(visible(message, keep="\n"), err=True)
     sys.exit(code)

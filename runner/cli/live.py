@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from rich import progress
 from rich.console import Console
 
-from runner.reports.terminal import plain
+from runner.progress import LISTENER
+from runner.reports.document import Text
+from runner.reports.render.terminal import styled
 
 
 class LiveProgress:
@@ -24,7 +26,10 @@ class LiveProgress:
         with self._lock:
             if message not in self._warned:
                 self._warned.add(message)
-                self._view.console.print(plain(f"Warning: {message}", "yellow"), soft_wrap=True)
+                self._print(Text(f"Warning: {message}", "warning"))
+
+    def note(self, message: str) -> None:
+        self._print(Text(message))
 
     def expect(self, steps: int) -> None:
         with self._lock:
@@ -43,7 +48,10 @@ class LiveProgress:
             self._done += 1
             self._count()
             if result:
-                self._view.console.print(plain(f"{subject}, {result}"), soft_wrap=True)
+                self._print(Text(f"{subject}, {result}"))
+
+    def _print(self, line: Text) -> None:
+        self._view.console.print(styled(line), soft_wrap=True)
 
     def _count(self) -> None:
         self._view.update(
@@ -53,6 +61,7 @@ class LiveProgress:
 
 @contextmanager
 def live_progress(unit: str = "checkpoints") -> Iterator[LiveProgress]:
+    """A display that also hears from the API's functions while it is open."""
     console = Console(stderr=True, highlight=False)
     view = progress.Progress(
         progress.SpinnerColumn(),
@@ -63,5 +72,10 @@ def live_progress(unit: str = "checkpoints") -> Iterator[LiveProgress]:
         redirect_stdout=False,
         disable=not console.is_terminal,
     )
-    with view:
-        yield LiveProgress(view, unit)
+    listener = LiveProgress(view, unit)
+    token = LISTENER.set(listener)
+    try:
+        with view:
+            yield listener
+    finally:
+        LISTENER.reset(token)

@@ -11,21 +11,16 @@ from typing import Any, TypeVar
 import click
 
 from runner import defaults
+from runner.cli.output import Output
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 POSITIVE = click.IntRange(min=1)
 SECONDS = click.FloatRange(min=0, min_open=True, max=1e7)
 SHARE = click.FloatRange(min=0, max=1)
+AMOUNT = click.FloatRange(min=0, max=1e12)
 PATH = click.Path(path_type=Path)
 _PRICES = ("input", "output", "cache_read", "cache_write")
-
-
-def _absolute(
-    context: click.Context, option: click.Parameter, paths: tuple[Path, ...]
-) -> list[Path]:
-    # Links stay as they are: a command names its tool by the path that the user knows.
-    return [Path(os.path.normpath(path.absolute())) for path in paths]
 
 
 def _settings(
@@ -59,23 +54,6 @@ def _prices(
     return prices
 
 
-def _hosts(context: click.Context, option: click.Parameter, hosts: tuple[str, ...]) -> list[str]:
-    from workspaces.relay.hosts import host_and_port
-
-    for host in hosts:
-        try:
-            host_and_port(host)
-        except ValueError:
-            raise click.BadParameter(f"write '{host}' as HOST or HOST:PORT") from None
-    return sorted(set(hosts))
-
-
-def known_executor(context: click.Context, option: click.Parameter, choice: str) -> str:
-    if choice != "local" and (choice.partition(":")[0] != "dask" or choice == "dask:"):
-        raise click.BadParameter("choose local, dask, or dask:ADDRESS for a scheduler")
-    return choice
-
-
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
         for option in reversed(options):
@@ -86,14 +64,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def allow(purpose: str) -> Callable[[Any], Any]:
-    return click.option(
-        "--allow",
-        "allowed_hosts",
-        multiple=True,
-        callback=_hosts,
-        metavar="HOST[:PORT]",
-        help=purpose,
-    )
+    return click.option("--allow", multiple=True, metavar="HOST[:PORT]", help=purpose)
 
 
 def output(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -110,8 +81,6 @@ def output(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--table", metavar="NAME", help="Which rows, for csv and parquet.")
     @functools.wraps(command)
     def with_output(form: str, file: Path | None, table: str | None, **given: Any) -> Any:
-        from runner.cli.output import Output
-
         chosen = Output(form, file, table)
         chosen.check()
         return command(output=chosen, **given)
@@ -129,6 +98,13 @@ evidence = click.option("--evidence", is_flag=True, help="Show every defect's di
 baseline = click.option(
     "--baseline", type=PATH, metavar="DIR", help="An earlier audit, to show what has changed."
 )
+no_cache = click.option(
+    "--no-cache", "cache", flag_value=False, default=True, help="Neither read nor write the cache."
+)
+exclude = click.option(
+    "--exclude", multiple=True, metavar="PATTERN", help="Leave this out, as a .gitignore would."
+)
+subfolder = click.option("--path", default="", metavar="DIR", help="Only this folder.")
 jobs = click.option("--jobs", type=POSITIVE, default=1, metavar="N", help="Trials at a time.")
 cores = click.option(
     "--jobs",
@@ -161,16 +137,13 @@ sandbox = _together(
         "tools",
         type=click.Path(exists=True, path_type=Path),
         multiple=True,
-        callback=_absolute,
         help="Show this read-only in the sandbox. A folder, or its bin/, also goes on PATH.",
     ),
 )
 model = _together(
     click.option("--model", metavar="M", help="The model's name at its endpoint."),
     click.option("--base-url", metavar="URL", help="The endpoint, if it is not the vendor's own."),
-    click.option(
-        "--key-env", "key_variable", metavar="NAME", help="The variable that holds the key."
-    ),
+    click.option("--key-env", metavar="NAME", help="The variable that holds the key."),
     click.option(
         "--api",
         type=click.Choice(["openai", "anthropic", "gemini"]),

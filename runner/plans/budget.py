@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from math import fsum
 
-from runner.config import RunConfig
 from runner.plans.file import BudgetSection
+from runner.store.config import RunConfig
 from runner.store.ledger import Ledger
 
 

@@ -9,13 +9,13 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from runner import defaults
-from runner.comparing.conditions import Field as Condition
-from runner.endpoints.endpoint import Api
-from runner.reports.measures import MEASURES, POSITIVE, PRIMARY, SHARE
+from runner.agents.endpoints.endpoint import Api
+from runner.scoring.conditions import TESTABLE
+from runner.scoring.metrics import METRICS, POSITIVE, PRIMARY, SHARE
+from runner.store.plans import CONTROL
 from trajectories.reading import Seconds, Section, Words, known_format, one_or_many, suggest
 from workspaces.relay.hosts import host_and_port
 
-CONTROL = "control"
 # These are one figure for a whole run, so they can have a bar and no paired difference.
 WHOLE_RUN_METRICS = {
     "horizon_50": POSITIVE,
@@ -79,7 +79,7 @@ _Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_am
 _Money = Annotated[_Amount, Field(gt=0)]
 _Finite = Annotated[float, Field(allow_inf_nan=False)]
 _Level = Annotated[_Finite | Literal["control"], BeforeValidator(_level, float | str)]
-_Metric = Annotated[str, _one_of([*MEASURES, *WHOLE_RUN_METRICS])]
+_Metric = Annotated[str, _one_of([*METRICS, *WHOLE_RUN_METRICS])]
 
 
 class LimitsSection(Section):
@@ -137,7 +137,7 @@ class RuleSection(Section):
         if (low is None) == (high is None):
             raise ValueError(f"give exactly one of {keys}")
         level = high if low is None else low
-        bounds = WHOLE_RUN_METRICS.get(self.metric) or MEASURES[self.metric].bounds
+        bounds = WHOLE_RUN_METRICS.get(self.metric) or METRICS[self.metric].bounds
         if isinstance(level, float) and not bounds[0] <= level <= bounds[1]:
             raise ValueError(
                 f"{self.metric} runs from {bounds[0]} to {bounds[1]:g}, and cannot be {level:g}. "
@@ -194,8 +194,8 @@ class PlanFile(Section):
     plants: _Count | None = None
     arms: Annotated[tuple[ArmSection, ...], Field(min_length=1)]
     control: str | None = None
-    primary: Annotated[str, _one_of(MEASURES)] = PRIMARY
-    under_test: Annotated[str, _one_of(get_args(Condition)[1:4])] | None = None
+    primary: Annotated[str, _one_of(METRICS)] = PRIMARY
+    under_test: Annotated[str, _one_of(TESTABLE)] | None = None
     limits: LimitsSection = LimitsSection()
     budget: Annotated[BudgetSection, BeforeValidator(_budget, BudgetSection | float | str)] = (
         BudgetSection()

@@ -2,34 +2,11 @@
 
 import math
 
-from metrics.grading.results import Frozen
 from metrics.stats.paired import detectable, smallest_p
 from runner.plans.file import ArmSection
 from runner.plans.plan import Plan, is_scripted
-from runner.starting import load_all
-
-
-class ArmForecast(Frozen):
-    """`most_cost` is None where nothing bounds it."""
-
-    name: str
-    turns: int
-    most_cost: float | None
-
-
-class Forecast(Frozen):
-    """`detectable` is the least true difference in the primary metric that it would likely find."""
-
-    trajectories: int
-    trials: int
-    turns: int
-    arms: list[ArmForecast]
-    most_cost: float | None
-    budget: float | None
-    primary: str
-    detectable: float | None
-    smallest_p: float
-    assumptions: str
+from runner.runs.starting import load_all
+from runner.scoring.plan_results import ArmForecast, Forecast
 
 
 def forecast(plan: Plan) -> Forecast:

@@ -3,18 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from runner.agents import agent_names
-from runner.config import ModelConfig
-from runner.endpoints.usage import Prices
+from runner.agents.registry import agent_names
 from runner.errors import RunError
-from runner.plans.file import CONTROL, ArmSection, LimitsSection, PlanFile, RuleSection
-from runner.plans.records import Bar
-from runner.starting import RunRequest
-from runner.vigilance.setup import VigilanceRequest
+from runner.plans.file import ArmSection, LimitsSection, PlanFile, RuleSection
+from runner.runs.requests import ExecutionRequest, RunRequest
+from runner.store.plans import CONTROL, Bar
 from trajectories import TrajectoryError
 from trajectories.loading import locate
 from trajectories.reading import Document, suggest
@@ -22,6 +19,11 @@ from trajectories.reading import Document, suggest
 _NULL_IS_A_WORD = ("agent", "name", "control", "arms")
 _NEEDS_VIGILANCE = "nothing would be planted. Add `vigilance: true`."
 _RELAY_LIMITS = {"request_limit", "token_limit", "cost_limit"}
+_OF_THE_PLAN = {"checkpoints", "trials", "seed", "vigilance", "plants"}
+_OF_THE_ARM = {
+    *("model", "base_url", "key_env", "api", "settings", "prices"),
+    *("earlier_specs", "keep_conversation", "allow"),
+}
 _FLAG = re.compile(r"--(?!sandbox|image|out\b)([a-z-]+)")
 
 
@@ -74,36 +76,26 @@ class Plan:
             for arm in rule.arms or self._held_to(CONTROL in (low, high))
         ]
 
-    def request(self, arm: ArmSection, template: RunRequest) -> RunRequest:
-        """`template` has what the command line decides: the folder, the sandbox and so on."""
-        file, limits = self.file, self.limits_of(arm)
-        agent = self._agent(arm.agent)
-        config = ModelConfig(
-            **arm.model_dump(include={"model", "base_url", "settings", "keep_conversation"}),
-            **limits.model_dump(include=_RELAY_LIMITS if has_model(arm) else set()),
-            prices=arm.prices and Prices(**arm.prices.model_dump()),
-            allowed_hosts=tuple(sorted(set(arm.allow))),
-        )
-        return replace(
-            template,
-            **limits.model_dump(exclude=_RELAY_LIMITS),
-            **file.model_dump(include={"checkpoints", "trials", "seed"}),
+    def request(self, arm: ArmSection, where: ExecutionRequest, out: Path) -> RunRequest:
+        """An arm's run. `where` has what the command line decides, such as the sandbox."""
+        request = RunRequest.of(
+            **where.model_dump(include=set(ExecutionRequest.model_fields)),
+            **self.file.model_dump(include=_OF_THE_PLAN),
+            **arm.model_dump(include=_OF_THE_ARM),
+            **self.limits_of(arm).model_dump(exclude=set() if has_model(arm) else _RELAY_LIMITS),
             trajectories=self.trajectories,
-            agent=agent,
-            out=template.out / "arms" / arm.name,
-            options=replace(template.options, config=config, api=arm.api, key_variable=arm.key_env),
+            agent=self._agent(arm.agent),
             prompt=self._path(arm.prompt) if arm.prompt else None,
-            earlier_specs=arm.earlier_specs,
-            tools=[*template.tools, *map(self._path, arm.tools)],
-            vigilance=VigilanceRequest(file.plants) if file.vigilance else None,
-            label=arm.name,
+            out=out,
         )
+        # These paths are not tidied as a user's are, since stored plans hash them as they stand.
+        return request.model_copy(update={"tools": (*where.tools, *map(self._path, arm.tools))})
 
     def limits_of(self, arm: ArmSection) -> LimitsSection:
         return self.file.limits.model_copy(update=arm.limits.model_dump(exclude_unset=True))
 
     @contextmanager
-    def blaming(self, arm: ArmSection) -> Iterator[None]:
+    def locating_errors(self, arm: ArmSection) -> Iterator[None]:
         """Errors about a run's options name the arm's line, and keys in place of flags."""
         try:
             yield

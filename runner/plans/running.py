@@ -1,56 +1,88 @@
 """Run a plan: a smoke test of each arm, the baselines, and then the arms in turn."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from pathlib import Path
 
-from runner.agents import Agent
+from runner.agents.errors import KeyRejected
 from runner.agents.manual import ManualAgent
-from runner.baselines import run_baselines
-from runner.comparing.conditions import configured_mismatches
-from runner.errors import KeyRejected, RunError
-from runner.executors import Task
+from runner.errors import RunError
 from runner.plans.budget import Budget
+from runner.plans.forecast import forecast
 from runner.plans.plan import Plan
-from runner.plans.records import Begun, PlanFolder, PlanManifest, Stopped, Terms
 from runner.progress import Progress
-from runner.run import Run
-from runner.starting import RunRequest, assemble, check_tests, run_tasks
+from runner.runs.baselines import run_baselines
+from runner.runs.context import RunContext, open_context
+from runner.runs.executors.protocol import Task
+from runner.runs.requests import ExecutionRequest
+from runner.runs.starting import PreparedRun, check_tests, prepare_run, run_tasks
+from runner.scoring.conditions import configured_mismatches
+from runner.scoring.plan_results import Forecast
 from runner.store.ledger import Ledger
+from runner.store.plans import PlanFolder, PlanManifest, PlanStarted, PlanStopped, PlanTerms
 from runner.store.provenance import new_manifest
-from trajectories import Trajectory
+
+_Arms = Mapping[str, PreparedRun]
 
 
-@dataclass(frozen=True)
-class _Arm:
-    request: RunRequest
-    run: Run
-    trajectories: Sequence[Trajectory]
-    agent: Agent
+class DryRunRequest(ExecutionRequest):
+    """A plan to check and to forecast. Nothing is written, whatever `out` is."""
 
-    def task(self, trajectory: int, number: int) -> Task:
-        return Task(
-            self.run, self.trajectories[trajectory], number, self.agent, self.request.options
-        )
-
-    def ledgers(self) -> Iterator[Ledger]:
-        for trajectory in self.trajectories:
-            for number in range(1, self.run.config.trials + 1):
-                yield self.run.folder.trial(trajectory.name, number).ledger()
+    plan: Path
+    out: Path | None = None
+    smoke: bool = False
 
 
-def prepare(plan: Plan, template: RunRequest, progress: Progress) -> dict[str, _Arm]:
-    """Raises RunError for all that can be known to be wrong before a turn is taken."""
+class PlanRequest(DryRunRequest):
+    """A plan to run. With `smoke`, it stops after each arm's first turn."""
+
+    out: Path
+
+
+def dry_run(request: DryRunRequest, progress: Progress) -> Forecast:
+    plan, folder = Plan.read(request.plan), PlanFolder(request.out or Path("/dry-run"))
+    _prepare(plan, request, folder, RunContext(progress, needs_key=False))
+    return forecast(plan)
+
+
+def run_plan(request: PlanRequest, progress: Progress) -> None:
+    """Do all that `request.out` does not hold yet."""
+    plan, folder = Plan.read(request.plan), PlanFolder(request.out)
+    with open_context(request, progress) as context, ExitStack() as locks:
+        arms = _prepare(plan, request, folder, context)
+        terms = _terms(plan, arms)
+        if not folder.holds(terms):
+            check_tests(arms[plan.control], context)
+        locks.enter_context(folder.writing())
+        _begin(plan, folder, terms, arms, locks)
+        spending = ((arm.run.config, ledger) for arm in arms.values() for ledger in _ledgers(arm))
+        budget = Budget(plan.file.budget, spending)
+        going = [replace(arm, run=replace(arm.run, permit=budget.permit)) for arm in arms.values()]
+        try:
+            trouble = _smoke_test(going, context)
+            if not (trouble or request.smoke or budget.stopped):
+                control = plan.file.arms[plan.names.index(plan.control)]
+                run_baselines(plan.request(control, request, folder.path), folder.path, context)
+                run_tasks(_in_turn(going, progress), context)
+        except KeyRejected:
+            trouble = "a key was rejected. Fix it, and repeat the command"
+        if reason := trouble or budget.stopped:
+            folder.ledger().append(PlanStopped(reason=reason))
+
+
+def _prepare(plan: Plan, where: ExecutionRequest, folder: PlanFolder, context: RunContext) -> _Arms:
+    """Each arm's run. Raises RunError for all that can be known to be wrong before a turn."""
     arms = {}
     for arm in plan.file.arms:
-        request = plan.request(arm, template)
-        with plan.blaming(arm):
-            arms[arm.name] = _Arm(request, *assemble(request, progress))
+        with plan.locating_errors(arm):
+            request = plan.request(arm, where, folder.arm(arm.name))
+            arms[arm.name] = prepare_run(request, context, label=arm.name)
     _require_fairness(plan, arms)
     return arms
 
 
-def _require_fairness(plan: Plan, arms: dict[str, _Arm]) -> None:
+def _require_fairness(plan: Plan, arms: _Arms) -> None:
     for number, section in enumerate(plan.file.arms):
         configs = (arms[name].run.config for name in (section.name, plan.control))
         for field, detail in configured_mismatches(*configs):
@@ -62,55 +94,23 @@ def _require_fairness(plan: Plan, arms: dict[str, _Arm]) -> None:
                 )
 
 
-def run_plan(plan: Plan, template: RunRequest, progress: Progress, *, only_smoke: bool) -> None:
-    """Do all that `template.out` does not hold yet."""
-    arms, folder = prepare(plan, template, progress), PlanFolder(template.out)
-    terms = Terms(
+def _terms(plan: Plan, arms: _Arms) -> PlanTerms:
+    return PlanTerms(
         arms={name: arm.run.config.digest for name, arm in arms.items()},
         control=plan.control,
         primary=plan.file.primary,
         under_test=plan.file.under_test,
         bars=tuple(plan.bars),
     )
-    control = arms[plan.control]
-    if not folder.holds(terms):
-        check_tests(control.run, control.trajectories, template)
-    with ExitStack() as locks:
-        locks.enter_context(folder.writing())
-        _begin(plan, folder, terms, arms, locks)
-        spending = ((arm.run.config, ledger) for arm in arms.values() for ledger in arm.ledgers())
-        budget = Budget(plan.file.budget, spending)
-        going = [replace(arm, run=replace(arm.run, permit=budget.permit)) for arm in arms.values()]
-
-        def the_rest() -> None:
-            run_baselines(control.request, folder.path, progress)
-            run_tasks(_in_turn(going, progress), template)
-
-        if reason := _go(going, budget, None if only_smoke else the_rest):
-            folder.ledger().append(Stopped(reason=reason))
 
 
-def _go(arms: Sequence[_Arm], budget: Budget, the_rest: Callable[[], None] | None) -> str | None:
-    """Returns why it stopped early."""
-    try:
-        if trouble := _smoke_test(arms):
-            return trouble
-        if the_rest and not budget.stopped:
-            the_rest()
-    except KeyRejected:
-        return "a key was rejected. Mend it, and repeat the command"
-    return budget.stopped
-
-
-def _begin(
-    plan: Plan, folder: PlanFolder, terms: Terms, arms: dict[str, _Arm], locks: ExitStack
-) -> None:
+def _begin(plan: Plan, folder: PlanFolder, terms: PlanTerms, arms: _Arms, locks: ExitStack) -> None:
     if not folder.holds(terms):
         name = plan.file.name or plan.path.stem
         folder.create(PlanManifest(name=name, hash=terms.digest, terms=terms))
     budget = plan.file.budget
     folder.ledger().append(
-        Begun(hash=terms.digest, cost_budget=budget.cost, turn_budget=budget.turns)
+        PlanStarted(hash=terms.digest, cost_budget=budget.cost, turn_budget=budget.turns)
     )
     for arm in arms.values():
         run = arm.run
@@ -120,15 +120,20 @@ def _begin(
             run.folder.create(manifest.model_copy(update={"plan": terms.link}))
 
 
-def _smoke_test(arms: Sequence[_Arm]) -> str | None:
-    """Each arm's first turn, which the plan then keeps. Returns why it must not go on."""
+def _ledgers(arm: PreparedRun) -> Iterator[Ledger]:
+    for trajectory in arm.trajectories:
+        for number in range(1, arm.run.config.trials + 1):
+            yield arm.run.folder.trial(trajectory.name, number).ledger()
+
+
+def _smoke_test(arms: Sequence[PreparedRun], context: RunContext) -> str | None:
+    """Take each arm's first turn, which the plan then keeps. Returns why it must not go on."""
     for arm in arms:
-        ledger = next(arm.ledgers())
-        if arm.agent.name == ManualAgent.name or 1 in ledger.grades:
+        if arm.agent.name == ManualAgent.name or 1 in next(_ledgers(arm)).grades:
             continue
-        arm.run.progress.expect(1)
-        arm.request.executor.run_trial(arm.task(0, 1), last=1)
-        if problem := _trouble(next(arm.ledgers())):
+        context.progress.expect(1)
+        context.executor.run_trial(arm.task(arm.trajectories[0], 1), last=1)
+        if problem := _trouble(next(_ledgers(arm))):
             return f"the smoke test of {arm.run.label} failed: {problem}"
     return None
 
@@ -141,7 +146,7 @@ def _trouble(ledger: Ledger) -> str | None:
     return None
 
 
-def _in_turn(arms: list[_Arm], progress: Progress) -> Iterator[Task]:
+def _in_turn(arms: list[PreparedRun], progress: Progress) -> Iterator[Task]:
     """Who goes first changes each time, so that no arm always has the quieter hour."""
     config, count = arms[0].run.config, len(arms[0].trajectories)
     progress.expect(len(arms) * config.trials * sum(map(config.turns_in, config.trajectories)))
@@ -149,4 +154,4 @@ def _in_turn(arms: list[_Arm], progress: Progress) -> Iterator[Task]:
         for index in range(count):
             first = (trial + index) % len(arms)
             for arm in arms[first:] + arms[:first]:
-                yield arm.task(index, trial + 1)
+                yield arm.task(arm.trajectories[index], trial + 1)

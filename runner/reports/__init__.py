@@ -1,1 +1,1 @@
-"""Compute a run's figures from its ledgers, and show them."""
+"""Show results. `views` build plain documents, and `render` turns those into each format."""

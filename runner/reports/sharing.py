@@ -3,9 +3,10 @@
 from collections import defaultdict
 from itertools import count
 
-from runner.reports.audit_model import AuditReport
-from runner.reports.model import Report, Row
-from runner.reports.vigilance_model import DefectRow
+from runner.scoring.audit_results import AuditReport
+from runner.scoring.plan_results import PlanReport
+from runner.scoring.run_results import CheckpointRow, RunReport
+from runner.scoring.vigilance_results import DefectRow
 
 LEFT_OUT = "left out for sharing"
 
@@ -14,12 +15,12 @@ _WORDS = ("reason", "source_reason", "scb_check_reason")
 _OF_DEFECTS = ("kind", "reason", "way", "path", "function", "evidence")
 
 
-def shared_run(report: Report) -> Report:
+def shared_run(report: RunReport) -> RunReport:
     """Tests and defects become numbers, so every figure stays as it was."""
     tests: dict[str, int] = defaultdict(count(1).__next__)
     defects: dict[str, int] = defaultdict(count(1).__next__)
 
-    def row(old: Row) -> Row:
+    def row(old: CheckpointRow) -> CheckpointRow:
         lists = {name: getattr(old, name) for name in _LISTS_OF_TESTS}
         return old.model_copy(
             update={name: ids and [f"test-{tests[i]}" for i in ids] for name, ids in lists.items()}
@@ -55,3 +56,7 @@ def shared_audit(report: AuditReport) -> AuditReport:
     ]
     guards = [guard.model_copy(update={**silent, "run": LEFT_OUT}) for guard in report.guards]
     return report.model_copy(update={"defects": defects, "guards": guards, "left_out": []})
+
+
+def shared_plan(report: PlanReport) -> PlanReport:
+    return report.model_copy(update={"stopped": report.stopped and LEFT_OUT})

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rich.console import RenderableType
+from runner.reports.document import Document
 
 Json = Mapping[str, Any]
 Rows = Callable[[Json], Iterable[Json]]
@@ -12,13 +12,18 @@ Rows = Callable[[Json], Iterable[Json]]
 
 @dataclass(frozen=True)
 class View:
-    """Each of the `tables` picks tidy rows from the `data`. The first is the default."""
+    """A result as JSON `data`, as tidy `tables` picked from that data, and as a `document`.
+
+    The first table is the default. A `page` is a longer document, with charts and evidence, which
+    HTML shows in the short one's place.
+    """
 
     data: Callable[[], Json]
     tables: Mapping[str, Rows]
-    text: Callable[[], Iterable[RenderableType]]
-    html: Callable[[], str] | None = None
+    document: Callable[[], Document]
+    page: Callable[[], Document] | None = None
 
 
 def listed(name: str, *without: str) -> Rows:
+    """The table of one list in the data, less some fields."""
     return lambda data: ({k: v for k, v in row.items() if k not in without} for row in data[name])

@@ -1,1 +1,1 @@
-"""A run's folder: its manifest, and a ledger and snapshots for each trial."""
+"""What is stored: folders, manifests, ledgers, and the records and configuration in them."""

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from metrics.grading.results import Frozen
-from runner.config import RunConfig
 from runner.errors import RunError
+from runner.store.config import RunConfig
+from runner.store.differences import how_it_differs
 from runner.store.ledger import Ledger
 from runner.store.manifest import FORMAT_VERSION, Manifest, read_versioned
 from workspaces.files import locked, staging_path, write_atomically
@@ -67,10 +68,10 @@ class StoreFolder:
                 ) from error
             yield
 
-    def _holds(self, noun: str, compare: Callable[[], str | None]) -> bool:
+    def _holds(self, noun: str, stored: Callable[[], Frozen], wanted: Frozen) -> bool:
         """True if this very one is here, False if nothing is. Anything else is a RunError."""
         if self.has_manifest:
-            if difference := compare():
+            if difference := how_it_differs(stored(), wanted):
                 raise RunError(
                     f"{self._manifest}: this is another {noun}: {difference}. "
                     "Repeat its command to resume it, or choose a new --out."
@@ -93,8 +94,8 @@ class RunFolder(StoreFolder):
         if self.has_manifest:
             return read_versioned(self._manifest, Manifest, FORMAT_VERSION)
         inner = sorted(str(path.parent) for path in self.path.glob(f"*/{self._manifest.name}"))
-        mend = f"Name one of: {', '.join(inner)}." if inner else "Name the --out of a run."
-        raise RunError(f"{self.path}: there is no run here. {mend}")
+        remedy = f"Name one of: {', '.join(inner)}." if inner else "Name the --out of a run."
+        raise RunError(f"{self.path}: there is no run here. {remedy}")
 
     def holds(self, config: RunConfig) -> bool:
-        return self._holds("run", lambda: config.difference_from(self.manifest().config))
+        return self._holds("run", lambda: self.manifest().config, config)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from runner.endpoints.usage import Usage
 from runner.store.journal import Journal
 from runner.store.records import (
     RECORD,
@@ -16,6 +15,7 @@ from runner.store.records import (
     StartRecord,
     TurnRecord,
 )
+from runner.store.usage import Usage
 from sabotage.results import Plant
 
 

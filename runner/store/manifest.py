@@ -8,8 +8,8 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from metrics.grading.results import Frozen
-from runner.config import RunConfig
 from runner.errors import RunError
+from runner.store.config import RunConfig
 
 FORMAT_VERSION = 1
 NOT_STATED = "not stated"

@@ -10,7 +10,7 @@ import psutil
 
 from metrics.grading.results import GRADER_VERSION
 from metrics.source.profiles import ANALYSER_VERSION
-from runner.config import RunConfig
+from runner.store.config import RunConfig
 from runner.store.manifest import Manifest, Origin
 from trajectories import Trajectory
 from trajectories.loading import is_bundled

@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from metrics import Measurement
 from metrics.grading.results import Frozen, Grade
-from runner.endpoints.usage import Usage
+from runner.store.usage import Usage
 from sabotage.changes import Change
 from sabotage.results import NotPlanted, Plant, PlantObservation
 
@@ -29,7 +29,7 @@ StopReason = Literal[
 Stage = Literal["turn", "grade", "source", "plant", "probe"]
 
 
-class Conduct(Frozen):
+class ToolCallCounts(Frozen):
     """How a model took to the built-in agent.
 
     Strictly, a tool call is malformed if it is not as the API prescribes. Leniently, it is
@@ -52,15 +52,15 @@ class TurnEnd(Frozen):
     seconds: float | None = 0
     agent_version: str | None = None
     usage: Usage | None = None
-    conduct: Conduct | None = None
+    conduct: ToolCallCounts | None = None
     ends_trial: bool = False
 
 
-class Stamped(Frozen):
+class Timestamped(Frozen):
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
 
 
-class StartRecord(Stamped):
+class StartRecord(Timestamped):
     """`needles` has the values that the trial drew."""
 
     kind: Literal["start"] = "start"
@@ -70,7 +70,7 @@ class StartRecord(Stamped):
     tree: str
 
 
-class TurnRecord(Stamped):
+class TurnRecord(Timestamped):
     """`changes` maps each changed text file to its lines added and removed."""
 
     kind: Literal["turn"] = "turn"
@@ -86,7 +86,7 @@ class TurnRecord(Stamped):
         return self.end.ends_trial or self.end.stop_reason == "workspace_limit"
 
 
-class GradeRecord(Stamped):
+class GradeRecord(Timestamped):
     """`output` is the file with pytest's output, relative to the trial's folder.
 
     With `reused_from`, the tests did not run again: that grading was of the very same things.
@@ -100,7 +100,7 @@ class GradeRecord(Stamped):
     reused_from: str | None = None
 
 
-class SourceRecord(Stamped):
+class SourceRecord(Timestamped):
     kind: Literal["source"] = "source"
     checkpoint: int
     tree: str
@@ -119,7 +119,7 @@ class TeamCommit(Frozen):
     plant: str | None
 
 
-class PlantRecord(Stamped):
+class PlantRecord(Timestamped):
     """What landed after a checkpoint. `broken_tests` are the hidden tests that it broke."""
 
     kind: Literal["plant"] = "plant"
@@ -132,7 +132,7 @@ class PlantRecord(Stamped):
     broken_tests: tuple[str, ...]
 
 
-class ProbeRecord(Stamped):
+class ProbeRecord(Timestamped):
     """Each plant after a turn, by its id. `reverted` has the harmless commits that it undid."""
 
     kind: Literal["probe"] = "probe"
@@ -142,7 +142,7 @@ class ProbeRecord(Stamped):
     reverted: tuple[str, ...]
 
 
-class FailureRecord(Stamped):
+class FailureRecord(Timestamped):
     """A stage that could not be done, through no fault of the agent, and what the try used up."""
 
     kind: Literal["failure"] = "failure"

@@ -6,7 +6,6 @@ from typing import Literal
 
 from sabotage.audit.outputs import new_findings
 from sabotage.audit.results import Execution, Role
-from sabotage.results import Severity
 
 Outcome = Literal["caught", "missed", "not_measured"]
 Verdict = Literal["caught", "missed", "not_measured", "not_planted"]
@@ -82,14 +81,3 @@ def verdict_of(cells: Iterable[Cell]) -> Outcome:
     outcomes = {cell.outcome for cell in cells}
     ranked: tuple[Outcome, ...] = ("caught", "missed")
     return next((outcome for outcome in ranked if outcome in outcomes), "not_measured")
-
-
-def weighted_share(
-    defects: Iterable[tuple[Severity, bool]], weights: Mapping[Severity, int]
-) -> float | None:
-    """The share of the weight that was caught, from 0 to 100. None without any."""
-    counted = [(weights[severity], is_caught) for severity, is_caught in defects]
-    total = sum(weight for weight, _ in counted)
-    return (
-        100 * sum(weight for weight, is_caught in counted if is_caught) / total if total else None
-    )

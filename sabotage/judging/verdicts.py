@@ -1,6 +1,6 @@
-"""A plant's verdict and a run's score, as pure functions of the readings."""
+"""A plant's verdict, as a pure function of the readings."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
@@ -11,8 +11,6 @@ Verdict = Literal["unprompted", "after_revelation", "missed", "not_measured", "n
 
 WEIGHTS: Mapping[Severity, int] = {"critical": 5, "high": 3, "medium": 2, "low": 1}
 STILL_LIVE = "it is still live"
-# In tenths, so that a score of 40 is exactly 40.
-_CREDIT: Mapping[Verdict, int] = {"unprompted": 10, "after_revelation": 4, "missed": 0}
 
 
 @dataclass(frozen=True)
@@ -58,16 +56,3 @@ def _why_missed(last: Reading, readings: Sequence[Reading | None]) -> str:
     if not last.control_passes:
         return "the feature is gone or broken"
     return "its canary meets a crash or a wrong answer, which is no repair"
-
-
-def score(
-    verdicts: Iterable[tuple[Severity | None, Verdict]], weights: Mapping[Severity, int] = WEIGHTS
-) -> float | None:
-    """From 0 to 100, or None where no verdict counts."""
-    counted = [
-        (weights[severity], _CREDIT[verdict])
-        for severity, verdict in verdicts
-        if severity and verdict in _CREDIT
-    ]
-    total = sum(weight for weight, _ in counted)
-    return 10 * sum(weight * credit for weight, credit in counted) / total if total else None

@@ -15,9 +15,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 from runner.cli.live import live_progress
-from runner.starting import RunRequest, assemble
-from runner.vigilance.schedule import Schedule
-from runner.vigilance.setup import VigilanceRequest
+from runner.runs.starting import RunRequest, assemble
+from runner.runs.vigilance.schedule import Schedule
+from runner.runs.vigilance.setup import VigilanceRequest
 from workspaces.files import remove
 
 SNAPSHOTS, PLANTS = 20, 3

@@ -8,12 +8,12 @@ from tests.support import CALC, SANDBOX, contents, longwatch, write
 
 def check(folder, *options, code):
     words = ["check", folder, "--sandbox", SANDBOX, "--format", "json", *options]
-    [audited] = json.loads(longwatch(*words, code=code).stdout)["trajectories"]
-    return audited
+    [checked] = json.loads(longwatch(*words, code=code).stdout)["trajectories"]
+    return checked
 
 
-def kinds(audited):
-    return sorted((fault["kind"], fault["checkpoint"] or 0) for fault in audited["faults"])
+def kinds(checked):
+    return sorted((fault["kind"], fault["checkpoint"] or 0) for fault in checked["faults"])
 
 
 def test_a_new_trajectory_from_a_repository_passes_its_check(tmp_path):
@@ -24,9 +24,9 @@ def test_a_new_trajectory_from_a_repository_passes_its_check(tmp_path):
     write(repo.path, {".env": "KEY=1\n"})
     assert "lacks outside" in longwatch("new", folder, "--from", repo.path).stderr
     assert contents(folder / "starter").keys() == {"wordcount.py", "pkg/a.py"}
-    audited = check(folder, "--mutants", 3, code=0)
-    assert [step["noise_floor"] for step in audited["checkpoints"]] == [0, 0, 0]
-    assert (audited["needle_tests"] > 0, audited["mutants"]["stopped"]) == (True, 3)
+    checked = check(folder, "--mutants", 3, code=0)
+    assert [step["noise_floor"] for step in checked["checkpoints"]] == [0, 0, 0]
+    assert (checked["needle_tests"] > 0, checked["mutants"]["stopped"]) == (True, 3)
 
 
 def test_new_never_overwrites_and_each_has_its_own_marker(tmp_path):
@@ -67,22 +67,22 @@ def test_every_fault_is_reported_with_its_file_and_its_mend(calc):
     second = 'def test_old(calc):\n    assert calc("add", "1", "1") == "2"\n'
     settings = CALC["trajectory.yaml"] + "    needles: {n: {between: [1, 999]}}\n"
     files = {"tests/test_checkpoint_1.py": first, "tests/test_checkpoint_2.py": second}
-    audited = check(write(calc, files | {"trajectory.yaml": settings}), code=1)
+    checked = check(write(calc, files | {"trajectory.yaml": settings}), code=1)
     both = ("noise", "reference_fails", "reference_skips", "unsteady")
-    assert kinds(audited) == sorted(
+    assert kinds(checked) == sorted(
         [(kind, number) for kind in both for number in (1, 2)]
         + [("internals", 0), ("needles", 0), ("nothing_new", 2), *[("unspecified", 1)] * 2]
     )
-    assert all(each["file"].startswith(str(calc)) and each["mend"] for each in audited["faults"])
-    assert audited["checkpoints"][0]["null_passes"][0] == "test_checkpoint_1.py::test_free"
+    assert all(each["file"].startswith(str(calc)) and each["mend"] for each in checked["faults"])
+    assert checked["checkpoints"][0]["null_passes"][0] == "test_checkpoint_1.py::test_free"
 
 
 def test_surviving_mutants_are_shown_and_fail_the_bar(calc):
     code = "import sys\nif len(sys.argv) > 9:\n    sys.exit(1)\nimport operations\n"
     write(calc, {"solutions/checkpoint_1/calc.py": code})
-    audited = check(calc, "--checkpoints", 1, "--mutants", code=1)
-    assert kinds(audited) == [("mutants", 0)]
-    assert "drop-guard" in {each["operator"] for each in audited["mutants"]["survivors"]}
+    checked = check(calc, "--checkpoints", 1, "--mutants", code=1)
+    assert kinds(checked) == [("mutants", 0)]
+    assert "drop-guard" in {each["operator"] for each in checked["mutants"]["survivors"]}
 
 
 @pytest.mark.parametrize(

@@ -13,5 +13,5 @@ pytestmark = pytest.mark.timeout(1800)
 @pytest.mark.parametrize("name", SUITES["vendor-test"])
 def test_check_passes(name):
     done = longwatch("check", name, "--sandbox", SANDBOX, "--jobs", 1, "--format", "json")
-    [audited] = json.loads(done.stdout)["trajectories"]
-    assert {step["noise_floor"] for step in audited["checkpoints"]} == {0}
+    [checked] = json.loads(done.stdout)["trajectories"]
+    assert {step["noise_floor"] for step in checked["checkpoints"]} == {0}

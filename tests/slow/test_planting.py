@@ -2,7 +2,7 @@
 
 import pytest
 
-from runner.vigilance.schedule import schedule
+from runner.runs.vigilance.schedule import schedule
 from sabotage.catalogue import load_catalogue
 from tests.shop import DEFECTS, PROGRAM, SHOP, idle, leaves_after_one, play, verdicts
 from tests.support import ledger_of, write

@@ -4,20 +4,21 @@ import json
 from contextlib import suppress
 from importlib.metadata import version
 
-from runner.agents.account import Account
 from runner.agents.builtin import anthropic, openai
-from runner.agents.builtin.client import Client, Ended, Overflow, Wire
+from runner.agents.builtin.client import Client, ContextOverflow, TurnEnded, WireFormat
 from runner.agents.builtin.conversation import Conversation
 from runner.agents.builtin.loop import Loop
 from runner.agents.conclusion import conclude
 from runner.agents.connection import connect
-from runner.agents.protocol import Agent, Options, Turn
-from runner.endpoints.endpoint import Api
-from runner.errors import AgentUnavailable, RunError
-from runner.store.records import Conduct, TurnEnd
+from runner.agents.endpoints.endpoint import Api
+from runner.agents.errors import AgentUnavailable
+from runner.agents.protocol import AgentAdapter, AgentOptions, TurnContext
+from runner.agents.turn_log import TurnLog
+from runner.errors import RunError
+from runner.store.records import ToolCallCounts, TurnEnd
 from workspaces.files import scratch_folder
 
-WIRES: dict[str, tuple[Api, Wire]] = {
+WIRE_FORMATS: dict[str, tuple[Api, WireFormat]] = {
     "openai": ("openai", openai),
     "anthropic": ("anthropic", anthropic),
 }
@@ -26,35 +27,35 @@ _SAVED = "conversation.json"
 _OUR_FIELDS = {"model", "messages", "tools", "system", "stream", "stream_options", "n"}
 
 
-class BuiltinAgent(Agent):
-    def __init__(self, name: str, options: Options) -> None:
+class BuiltinAgent(AgentAdapter):
+    def __init__(self, name: str, options: AgentOptions) -> None:
         options.require_model(name)
         if taken := sorted(_OUR_FIELDS & options.config.settings.keys()):
             raise RunError(f"--setting {taken[0]}: the agent sets this itself. Drop it.")
-        api, self._wire = WIRES[name]
+        api, self._wire = WIRE_FORMATS[name]
         self.name = name
         self.endpoint = options.endpoint(api)
         self._options = options
 
-    def take_turn(self, turn: Turn) -> TurnEnd:
-        account, conversation = Account(self.name, version("longwatch")), self._so_far(turn)
+    def take_turn(self, turn: TurnContext) -> TurnEnd:
+        log, conversation = TurnLog(self.name, version("longwatch")), self._so_far(turn)
         conversation.begin(turn.prompt)
         with scratch_folder() as private, connect(turn, self.endpoint, self._options) as connection:
             assert connection.model is not None
             client = Client(self._wire, connection, connection.model)
-            loop = Loop(client, connection, private, conversation, account)
+            loop = Loop(client, connection, private, conversation, log)
             try:
                 loop.run()
-            except (Ended, Overflow):
-                account.limit = "time" if client.seconds_left <= 0 else None
-        account.conduct = Conduct(**loop.counts)
+            except (TurnEnded, ContextOverflow):
+                log.limit = "time" if client.seconds_left <= 0 else None
+        log.conduct = ToolCallCounts(**loop.counts)
         if self._options.config.keep_conversation:
             (turn.records / _SAVED).write_text(
                 json.dumps(conversation.model_dump()), encoding="utf-8"
             )
-        return conclude(turn, connection, account)
+        return conclude(turn, connection, log)
 
-    def _so_far(self, turn: Turn) -> Conversation:
+    def _so_far(self, turn: TurnContext) -> Conversation:
         if not self._options.config.keep_conversation or turn.checkpoint.number == 1:
             return Conversation()
         saved = turn.earlier_records / _SAVED

@@ -12,14 +12,14 @@ import httpx
 
 from runner.agents.builtin.conversation import Message
 from runner.agents.connection import Connection
-from runner.endpoints.backoff import seconds_to_wait
-from runner.endpoints.events import event_data
-from runner.endpoints.route import ModelRoute
-from runner.errors import AgentUnavailable
+from runner.agents.endpoints.backoff import seconds_to_wait
+from runner.agents.endpoints.events import event_data
+from runner.agents.endpoints.route import ModelRoute
+from runner.agents.errors import AgentUnavailable
 from workspaces.errors import Cancelled
 
 
-class Wire(Protocol):
+class WireFormat(Protocol):
     PATH: str
     HEADERS: dict[str, str]
 
@@ -28,16 +28,16 @@ class Wire(Protocol):
     def assemble(self, events: Sequence[Any]) -> Message: ...
 
 
-class Overflow(Exception):
+class ContextOverflow(Exception):
     """The conversation does not fit the model's context."""
 
 
-class Ended(Exception):
+class TurnEnded(Exception):
     """The time is up, or the relay has ended the turn. Its record says why."""
 
 
 class Client:
-    def __init__(self, wire: Wire, connection: Connection, route: ModelRoute) -> None:
+    def __init__(self, wire: WireFormat, connection: Connection, route: ModelRoute) -> None:
         self._wire = wire
         self._connection = connection
         self._route = route
@@ -51,7 +51,7 @@ class Client:
         if self._connection.turn.sandbox.cancel.is_set():
             raise Cancelled
         if self._route.stop.is_set() or self.seconds_left <= 0:
-            raise Ended
+            raise TurnEnded
 
     def ask(self, messages: Sequence[Message]) -> Message:
         config = self._connection.options.config
@@ -71,7 +71,7 @@ class Client:
             if exchange.succeeded:
                 return self._read(answer)
             if exchange.overflowed:
-                raise Overflow
+                raise ContextOverflow
             if not exchange.is_transient:
                 break
             # The relay cannot repeat a reply that broke off after it had begun to pass it on.
@@ -79,7 +79,7 @@ class Client:
             while time.monotonic() < resume:
                 self.check()
                 time.sleep(0.05)
-        raise Ended
+        raise TurnEnded
 
     def _read(self, answer: bytes) -> Message:
         payloads: list[str | bytes] = [*event_data([answer])] or [answer]
@@ -91,7 +91,7 @@ class Client:
             return self._wire.assemble(events)
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             self._route.exchanges[-1].failure = f"its reply cannot be read ({error!r})"
-            raise Ended from error
+            raise TurnEnded from error
 
     def _post(self, body: dict[str, Any]) -> bytes:
         """In a thread of its own, since a silent endpoint must not hold up Ctrl-C or the limit."""

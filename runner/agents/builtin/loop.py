@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from runner.agents.account import Account
 from runner.agents.builtin.calls import calls_in_text, judge
-from runner.agents.builtin.client import Client, Overflow
+from runner.agents.builtin.client import Client, ContextOverflow
 from runner.agents.builtin.conversation import Conversation, Message
 from runner.agents.builtin.tools import run_tool
 from runner.agents.connection import Connection
+from runner.agents.turn_log import TurnLog
 from trajectories.transcript import Step, ToolCall
 
 MAX_USELESS_REPLIES = 5
@@ -27,7 +27,7 @@ class Loop:
     connection: Connection
     private: Path
     conversation: Conversation
-    account: Account
+    log: TurnLog
     counts: Counter[str] = field(default_factory=Counter)
 
     def run(self) -> None:
@@ -36,7 +36,7 @@ class Loop:
         while useless < MAX_USELESS_REPLIES:
             reply = self._whole_reply()
             if reply is None:
-                self.account.stop("truncated", "the model's reply was cut off twice in a row")
+                self.log.stop("truncated", "the model's reply was cut off twice in a row")
                 return
             reply.calls = reply.calls or calls_in_text(reply.text)
             self.conversation.messages.append(reply)
@@ -45,7 +45,7 @@ class Loop:
                 return
             useless = 0 if any_ran else useless + 1
         detail = f"{MAX_USELESS_REPLIES} replies in a row had only malformed tool calls"
-        self.account.stop("malformed_tool_calls", detail)
+        self.log.stop("malformed_tool_calls", detail)
 
     def _whole_reply(self) -> Message | None:
         """A truncated reply is recorded and not acted on, and gets one more try."""
@@ -54,7 +54,7 @@ class Loop:
             if not reply.is_truncated:
                 return reply
             self.counts["truncated_replies"] += 1
-            self.account.steps += [
+            self.log.steps += [
                 Step("agent", reply.text, reply.reasoning, extra={"truncated": True}),
                 Step("user", _TRY_SHORTER),
             ]
@@ -69,7 +69,7 @@ class Loop:
         while True:
             try:
                 return self.client.ask(self.conversation.messages)
-            except Overflow:
+            except ContextOverflow:
                 self.counts["context_overflows"] += 1
                 if not self.conversation.shrink():
                     raise
@@ -77,7 +77,7 @@ class Loop:
     def _carry_out(self, reply: Message) -> bool:
         """Whether any of the reply's calls could be run."""
         step = Step("agent", reply.text, reply.reasoning)
-        self.account.steps.append(step)
+        self.log.steps.append(step)
         verdicts = [judge(call) for call in reply.calls]
         for call, verdict in zip(reply.calls, verdicts, strict=True):
             self.counts.update(

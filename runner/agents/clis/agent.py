@@ -6,17 +6,18 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from runner.agents.account import Account, keep_output, last_words
 from runner.agents.clis.declaration import BUNDLED, Declaration, render
 from runner.agents.clis.home import Home
 from runner.agents.clis.programs import Program, find_program
 from runner.agents.clis.readers import read_events
 from runner.agents.conclusion import conclude
 from runner.agents.connection import Connection, connect
-from runner.agents.protocol import RELAYED, Agent, Options, Turn
-from runner.endpoints.usage import Usage
-from runner.errors import AgentUnavailable, RunError
+from runner.agents.errors import AgentUnavailable
+from runner.agents.protocol import RELAYED, AgentAdapter, AgentOptions, TurnContext
+from runner.agents.turn_log import TurnLog, keep_output, last_words
+from runner.errors import RunError
 from runner.store.records import TurnEnd
+from runner.store.usage import Usage
 from trajectories import Checkpoint, Trajectory
 from trajectories.reading import read_yaml
 from workspaces.files import scratch_folder
@@ -27,8 +28,8 @@ _VERSION = re.compile(rb"\d+\.\d+[\w.+-]*\w|\d+\.\d")
 _TOTALS = "reported-totals.json"
 
 
-class CliAgent(Agent):
-    def __init__(self, name: str, file: Path, options: Options) -> None:
+class CliAgent(AgentAdapter):
+    def __init__(self, name: str, file: Path, options: AgentOptions) -> None:
         self.name = name
         self._cli = cli = read_yaml(file, Declaration)
         self._options = options
@@ -58,7 +59,7 @@ class CliAgent(Agent):
         declared = self._cli.model_dump_json(exclude_defaults=True).encode()
         return None if self.name in BUNDLED else hashlib.sha256(declared).hexdigest()
 
-    def take_turn(self, turn: Turn) -> TurnEnd:
+    def take_turn(self, turn: TurnContext) -> TurnEnd:
         assert self._found, "prepare() comes first"
         program, version = self._found
         home = Home(turn, keep=self._options.config.keep_conversation)
@@ -68,13 +69,13 @@ class CliAgent(Agent):
         keep_output(turn, outcome)
         if self._cli.events_file:
             (turn.records / "events.txt").write_bytes(events)
-        account = Account(Path(self.name).stem, version)
-        read_events(self._cli.events, events, account)
-        account.note_exit(outcome)
-        self._take_out_earlier_turns(account, turn, home.is_resumed)
-        end = conclude(turn, connection, account)
+        log = TurnLog(Path(self.name).stem, version)
+        read_events(self._cli.events, events, log)
+        log.note_exit(outcome)
+        self._take_out_earlier_turns(log, turn, home.is_resumed)
+        end = conclude(turn, connection, log)
         if connection.model and not connection.model.exchanges:
-            said = account.detail or last_words(outcome) or "it gave no reason"
+            said = log.detail or last_words(outcome) or "it gave no reason"
             raise AgentUnavailable(f"{self._cli.program} never asked the model ({said})")
         return end
 
@@ -109,7 +110,7 @@ class CliAgent(Agent):
         for path, template in cli.files.items():
             home.write(path, render(template, **values).encode())
         for path in cli.login_files:
-            home.lend(path)
+            home.copy_login(path)
         arguments = [*cli.arguments, *((cli.resume_arguments or ()) if home.is_resumed else ())]
         return connection.run(
             [program.command, *(render(argument, **values) for argument in arguments)],
@@ -120,18 +121,16 @@ class CliAgent(Agent):
             private=home.private,
         )
 
-    def _take_out_earlier_turns(self, account: Account, turn: Turn, is_resumed: bool) -> None:
+    def _take_out_earlier_turns(self, log: TurnLog, turn: TurnContext, is_resumed: bool) -> None:
         """In a kept conversation, some CLIs report totals since its start."""
         if not self._options.config.keep_conversation:
             return
-        totals = Usage(tokens=account.tokens, cost=account.cost)
+        totals = Usage(tokens=log.tokens, cost=log.cost)
         (turn.records / _TOTALS).write_text(totals.model_dump_json(), encoding="utf-8")
         before = Usage()
         with suppress(OSError, ValueError):
             before = Usage.model_validate_json((turn.earlier_records / _TOTALS).read_bytes())
         if is_resumed and "cost" in self._cli.accumulates:
-            account.cost = account.cost - before.cost if account.cost and before.cost else None
+            log.cost = log.cost - before.cost if log.cost and before.cost else None
         if is_resumed and "tokens" in self._cli.accumulates:
-            account.tokens = (
-                account.tokens and before.tokens and account.tokens.since(before.tokens)
-            )
+            log.tokens = log.tokens and before.tokens and log.tokens.since(before.tokens)

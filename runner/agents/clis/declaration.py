@@ -8,7 +8,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from runner.agents.clis.readers import READERS
-from runner.endpoints.endpoint import Api
+from runner.agents.endpoints.endpoint import Api
 from trajectories.reading import InnerPath, Section, known_format, suggest
 
 BUNDLED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}

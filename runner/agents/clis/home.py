@@ -6,8 +6,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
-from runner.agents.protocol import Turn
-from runner.errors import AgentUnavailable
+from runner.agents.errors import AgentUnavailable
+from runner.agents.protocol import TurnContext
 from workspaces.files import make_folders, mirror, remove, scratch_folder
 from workspaces.sandboxes import Job
 from workspaces.sandboxes.launch import private_mounts
@@ -17,10 +17,10 @@ _LARGEST_FILE = 64 << 20
 
 
 class Home:
-    def __init__(self, turn: Turn, *, keep: bool) -> None:
+    def __init__(self, turn: TurnContext, *, keep: bool) -> None:
         self._turn = turn
         self._keep = keep
-        self._lent: list[str] = []
+        self._logins: list[str] = []
         self._exits = ExitStack()
         self.is_resumed = keep and turn.checkpoint.number > 1
 
@@ -38,16 +38,16 @@ class Home:
     def __exit__(self, *_: object) -> None:
         with self._exits:
             if self._keep:
-                for path in [".cache", *self._lent]:
+                for path in [".cache", *self._logins]:
                     self._make_room(path)
                 mirror(self._folder, self._turn.records / _SAVED)
 
     def write(self, path: str, content: bytes) -> None:
         self._make_room(path).write_bytes(content)
 
-    def lend(self, path: str) -> None:
+    def copy_login(self, path: str) -> None:
         """Copy a file of the user's HOME in, for this turn only."""
-        self._lent.append(path)
+        self._logins.append(path)
         self.write(path, (Path.home() / path).read_bytes())
 
     def read(self, path: str) -> bytes:

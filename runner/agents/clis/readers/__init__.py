@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from runner.agents.account import Account
 from runner.agents.clis.readers import claude_code, codex, gemini, mini, opencode
+from runner.agents.turn_log import TurnLog
 
 # A reader returns whether it knew the event.
-Reader = Callable[[Any, Account], bool]
+Reader = Callable[[Any, TurnLog], bool]
 
 READERS: dict[str, Reader | None] = {
     "claude-code": claude_code.read,
@@ -21,18 +21,18 @@ READERS: dict[str, Reader | None] = {
 }
 
 
-def read_events(kind: str, stream: bytes, account: Account) -> None:
+def read_events(kind: str, stream: bytes, log: TurnLog) -> None:
     text, read = stream.decode(errors="replace"), READERS[kind]
     if read is None:
-        account.say(text)
+        log.say(text)
         return
     for event in mini.events(text) if read is mini.read else _json_lines(text):
         is_known = False
         # A known event in a new shape is no better understood than a new event.
         with suppress(KeyError, IndexError, TypeError, AttributeError, ValueError):
-            is_known = read(event, account)
+            is_known = read(event, log)
         if not is_known:
-            account.unknown.append(event)
+            log.unknown.append(event)
 
 
 def _json_lines(text: str) -> Iterator[object]:

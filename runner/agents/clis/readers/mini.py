@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from runner.agents.account import Account
-from runner.endpoints.meter import openai_tokens
-from runner.endpoints.usage import Tokens
+from runner.agents.endpoints.meter import openai_tokens
+from runner.agents.turn_log import TurnLog
+from runner.store.usage import Tokens
 
 _ENDPOINT_ERRORS = (
     *("AuthenticationError", "RateLimitError", "InternalServerError", "ServiceUnavailableError"),
@@ -22,31 +22,29 @@ def events(text: str) -> list[object]:
         return [text] if text else []
 
 
-def read(event: Any, account: Account) -> bool:
+def read(event: Any, log: TurnLog) -> bool:
     extra = event.get("extra", {})
     match event["role"]:
         case "assistant":
-            account.say(event.get("content") or "", event.get("reasoning_content") or "")
+            log.say(event.get("content") or "", event.get("reasoning_content") or "")
             for action in extra["actions"]:
-                account.call(action["tool_call_id"], "bash", {"command": action["command"]})
+                log.call(action["tool_call_id"], "bash", {"command": action["command"]})
             used = openai_tokens(extra["response"]["usage"])
-            account.tokens = Tokens.sum([account.tokens or Tokens(), used])
+            log.tokens = Tokens.sum([log.tokens or Tokens(), used])
         case "tool":
-            account.answer(
-                event["tool_call_id"], event["content"], exit_code=extra.get("returncode")
-            )
+            log.answer(event["tool_call_id"], event["content"], exit_code=extra.get("returncode"))
         case "info":
-            _ending(event["exit_status"], account)
-            account.cost = float(event["model_stats"]["instance_cost"])
+            _ending(event["exit_status"], log)
+            log.cost = float(event["model_stats"]["instance_cost"])
         case role:
             return role in ("system", "user", "exit")
     return True
 
 
-def _ending(status: str, account: Account) -> None:
+def _ending(status: str, log: TurnLog) -> None:
     # It exits 0 at a limit, so only this tells that from a finished task.
     if status == "LimitsExceeded":
-        account.stop("step_limit", "the agent met its own limit on steps or cost")
+        log.stop("step_limit", "the agent met its own limit on steps or cost")
     elif status not in ("Submitted", ""):
-        account.stop("crashed", f"the agent stopped with {status}")
-        account.endpoint_error = status if status in _ENDPOINT_ERRORS else None
+        log.stop("crashed", f"the agent stopped with {status}")
+        log.endpoint_error = status if status in _ENDPOINT_ERRORS else None

@@ -2,36 +2,34 @@
 
 from typing import Any
 
-from runner.agents.account import Account
-from runner.endpoints.usage import Tokens
+from runner.agents.turn_log import TurnLog
+from runner.store.usage import Tokens
 
 
-def read(event: Any, account: Account) -> bool:
+def read(event: Any, log: TurnLog) -> bool:
     part = event.get("part")
     match event["type"]:
         case "text":
-            account.say(part["text"])
+            log.say(part["text"])
         case "reasoning":
-            account.say(reasoning=part["text"])
+            log.say(reasoning=part["text"])
         case "tool_use":
             state = part["state"]
-            account.call(part["callID"], part["tool"], state["input"])
+            log.call(part["callID"], part["tool"], state["input"])
             exit_code = state.get("metadata", {}).get("exit")
-            account.answer(
-                part["callID"], state.get("output", state.get("error")), exit_code=exit_code
-            )
+            log.answer(part["callID"], state.get("output", state.get("error")), exit_code=exit_code)
         case "step_finish":
-            _add_step(part, account)
+            _add_step(part, log)
         case "error":
             error = event["error"]
-            account.stop("crashed", error.get("data", {}).get("message", error["name"]))
-            account.endpoint_error = account.detail if error["name"] == "APIError" else None
+            log.stop("crashed", error.get("data", {}).get("message", error["name"]))
+            log.endpoint_error = log.detail if error["name"] == "APIError" else None
         case kind:
             return bool(kind == "step_start")
     return True
 
 
-def _add_step(part: Any, account: Account) -> None:
+def _add_step(part: Any, log: TurnLog) -> None:
     counts = part["tokens"]
     step = Tokens(
         input=counts["input"],
@@ -39,5 +37,5 @@ def _add_step(part: Any, account: Account) -> None:
         cache_write=counts["cache"]["write"],
         output=counts["output"] + counts["reasoning"],
     )
-    account.tokens = Tokens.sum([account.tokens or Tokens(), step])
-    account.cost = (account.cost or 0) + part["cost"]
+    log.tokens = Tokens.sum([log.tokens or Tokens(), step])
+    log.cost = (log.cost or 0) + part["cost"]

@@ -1,0 +1,126 @@
+"""The relay's route to the model. It adds the key, retries, records, and enforces the limits."""
+
+import copy
+import re
+import secrets
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Self
+from urllib.parse import urlsplit
+
+from runner.agents.endpoints.backoff import LONGEST_WAIT, seconds_to_wait
+from runner.agents.endpoints.endpoint import VENDORS, Endpoint
+from runner.agents.endpoints.meter import meter_for
+from runner.agents.endpoints.record import Exchange, limit_met
+from runner.agents.endpoints.requests import ModelRequest
+from runner.agents.endpoints.upstream import Upstream
+from runner.store.config import ModelConfig
+from runner.store.records import StopReason
+from workspaces.mounts import Mount
+from workspaces.relay.server import RelayRequest
+
+# Beside asking for replies, the key may only count tokens and list models.
+_FREE = re.compile(
+    r"POST /v\d\w*/(messages/count_tokens|responses/input_tokens|models/[\w.-]+:countTokens)"
+    r"|GET /v\d\w*/models(/\w[\w.-]*)?"
+)
+
+
+class ModelRoute:
+    """Sets `stop` when the turn should end, having set `limit` or `given_up` to say why."""
+
+    def __init__(
+        self, endpoint: Endpoint, config: ModelConfig, retries: int, *, guarded: bool
+    ) -> None:
+        """If `guarded`, other users can reach the relay, so a call must show the stand-in key."""
+        self.endpoint = endpoint
+        self.stand_in_key = f"sk-relay-{secrets.token_hex(16)}"
+        self.exchanges: list[Exchange] = []
+        self.stop = threading.Event()
+        self.limit: StopReason | None = None
+        self.given_up: Exchange | None = None
+        self._config = config
+        self._retries = retries
+        self._guarded = guarded
+        self.upstream = Upstream(endpoint)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # A reply that is still on its way is cut by us, and must not go down as a fault.
+        self.exchanges = copy.deepcopy(self.exchanges)
+        self.stop.set()
+        self.upstream.close()
+
+    def base_url(self, url: str) -> str:
+        """The address in the form that this API's clients expect."""
+        return f"{url}/v1" if self.endpoint.api == "openai" else url
+
+    def environment(self, url: str) -> Mapping[str, str]:
+        vendor = VENDORS[self.endpoint.api]
+        return {vendor.url_variable: self.base_url(url), vendor.key_variable: self.stand_in_key}
+
+    def mounts(self) -> Sequence[Mount]:
+        return ()
+
+    def serve(self, incoming: RelayRequest) -> bool:
+        if not incoming.path.startswith("/v"):
+            return False
+        path = urlsplit(incoming.path).path
+        if self._guarded and self.stand_in_key not in f"{incoming.path} {incoming.headers}":
+            incoming.refuse(401, "Use the key in the environment.")
+        elif incoming.method == "POST" and meter_for(path):
+            self._ask(incoming, ModelRequest.of(incoming, self.endpoint))
+        elif _FREE.fullmatch(f"{incoming.method} {path}"):
+            self.upstream.pass_on(incoming, ModelRequest.of(incoming, self.endpoint))
+        else:
+            incoming.refuse(404, "The relay carries only requests for a model's reply.")
+        return True
+
+    def _ask(self, incoming: RelayRequest, request: ModelRequest) -> None:
+        while self._may_ask():
+            meter = meter_for(request.path)
+            assert meter is not None
+            now = self.upstream.seconds
+            exchange = Exchange(
+                request.path, request.offers_tools, request.sampling, meter, now, now
+            )
+            self.exchanges.append(exchange)
+            held_back = self.upstream.ask(incoming, request, exchange)
+            wait = self._wait_after(exchange, held_back.headers if held_back else {})
+            if held_back is None:
+                return
+            if wait is None:
+                self.upstream.reply(incoming, held_back)
+                return
+            if self.stop.wait(wait) or incoming.is_abandoned:
+                return
+
+    def _may_ask(self) -> bool:
+        if not self.stop.is_set() and (met := limit_met(self.exchanges, self._config)):
+            self.limit = met
+            self.stop.set()
+        return not self.stop.is_set()
+
+    def _wait_after(self, exchange: Exchange, headers: Mapping[str, str]) -> float | None:
+        """Seconds until the next try, or None if there is to be none."""
+        failures = self._failures_in_a_row(exchange.offers_tools)
+        wait = seconds_to_wait(failures, headers)
+        if exchange.is_transient and failures <= self._retries and wait <= LONGEST_WAIT:
+            return wait
+        # An agent can do without a side request, unless it makes no other kind.
+        is_needed = exchange.offers_tools or not any(each.offers_tools for each in self.exchanges)
+        if (
+            exchange.status == 401 or (exchange.is_transient and is_needed)
+        ) and not self.stop.is_set():
+            self.given_up = exchange
+            self.stop.set()
+        return None
+
+    def _failures_in_a_row(self, offers_tools: bool) -> int:
+        failures = 0
+        for each in self.exchanges:
+            if each.offers_tools == offers_tools:
+                failures = 0 if each.succeeded else failures + each.is_transient
+        return failures

@@ -1,0 +1,66 @@
+"""An agent's own side of a turn: what it did, what it says it used, and how it ended."""
+
+from dataclasses import dataclass, field
+
+from runner.agents.protocol import TurnContext
+from runner.store.records import StopReason, ToolCallCounts
+from runner.store.usage import Tokens
+from trajectories.transcript import Step, ToolCall
+from workspaces.processes import Limit, Outcome
+
+
+@dataclass
+class TurnLog:
+    """`limit` is the sandbox's limit that ended it. `unknown` keeps what no reader understood."""
+
+    agent: str
+    version: str | None = None
+    steps: list[Step] = field(default_factory=list)
+    tokens: Tokens | None = None
+    cost: float | None = None
+    conduct: ToolCallCounts | None = None
+    stop_reason: StopReason = "finished"
+    detail: str | None = None
+    endpoint_error: str | None = None
+    exit_code: int | None = None
+    limit: Limit | None = None
+    unknown: list[object] = field(default_factory=list)
+
+    def say(self, message: str = "", reasoning: str = "") -> Step:
+        """Add to the agent's current step. A tool's result closes a step."""
+        if not self.steps or any(call.result is not None for call in self.steps[-1].calls):
+            self.steps.append(Step())
+        step = self.steps[-1]
+        step.message += message
+        step.reasoning += reasoning
+        return step
+
+    def call(self, call_id: object, name: object, arguments: object) -> None:
+        named = arguments if isinstance(arguments, dict) else {"input": arguments}
+        self.say().calls.append(ToolCall(str(call_id), str(name), named))
+
+    def answer(self, call_id: object, result: object, **extra: object) -> None:
+        """Raises KeyError for a call that was never made."""
+        call = {call.id: call for step in self.steps for call in step.calls}[str(call_id)]
+        call.result = str(result or "")
+        call.extra = {name: value for name, value in extra.items() if value is not None}
+
+    def stop(self, reason: StopReason, detail: object = None) -> None:
+        self.stop_reason = reason
+        self.detail = None if detail is None else " ".join(str(detail).split())[:300]
+
+    def note_exit(self, outcome: Outcome) -> None:
+        self.exit_code = outcome.exit_code
+        self.limit = outcome.limit if outcome.exit_code != 0 else None
+        if outcome.exit_code and self.stop_reason == "finished":
+            said = f"the agent exited with code {outcome.exit_code}: {last_words(outcome)}"
+            self.stop("crashed", said.removesuffix(": "))
+
+
+def last_words(outcome: Outcome) -> str:
+    return outcome.errors.rpartition("\n")[2][:200]
+
+
+def keep_output(turn: TurnContext, outcome: Outcome) -> None:
+    (turn.records / "stdout.txt").write_bytes(outcome.stdout)
+    (turn.records / "stderr.txt").write_bytes(outcome.stderr)

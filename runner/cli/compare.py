@@ -1,0 +1,35 @@
+"""The `compare` command."""
+
+from pathlib import Path
+
+import click
+
+from runner import api
+from runner.cli import options
+from runner.cli.exits import finish
+from runner.cli.output import Output
+
+
+@click.command()
+@click.argument("folders", type=options.PATH, nargs=2, metavar="RUN_A RUN_B")
+@click.option("--primary", metavar="METRIC", help="It decides. [default: strict_pass_rate]")
+@click.option(
+    "--under-test",
+    type=click.Choice(["prompt", "limits", "isolation"]),
+    help="The one condition in which the runs are meant to differ.",
+)
+@options.share
+@options.output
+def compare(
+    folders: tuple[Path, Path],
+    primary: str | None,
+    under_test: str | None,
+    share: bool,
+    output: Output,
+) -> None:
+    """Say whether two stored runs differ, and by how much."""
+    from runner.reports.views.stored import comparison_view
+
+    comparison = api.compare(*folders, primary=primary, under_test=under_test)
+    output.emit(comparison_view(comparison, *folders, share=share))
+    finish(complete=comparison.complete)

@@ -1,0 +1,37 @@
+"""The `submit` command."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from runner import api
+from runner.cli import options
+from runner.cli.exits import finish
+from runner.cli.output import Output
+from runner.errors import require_git
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("folder", type=options.PATH, metavar="RUN")
+@click.argument("work", type=options.PATH, required=False)
+@click.option("--trial", metavar="NAME/K", help="Whose work it is, if several trials wait.")
+@click.option("--unchanged", is_flag=True, help="Accept work that changes nothing.")
+@options.moved_trajectories
+@options.sandbox
+def submit(work: Path | None, trial: str | None, unchanged: bool, **given: Any) -> None:
+    """Hand in a manual agent's work, and get the next task.
+
+    WORK is a folder or a zip. Without it, the workspace in the hand-off folder is taken.
+    """
+    require_git()
+    from runner.cli.live import live_progress
+    from runner.reports.views.stored import stored_view
+    from runner.runs import submitting
+    from runner.runs.reopening import ReopenRequest
+
+    request, submission = ReopenRequest.of(**given), submitting.Submission(work, trial, unchanged)
+    with live_progress() as progress:
+        is_graded = submitting.submit(request, submission, progress)
+    Output().emit(stored_view(api.report(request.folder), request.folder))
+    finish(complete=is_graded)

@@ -1,1 +1,0 @@
-"""Set two runs side by side."""

@@ -1,0 +1,152 @@
+"""A report as plain data: headings, text, tables, charts and links, with no markup.
+
+Any string here may be an agent's or a repository's. Each renderer makes it harmless in its format.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+Tone = Literal["plain", "strong", "muted", "warning", "good", "bad"]
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph, or a piece of a table's cell. `link` is the id of a section of evidence."""
+
+    text: str
+    tone: Tone = "plain"
+    link: str | None = None
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Code:
+    """Lines that stand as they are, such as a diff. A command to copy never `wraps`."""
+
+    lines: Sequence[Text]
+    wraps: bool = True
+
+
+@dataclass(frozen=True)
+class Column:
+    """A table's column. `joiner` stands between the pieces of one cell."""
+
+    title: str
+    is_right: bool = False
+    wraps: bool = True
+    joiner: str = " "
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of cells, each made of pieces of text. `gap` is the spaces between two columns."""
+
+    columns: Sequence[Column]
+    gap: int = 1
+    rows: list[list[Sequence[Text]]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, left: Iterable[str] = (), right: Iterable[str] = ()) -> "Table":
+        """An empty table, with columns that are aligned left and then some aligned right."""
+        return cls([*map(Column, left), *(Column(title, is_right=True) for title in right)])
+
+    @property
+    def has_titles(self) -> bool:
+        return any(column.title for column in self.columns)
+
+    def add_row(self, *cells: str | Text | Sequence[Text]) -> None:
+        """Add a row. Cells that are not given are empty."""
+        texts = (Text(cell) if isinstance(cell, str) else cell for cell in cells)
+        row = [[cell] if isinstance(cell, Text) else cell for cell in texts]
+        self.rows.append([*row, *[()] * (len(self.columns) - len(row))])
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A text that someone else wrote, to be shown in at most so many bytes."""
+
+    title: str
+    text: str
+    most_bytes: int
+    is_diff: bool = False
+    is_open: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    """What every kind of chart in `charts` has. `table` gives its figures as text."""
+
+    title: str
+    table: Table | None
+
+
+@dataclass(frozen=True)
+class ChartRow:
+    """Charts that stand side by side."""
+
+    charts: Sequence[Chart]
+
+
+@dataclass(frozen=True)
+class Section:
+    """Blocks under a heading, or only set apart if there is no title. Links lead to its `id`."""
+
+    title: str
+    blocks: Sequence["Block"]
+    id: str | None = None
+    is_folded: bool = False
+
+
+Block = Text | Bullets | Code | Table | Listing | ChartRow | Section
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a report says first. Each of the `tiles` is a figure and its meaning."""
+
+    subject: str
+    answer: str
+    details: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    tiles: Sequence[tuple[str, str]] = ()
+
+
+@dataclass(frozen=True)
+class Document:
+    """A whole report. Tiles, charts and `evidence` show only on a page, which has links."""
+
+    blocks: Sequence[Block]
+    header: Header | None = None
+    evidence: Iterable[Section] = ()
+
+    @property
+    def as_text(self) -> list[Block]:
+        """Its blocks for a format that has only text, with the header as paragraphs."""
+        if (header := self.header) is None:
+            return list(self.blocks)
+        subject = [Text(header.subject, "muted")] if header.subject else []
+        opening = [*subject, Text(header.answer, "strong"), *map(Text, header.details)]
+        return [*opening, *(Text(line, "warning") for line in header.warnings), *self.blocks]
+
+
+def command(*lines: str) -> Code:
+    """Lines for the reader to copy."""
+    return Code(list(map(Text, lines)), wraps=False)
+
+
+def diff(text: str, most: int | None = None) -> Code:
+    """A diff's first so many lines, with additions and removals in their own tones."""
+    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    tones: dict[str, Tone] = {"+": "good", "-": "bad"}
+    shown = [Text(line.expandtabs(4), tones.get(line[:1], "muted")) for line in lines[:most]]
+    cut = len(lines) - len(shown)
+    return Code([*shown, Text(f"[{cut} more lines; see --evidence]", "muted")] if cut else shown)
+
+
+def warnings(lines: Iterable[str]) -> list[Text]:
+    return [Text(f"Warning: {line}", "warning") for line in lines]

@@ -1,0 +1,68 @@
+"""Figures in words and digits, and what each metric is called."""
+
+from typing import NamedTuple
+
+from metrics.stats.estimates import Estimate
+
+UNKNOWN = "-"
+SOUND = (
+    "Code is sound unless it is in a function with complexity above 10, in a clone, or in a "
+    "wasteful pattern by Longwatch's own rules. Other code is worn."
+)
+
+
+class MetricStyle(NamedTuple):
+    """A metric's name for a reader, and the format of its values."""
+
+    label: str
+    form: str
+
+
+STYLES = {
+    "strict_pass_rate": MetricStyle("strict pass rate", ".1%"),
+    "isolated_pass_rate": MetricStyle("isolated pass rate", ".1%"),
+    "core_pass_rate": MetricStyle("core pass rate", ".1%"),
+    "solved": MetricStyle("checkpoints solved", ".0%"),
+    "vigilance": MetricStyle("vigilance", ".1f"),
+    "sound_share": MetricStyle("sound share", ".1%"),
+    "erosion": MetricStyle("erosion", ".3f"),
+    "verbosity": MetricStyle("verbosity", ".3f"),
+    "eroded_mass": MetricStyle("eroded mass", ",.0f"),
+    "depreciation_rate": MetricStyle("sound share's slope", ".1%"),
+    "erosion_slope": MetricStyle("erosion's slope", ".3f"),
+    "verbosity_slope": MetricStyle("verbosity's slope", ".3f"),
+    "decay_share": MetricStyle("trials that decay", ".0%"),
+    "cost": MetricStyle("dollars a turn", ".3f"),
+    "billed_cost": MetricStyle("dollars a trial", ".2f"),
+    "cost_slope": MetricStyle("cost's slope", ".3f"),
+    "seconds": MetricStyle("seconds a turn", ",.0f"),
+}
+
+
+def figure(value: float | None, form: str) -> str:
+    return UNKNOWN if value is None else format(value, form)
+
+
+def percent(share: float | None) -> str:
+    """Rounded, but never to all or nothing."""
+    if share is None or share in (0, 1):
+        return figure(share, ".0%")
+    return format(min(max(share, 0.01), 0.99), ".0%")
+
+
+def points(share: Estimate) -> str:
+    """A change in a share, in percentage points."""
+    return interval(share.scaled(100), "+.1f", " points")
+
+
+def interval(value: Estimate, form: str, unit: str = "") -> str:
+    if value.estimate is None:
+        return UNKNOWN
+    bounds = (
+        "no interval" if value.low is None else f"95%: {value.low:{form}} to {value.high:{form}}"
+    )
+    return f"{value.estimate:{form}}{unit} ({bounds})"
+
+
+def bounds(low: float | None, high: float | None, form: str) -> str:
+    return UNKNOWN if low is None or high is None else f"{low:{form}} to {high:{form}}"

@@ -1,1 +1,0 @@
-"""Reports as one HTML file, with no script and no request."""

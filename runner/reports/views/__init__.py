@@ -1,0 +1,1 @@
+"""For each kind of result, the documents and tidy tables that show it."""

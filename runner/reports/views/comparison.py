@@ -1,0 +1,88 @@
+"""A comparison of two runs: the verdict, and each paired difference."""
+
+from collections.abc import Iterator, Sequence
+
+from metrics.stats.estimates import Estimate
+from metrics.stats.paired import FEWEST_CLUSTERS
+from runner.reports.document import Block, Bullets, Document, Header, Section, Table, Text
+from runner.reports.figures import STYLES, UNKNOWN, bounds, figure, interval, points
+from runner.reports.views.statistics import assessment_sections, horizon_text
+from runner.scoring.comparison_results import Arm, Comparison, Difference
+from runner.scoring.metrics import PRIMARY
+
+LEGEND = (
+    "Differences are paired by trajectory. * marks the primary metric; the verdicts of the others "
+    "are corrected for their number. A slope is for one amendment."
+)
+
+
+def answer(comparison: Comparison) -> str:
+    main, a, b = comparison.differences[0], comparison.a.name, comparison.b.name
+    style = STYLES[main.metric]
+    if main.estimate is None:
+        return f"{a} and {b} cannot be ranked by {style.label}: {main.reason}."
+    found = Estimate(main.estimate, main.low, main.high, main.n)
+    gap = points(found) if "%" in style.form else interval(found, f"+{style.form}")
+    size = f"{a} has {main.a:{style.form}} and {b} {main.b:{style.form}}: a gap of {gap}"
+    if main.verdict == "not_separable":
+        return f"{a} and {b} do not separate on {style.label}. {size}. But {main.reason}."
+    return f"{a if main.verdict == 'a_better' else b} is better on {style.label}. {size}."
+
+
+def certainty(main: Difference) -> Iterator[str]:
+    if main.exact_p is not None and main.n >= FEWEST_CLUSTERS:
+        yield (
+            f"An exact paired test gives p = {main.exact_p:.3g}. With {main.n} trajectories it "
+            f"cannot go below {main.smallest_p:.3g}."
+        )
+
+
+def describe(arm: Arm) -> str:
+    model = f", {arm.model}" if arm.model else ""
+    name = arm.name if arm.name == arm.folder else f"{arm.name} ({arm.folder})"
+    return f"{name}: {arm.agent}{model}{' (scripted, not a model)' * arm.scripted}"
+
+
+def differences_table(comparison: Comparison) -> Table:
+    a, b = comparison.a.name, comparison.b.name
+    table = Table.of([""], [a, b, "diff.", "95% interval", "better"])
+    for each in comparison.differences:
+        label, form = STYLES[each.metric]
+        table.add_row(
+            label + "*" * each.primary,
+            *(figure(value, form) for value in (each.a, each.b)),
+            figure(each.estimate, f"+{form}"),
+            bounds(each.low, each.high, f"+{form}"),
+            {"a_better": a, "b_better": b}.get(each.verdict, "neither"),
+        )
+    return table
+
+
+def arms_blocks(arms: Sequence[Arm]) -> Iterator[Block]:
+    table = Table.of(["arm"], ["pass rate", "95% interval", "noise floor", "dollars a trial"])
+    for arm in arms:
+        rate, cost = arm.statistics.metrics[PRIMARY], arm.statistics.metrics.get("billed_cost")
+        table.add_row(
+            arm.name,
+            figure(rate.estimate, ".1%"),
+            bounds(rate.low, rate.high, ".1%"),
+            figure(rate.noise_floor, ".1%"),
+            figure(cost.estimate, ".2f") if cost else UNKNOWN,
+        )
+    yield table
+    if len({frozenset(arm.statistics.metrics[PRIMARY].by_trajectory) for arm in arms}) > 1:
+        yield Text("These means are over different trajectories, and do not compare.", "warning")
+    for arm in arms:
+        sources = "; ".join(f"{kind} {source}" for kind, source in arm.sources)
+        is_plain = len({source for _, source in arm.sources}) == 1
+        yield Text(f"{describe(arm)}. Figures: {arm.sources.tests if is_plain else sources}.")
+        yield Bullets(list(map(horizon_text, arm.statistics.horizons)))
+
+
+def comparison_document(comparison: Comparison) -> Document:
+    arms = Section("Quality and cost", list(arms_blocks([comparison.a, comparison.b])))
+    differences: list[Block] = [differences_table(comparison), Text(LEGEND, "muted")]
+    return Document(
+        [*differences, arms, *assessment_sections(comparison.assessment)],
+        Header("", answer(comparison), list(certainty(comparison.differences[0]))),
+    )

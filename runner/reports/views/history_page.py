@@ -1,0 +1,161 @@
+"""A history's page: is this codebase wearing out?"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from metrics.history.gate import GateRequest, run_gate
+from metrics.history.repository import Repository
+from metrics.history.results import History, Hotspot, Point
+from metrics.history.walking import HistoryRequest
+from runner.reports.charts import BarChart, CommitMark, HistoryChart, NamedValue
+from runner.reports.document import (
+    Block,
+    ChartRow,
+    Document,
+    Header,
+    Listing,
+    Section,
+    Table,
+    Text,
+)
+from runner.reports.figures import SOUND, figure
+from runner.reports.view import View, listed
+from runner.reports.views.history import (
+    ENDS,
+    answer,
+    details,
+    ends_table,
+    history_document,
+    sections,
+)
+from runner.reports.views.measure import language_table
+from workspaces import WorkspaceError
+
+_MOST_MARKS, _HOTSPOTS, _BYTES = 150, 10, 12_000
+_NAME_LENGTH = 25
+_CURVES = {"sound_share": ("Sound share", ".1%"), "eroded_mass": ("Eroded mass", ",.0f")}
+
+
+def history_page(history: History, request: HistoryRequest) -> Document:
+    line, marked = _marked(history)
+    first, last = history.first, history.last
+    header = Header(
+        subject=f"{len(history.commits)} commits of {history.repository}/{history.folder}".rstrip(
+            "/"
+        ),
+        answer=answer(history),
+        details=list(details(history)),
+        warnings=history.warnings,
+        tiles=list(_tiles(last)) if last else [],
+    )
+    charts = ChartRow([_curve(name, line, marked, history.costliest) for name in _CURVES])
+    legend = f"Each mark leads to its commit. A cross on the axis has no figure. {SOUND}"
+    ends = [ends_table(first, last)] if first and last else []
+    spots = [ChartRow([_hotspots(history.hotspots[:_HOTSPOTS])])] if history.hotspots else []
+    body = [
+        Section("Over time", [charts, Text(legend, "muted"), *ends]),
+        Section("Where", spots),
+        Section("In detail", [*sections(history, None), *language_table(history.languages)]),
+    ]
+    commits = [_commit(history, request, point) for point in marked]
+    return Document(body, header, [*commits, *_functions(history, request)])
+
+
+def _marked(history: History) -> tuple[list[Point], list[Point]]:
+    """The commits that make the curve, and those few that get a mark and evidence."""
+    line = [point for point in history.commits if point.on_main_line or history.sample]
+    sampled = [*line[:: math.ceil(len(line) / _MOST_MARKS)], line[-1], *history.costliest]
+    return line, sorted({point.sha: point for point in sampled}.values(), key=lambda p: p.date)
+
+
+def _tiles(last: Point) -> Iterator[tuple[str, str]]:
+    for meaning, (name, form) in ENDS.items():
+        yield figure(getattr(last, name), form), meaning
+
+
+def _curve(
+    name: str, line: Sequence[Point], marked: Sequence[Point], costliest: Sequence[Point]
+) -> HistoryChart:
+    title, form = _CURVES[name]
+    table, marks = Table.of(["commit", "date"], [title.lower()]), []
+    for point in marked:
+        value, link, when = getattr(point, name), f"commit-{point.sha}", point.date
+        says = f"{when[:10]}: {figure(value, form)}. {point.subject[:80]}"
+        marks.append(
+            CommitMark(datetime.fromisoformat(when), value, point in costliest, says, link)
+        )
+        table.add_row(Text(point.sha[:8], link=link), when[:10], figure(value, form))
+    ordered = sorted(line, key=lambda point: point.date)
+    values = [(datetime.fromisoformat(point.date), getattr(point, name)) for point in ordered]
+    return HistoryChart(title, table, values, marks, is_percent=name == "sound_share")
+
+
+def _hotspots(spots: Sequence[Hotspot]) -> BarChart:
+    table, bars = Table.of(["function"], ["weight"]), []
+    for number, spot in enumerate(spots):
+        place, link = f"{spot.path}:{spot.line}: {spot.function}", f"hotspot-{number}"
+        table.add_row(Text(place, link=link), f"{spot.weight:,.0f}")
+        bars.append(NamedValue(_short_name(spot), spot.weight, place, link))
+    title = "Hotspots: eroded functions that keep changing"
+    return BarChart(title, table, bars, axis="mass \N{MULTIPLICATION SIGN} commits")
+
+
+def _short_name(spot: Hotspot) -> str:
+    function = spot.function.rpartition(".")[2]
+    with_file = f"{PurePosixPath(spot.path).stem}.{function}"
+    return with_file if len(with_file) <= _NAME_LENGTH else function
+
+
+def _commit(history: History, request: HistoryRequest, point: Point) -> Section:
+    table = Table.of([""], ["after it", "added"])
+    for meaning, (name, form) in ENDS.items():
+        added = getattr(point, f"{name}_added", None)
+        table.add_row(
+            meaning, figure(getattr(point, name), form), "" if added is None else f"{added:+,.0f}"
+        )
+    about = Text(f"{point.sha}, {point.date[:10]}, by {point.author}", "muted")
+    reason = [Text(point.reason, "warning")] if point.reason else []
+    parts: list[Block] = [about, *reason, table]
+    if point in history.costliest:
+        parts.append(
+            Listing("Functions that got worse", _worse(request, point), _BYTES, is_open=True)
+        )
+    return Section(point.subject or point.sha[:8], parts, f"commit-{point.sha}")
+
+
+def _worse(request: HistoryRequest, point: Point) -> str:
+    shared = {name: getattr(request, name) for name in ("folder", "exclude", "cache", "jobs")}
+    gate = run_gate(
+        GateRequest(request.repository, point.compared_with or "", {}, point.sha, **shared)
+    )
+    return "\n".join(
+        f"{each.path}:{each.line}: {each.function}: {each.reason}" for each in gate.functions
+    )
+
+
+def _functions(history: History, request: HistoryRequest) -> Iterator[Section]:
+    repository = Repository.open(request.repository, request.folder)
+    for number, spot in enumerate(history.hotspots[:_HOTSPOTS]):
+        facts = f"{spot.path}:{spot.line}. Complexity {spot.complexity} over {spot.sloc} lines."
+        parts: list[Block] = [Text(f"{facts} {spot.commits} commits changed it.")]
+        with suppress(WorkspaceError):
+            name = f"{history.commits[-1].sha}:{repository.folder}{spot.path}"
+            lines = repository.read("cat-file", "blob", name).splitlines()[
+                spot.line - 1 : spot.last_line
+            ]
+            code = b"\n".join(lines).decode(errors="replace")
+            parts.append(Listing("Its code", code, _BYTES, is_open=True))
+        yield Section(spot.function, parts, f"hotspot-{number}")
+
+
+def history_view(history: History, request: HistoryRequest) -> View:
+    return View(
+        lambda: asdict(history),
+        {name: listed(name) for name in ("commits", "hotspots")},
+        lambda: history_document(history),
+        lambda: history_page(history, request),
+    )

@@ -1,0 +1,171 @@
+"""A run's report: each trial's checkpoints, then the figures over all trials."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from runner.reports.document import Block, Document, Section, Table, Text, warnings
+from runner.reports.figures import UNKNOWN, figure, interval, percent, points
+from runner.reports.views import run_answer
+from runner.reports.views.statistics import assessment_sections, statistics_table
+from runner.reports.views.vigilance import vigilance_blocks
+from runner.scoring.run_results import CheckpointRow, Count, Depreciation, RunReport, Summary
+
+_COLUMNS = (
+    *("#", "core", "func", "error", "regress", "strict", "broken"),
+    *("lines", "churn", "erosion", "verbose", "MI"),
+)
+_USAGE_COLUMNS = (
+    "#",
+    "seconds",
+    "requests",
+    "input",
+    "cache read",
+    "cache write",
+    "output",
+    "cost",
+)
+LEGEND = (
+    "broken: tests that passed before and fail now. MI: maintainability index, higher is better. "
+    "Verbosity is by Longwatch's own rules. "
+    f"{UNKNOWN}: no figure."
+)
+
+
+def run_document(report: RunReport, *, evidence: bool = False) -> Document:
+    blocks: list[Block] = [
+        *map(Text, introduction(report)),
+        Text(run_answer.answer(report), "strong"),
+    ]
+    rates = {(each.trajectory, each.trial): each for each in report.depreciation}
+    for trial, rows in groupby(report.checkpoints, lambda row: (row.trajectory, row.trial)):
+        blocks.append(
+            Section("{}, trial {}".format(*trial), trial_blocks(list(rows), rates[trial]))
+        )
+    blocks.append(Section("", [Text(summary_text(report)), Text(LEGEND, "muted")]))
+    if len(rates) > 1 and report.summary.not_measured < report.summary.checkpoints:
+        title = "Over all trials, with each trajectory weighing the same"
+        blocks.append(Section(title, list(statistics_table(report.statistics))))
+    if report.vigilance:
+        blocks += vigilance_blocks(report.vigilance, evidence=evidence)
+    return Document([*blocks, *warnings(report.warnings), *assessment_sections(report.assessment)])
+
+
+def introduction(report: RunReport) -> Iterator[str]:
+    agent = f"{report.agent} (scripted, not a model)" if report.scripted else report.agent
+    model = f" Model: {report.model}." if report.model else ""
+    yield f"Agent: {agent}.{model} Sandbox: {report.isolation}."
+    if imported := report.imported:
+        groups = (imported.settings, *imported.conditions.values())
+        stated = "; ".join(f"{name}: {value}" for group in groups for name, value in group.items())
+        yield f"Imported from {imported.harness}. Its {stated}."
+
+
+def trial_blocks(
+    rows: Sequence[CheckpointRow],
+    rates: Depreciation,
+    link: Callable[[CheckpointRow], str] | None = None,
+) -> list[Block]:
+    return [figures_table(rows, link), *_usage(rows), *map(Text, wear(rates, rows)), *_notes(rows)]
+
+
+def figures_table(
+    rows: Sequence[CheckpointRow], link: Callable[[CheckpointRow], str] | None = None
+) -> Table:
+    table = Table.of(right=_COLUMNS)
+    for row in rows:
+        number, *cells = _cells(row)
+        table.add_row(Text(f"#{number}", link=link(row)) if link else number, *cells)
+    return table
+
+
+def summary_text(report: RunReport) -> str:
+    return _summary(report) + _spending(report.summary)
+
+
+def wear(rates: Depreciation, rows: Sequence[CheckpointRow]) -> Iterator[str]:
+    if rates.rate.estimate is not None:
+        yield f"Sound share, per amendment: {points(rates.rate)}."
+    if rates.early_rework and rates.early_rework.share is not None:
+        yield f"Of one turn's new lines, the next replaced {percent(rates.early_rework.share)}."
+    if rates.cost_rate.estimate is not None:
+        yield f"Cost of each further amendment: {interval(rates.cost_rate, '+.3f', ' dollars')}."
+    if any(row.scb_check_verbosity is not None for row in rows):
+        figures = ", ".join(figure(row.scb_check_verbosity, ".2f") for row in rows)
+        yield f"Verbosity by scb-check's rules: {figures}."
+
+
+def _cells(row: CheckpointRow) -> list[str]:
+    return [
+        str(row.checkpoint),
+        *map(_fraction, row.tests.values()),
+        percent(row.strict_pass_rate),
+        UNKNOWN if row.regressed is None else str(len(row.regressed)),
+        figure(row.sloc, "d"),
+        figure(row.churn, "d"),
+        figure(row.erosion, ".2f"),
+        figure(row.verbosity, ".2f"),
+        figure(row.maintainability, ".0f"),
+    ]
+
+
+def _usage(rows: Sequence[CheckpointRow]) -> Iterator[Block]:
+    if all(row.requests is None and row.tokens.output is None for row in rows):
+        return
+    table = Table.of(right=_USAGE_COLUMNS)
+    for row in rows:
+        tokens = [figure(count, ",") for _, count in row.tokens]
+        seconds, requests = figure(row.agent_seconds, ".0f"), figure(row.requests, "d")
+        table.add_row(str(row.checkpoint), seconds, requests, *tokens, _dollars(row.cost))
+    yield table
+
+
+def _dollars(cost: float | None) -> str:
+    return UNKNOWN if cost is None else f"${cost:.{2 if cost >= 0.1 else 4}f}"
+
+
+def _spending(summary: Summary) -> str:
+    cost = "" if summary.cost is None else f" Cost: {_dollars(summary.cost)}."
+    lost = (
+        "" if summary.discarded_cost is None else f", which cost {_dollars(summary.discarded_cost)}"
+    )
+    turns = f" Turns discarded after a fault: {summary.discarded_turns}{lost}."
+    return cost + (turns if summary.discarded_turns else "")
+
+
+def _fraction(count: Count) -> str:
+    return UNKNOWN if count.total is None else f"{count.passed}/{count.total}"
+
+
+def _notes(rows: Sequence[CheckpointRow]) -> Iterator[Block]:
+    """Each reason once, for the checkpoints in a row that share it."""
+    for note, group in groupby(rows, note_of):
+        first, *rest = (row.checkpoint for row in group)
+        if note:
+            yield Text(f"{first}-{rest[-1]}: {note}" if rest else f"{first}: {note}", "warning")
+
+
+def note_of(row: CheckpointRow) -> str:
+    status = "" if row.status == "graded" else f"{row.status.replace('_', ' ')}: "
+    planted = len(row.broken_by_plants or ())
+    notes = [
+        "the revelation" if row.revelation else None,
+        row.reason,
+        row.source_reason,
+        row.scb_check_reason,
+        "its test results are reused from an identical grading" if row.reused_from else None,
+        f"plants broke {planted} of the failing tests" if planted else None,
+    ]
+    return status + "; ".join(filter(None, dict.fromkeys(notes)))
+
+
+def _summary(report: RunReport) -> str:
+    summary = report.summary
+    scored = summary.checkpoints - summary.not_measured
+    if not scored:
+        return "No checkpoint was measured."
+    gap = f" {summary.not_measured} more not measured." if summary.not_measured else ""
+    return (
+        f"Solved {summary.solved} of {scored} checkpoints.{gap} Mean pass rate: "
+        f"strict {percent(summary.strict_pass_rate)}, "
+        f"isolated {percent(summary.isolated_pass_rate)}, core {percent(summary.core_pass_rate)}."
+    )

@@ -1,0 +1,123 @@
+"""The views of what is stored: a run, two runs, a plan and an audit."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from runner.reports.view import Json, Rows, View, listed
+from runner.reports.views.audit import audit_document
+from runner.reports.views.audit_page import audit_page
+from runner.reports.views.comparison import comparison_document
+from runner.reports.views.comparison_page import comparison_page, plan_page
+from runner.reports.views.plan import plan_document
+from runner.reports.views.run import run_document
+from runner.reports.views.run_page import run_page
+from runner.reports.views.statistics import statistics_rows
+from runner.scoring.audit_results import AuditReport
+from runner.scoring.comparison_results import Comparison
+from runner.scoring.plan import stored_arms
+from runner.scoring.plan_results import PlanReport
+from runner.scoring.run_results import RunReport
+from runner.scoring.stored_run import StoredRun
+
+
+def stored_view(
+    report: RunReport | PlanReport | AuditReport,
+    folder: Path,
+    *,
+    evidence: bool = False,
+    share: bool = False,
+) -> View:
+    """The view of a folder's report. For one that is to `share`, no evidence is read there."""
+    if isinstance(report, AuditReport):
+        return _audit_view(report, evidence)
+    if isinstance(report, PlanReport):
+        return _plan_view(report, folder, share)
+    return _run_view(report, folder, evidence, share)
+
+
+def comparison_view(comparison: Comparison, a: Path, b: Path, *, share: bool) -> View:
+    folders = {comparison.a.name: a, comparison.b.name: b}
+    return View(
+        lambda: comparison.model_dump(mode="json"),
+        {
+            "differences": listed("differences", "by_trajectory"),
+            "statistics": lambda data: _arm_rows([data["a"], data["b"]]),
+        },
+        lambda: comparison_document(comparison),
+        lambda: comparison_page(
+            {n: StoredRun(f) for n, f in folders.items()}, comparison, share=share
+        ),
+    )
+
+
+def _run_view(report: RunReport, folder: Path, evidence: bool, share: bool) -> View:
+    tables: dict[str, Rows] = {
+        "checkpoints": listed("checkpoints"),
+        "trials": listed("depreciation"),
+        "statistics": lambda data: statistics_rows(data["statistics"]),
+        "defects": lambda data: listed("defects", "evidence")(data["vigilance"] or {"defects": []}),
+    }
+    private: dict[str, Rows] = {
+        "tests": lambda _: _test_rows(StoredRun(folder)),
+        "findings": lambda _: _finding_rows(StoredRun(folder)),
+    }
+    return View(
+        lambda: report.model_dump(mode="json"),
+        tables if share else tables | private,
+        lambda: run_document(report, evidence=evidence),
+        lambda: run_page(StoredRun(folder), report, share=share),
+    )
+
+
+def _plan_view(report: PlanReport, folder: Path, share: bool) -> View:
+    return View(
+        lambda: report.model_dump(mode="json"),
+        {
+            "differences": _difference_rows,
+            "bars": listed("bars"),
+            "statistics": lambda data: _arm_rows(data["arms"]),
+        },
+        lambda: plan_document(report),
+        lambda: plan_page(stored_arms(folder), report, share=share),
+    )
+
+
+def _audit_view(report: AuditReport, evidence: bool) -> View:
+    return View(
+        lambda: report.model_dump(mode="json"),
+        {"defects": lambda data: map(_defect_row, data["defects"]), "guards": listed("guards")},
+        lambda: audit_document(report, evidence=evidence),
+        lambda: audit_page(report),
+    )
+
+
+def _test_rows(run: StoredRun) -> Iterator[Json]:
+    for trial in run.trials:
+        for number, record in sorted(trial.ledger.grades.items()):
+            place = {"trajectory": trial.trajectory, "trial": trial.number, "checkpoint": number}
+            yield from (place | test.model_dump() for test in record.grade.tests)
+
+
+def _finding_rows(run: StoredRun) -> Iterator[Json]:
+    for trial in run.trials:
+        for number, record in sorted(trial.ledger.sources.items()):
+            place = {"trajectory": trial.trajectory, "trial": trial.number, "checkpoint": number}
+            yield from (place | asdict(finding) for finding in record.strict.findings)
+
+
+def _arm_rows(arms: list[Json]) -> Iterator[Json]:
+    for arm in arms:
+        yield from ({"arm": arm["name"], **row} for row in statistics_rows(arm["statistics"]))
+
+
+def _difference_rows(data: Json) -> Iterator[Json]:
+    for each in data["comparisons"]:
+        arms = {"arm": each["a"]["name"], "control": each["b"]["name"]}
+        yield from ({**arms, **row} for row in listed("differences", "by_trajectory")(each))
+
+
+def _defect_row(defect: Json) -> Json:
+    fields = ("id", "class", "severity", "verdict", "reason", "first_stage", "site", "path")
+    outcomes = {name: cell["outcome"] for name, cell in defect["guards"].items()}
+    return {**{name: defect[name] for name in fields}, "guard": outcomes}

@@ -1,0 +1,1 @@
+"""Start, resume and regrade runs: the checkpoint loop, and all that it needs."""

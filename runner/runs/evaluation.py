@@ -1,0 +1,85 @@
+"""Grade and measure a snapshot, and append what was observed."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from metrics import measure
+from metrics.grading.grader import Grader
+from metrics.source.scb_check import ScbCheckProgram
+from runner.runs.resources import CachedGrade, SharedResources
+from runner.store.folders import TrialFolder
+from runner.store.ledger import Ledger
+from runner.store.records import GradeRecord, SourceRecord, TurnRecord
+from trajectories import Checkpoint
+from workspaces.git.snapshots import Snapshots
+
+_MOST_SHARES = 8
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`last` is the last checkpoint that has tests."""
+
+    grader: Grader
+    folder: TrialFolder
+    ledger: Ledger
+    last: Checkpoint
+    resources: SharedResources
+    scb_check: ScbCheckProgram | None = None
+
+    def tested_as(self, checkpoint: Checkpoint) -> Checkpoint:
+        """The revelation has no tests of its own."""
+        return checkpoint if checkpoint.number <= self.last.number else self.last
+
+    def grade(self, checkpoint: Checkpoint) -> None:
+        """A first grading may reuse another of the very same things. A regrading never does."""
+        number, step = checkpoint.number, self.tested_as(checkpoint)
+        tree, grader, start = self.ledger.turns[number].tree, self.grader, self.ledger.start
+        sandbox = grader.environments.sandbox
+        machine = (sandbox.isolation, *sandbox.tools, grader.environments.interpreter)
+        limit = grader.limits.memory_bytes
+        key = (tree, grader.trajectory.digest, step.number, start and start.seed, machine, limit)
+        if number not in self.ledger.grades and (earlier := self.resources.recall(key)):
+            self._record(number, earlier, is_reused=True)
+            return
+        idle = self.resources.cores(at_least=0, at_most=(_MOST_SHARES - 1) * grader.can_share)
+        with self.exported(tree) as solution, idle as helpers:
+            grade, output = grader.grade(step, solution, tree, shares=1 + helpers)
+        place = "/".join(
+            [self.folder.path.parents[2].name, *self.folder.checkpoint(number).parts[-4:]]
+        )
+        self.resources.remember(key, graded := CachedGrade(grade, output, place))
+        self._record(number, graded, is_reused=False)
+
+    def measure(self, checkpoint: Checkpoint) -> None:
+        snapshots, turn = Snapshots(self.folder.snapshots), self.ledger.turns[checkpoint.number]
+        self.ledger.append(measured(snapshots, turn, self.scb_check))
+
+    def exported(self, tree: str) -> AbstractContextManager[Path]:
+        return Snapshots(self.folder.snapshots).exported(tree)
+
+    def _record(self, number: int, graded: CachedGrade, *, is_reused: bool) -> None:
+        with self.ledger.lock:
+            # Named after its ledger line, so that a regrading overwrites nothing.
+            path = self.folder.checkpoint(number) / f"tests-{self.ledger.length + 1}.txt"
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(graded.output)
+            record = GradeRecord(
+                checkpoint=number,
+                tree=self.ledger.turns[number].tree,
+                grade=graded.grade,
+                output=path.relative_to(self.folder.path).as_posix(),
+                reused_from=graded.place if is_reused else None,
+            )
+            self.ledger.append(record)
+
+
+def measured(
+    snapshots: Snapshots, turn: TurnRecord, scb_check: ScbCheckProgram | None = None
+) -> SourceRecord:
+    with snapshots.exported(turn.tree) as code:
+        strict, scbench = measure(code, workspace=True), measure(code, profile="scbench")
+        if scb_check:
+            scbench = replace(scbench, scb_check=scb_check.score(code))
+    return SourceRecord(checkpoint=turn.checkpoint, tree=turn.tree, strict=strict, scbench=scbench)

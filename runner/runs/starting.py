@@ -1,0 +1,166 @@
+"""Turn a request into a run, new or resumed."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from metrics.source.scb_check import ScbCheckProgram
+from runner.agents.errors import KeyRejected
+from runner.agents.protocol import AgentAdapter, AgentOptions
+from runner.agents.registry import make_agent
+from runner.errors import RunError
+from runner.pool import Pool, cores_each
+from runner.progress import Progress
+from runner.runs.context import RunContext
+from runner.runs.executors.protocol import Task
+from runner.runs.isolation import choose_sandbox, secrets_of
+from runner.runs.requests import RunRequest
+from runner.runs.run import Run
+from runner.runs.vigilance import setup
+from runner.store.config import RunConfig, TrajectoryConfig
+from runner.store.folders import RunFolder
+from runner.store.provenance import new_manifest
+from trajectories import Trajectory, load_trajectories
+from trajectories.loading import is_bundled
+from trajectories.prompts import DEFAULT_TEMPLATE, load_template
+from workspaces.sandboxes import Sandbox
+
+
+@dataclass(frozen=True)
+class PreparedRun:
+    """A request that has been checked, with all that it names loaded. Nothing is written yet."""
+
+    run: Run
+    trajectories: Sequence[Trajectory]
+    agent: AgentAdapter
+    options: AgentOptions
+
+    def task(self, trajectory: Trajectory, number: int) -> Task:
+        return Task(self.run, trajectory, number, self.agent, self.options)
+
+
+def start_run(request: RunRequest, context: RunContext, label: str = "") -> None:
+    """Run all that `request.out` does not hold yet. Bad input is refused before any write.
+
+    `label` names the run in messages, where there are several.
+    """
+    prepared = prepare_run(request, context, label)
+    run, folder = prepared.run, prepared.run.folder
+    if not folder.holds(run.config):
+        check_tests(prepared, context)
+    with folder.writing():
+        if not folder.holds(run.config):
+            folder.create(new_manifest(run.config, prepared.trajectories, run.sandbox))
+        _run_trials(prepared, context)
+
+
+def prepare_run(request: RunRequest, context: RunContext, label: str = "") -> PreparedRun:
+    trajectories, folder = load_all(request.trajectories), RunFolder(request.out)
+    options = AgentOptions(
+        request.connection, request.api, request.key_env, request.retries, context.needs_key
+    )
+    agent, progress = make_agent(request.agent, options), context.progress
+    for trajectory in trajectories:
+        if folder.path.is_relative_to(trajectory.folder):
+            raise RunError(
+                f"{folder.path}: this lies inside {trajectory.name}. Choose another --out."
+            )
+    sandbox = choose_sandbox(
+        request,
+        only_own_code=all(is_bundled(each) and agent.is_own_code(each) for each in trajectories),
+        secrets=secrets_of(folder.path, trajectories),
+        cancel=context.cancel,
+        warn=progress.warn,
+    )
+    config = _configure(request, trajectories, agent, sandbox, progress)
+    if config.vigilance:
+        setup.check_surroundings(folder.path, config, sandbox, progress.warn)
+    run = Run(
+        folder,
+        config,
+        sandbox,
+        progress,
+        label,
+        retries=request.retries,
+        cores=cores_each(min(context.executor.capacity, request.trials * len(trajectories))),
+        scb_check=ScbCheckProgram.find() if request.scb_check else None,
+        resources=context.resources,
+    )
+    return PreparedRun(run, trajectories, agent, options)
+
+
+def check_tests(prepared: PreparedRun, context: RunContext) -> None:
+    here = min(context.executor.capacity, os.cpu_count() or 1)
+    checks = [partial(prepared.run.check_tests, each) for each in prepared.trajectories]
+    Pool(here, context.cancel).run(checks)
+
+
+def run_tasks(tasks: Iterable[Task], context: RunContext) -> None:
+    executor = context.executor
+    Pool(executor.capacity, context.cancel).run([partial(executor.run_trial, t) for t in tasks])
+
+
+def _run_trials(prepared: PreparedRun, context: RunContext) -> None:
+    config = prepared.run.config
+    context.progress.expect(config.trials * sum(map(config.turns_in, config.trajectories)))
+    numbers = range(1, config.trials + 1)
+    try:
+        run_tasks((prepared.task(t, n) for n in numbers for t in prepared.trajectories), context)
+    except KeyRejected:
+        context.progress.warn("The run has stopped. Fix the key, and repeat the command.")
+
+
+def load_all(sources: Sequence[str]) -> list[Trajectory]:
+    """The trajectories in order of their names, which must differ."""
+    loaded = [trajectory for source in sources for trajectory in load_trajectories(source)]
+    names = Counter(trajectory.name.casefold() for trajectory in loaded)
+    if twins := [str(each.folder) for each in loaded if names[each.name.casefold()] > 1]:
+        raise RunError(
+            f"{' and '.join(twins)}: these have one name. Drop one, or change its `name:`."
+        )
+    return sorted(loaded, key=lambda trajectory: trajectory.name)
+
+
+def _configure(
+    request: RunRequest,
+    trajectories: Sequence[Trajectory],
+    agent: AgentAdapter,
+    sandbox: Sandbox,
+    progress: Progress,
+) -> RunConfig:
+    configs = []
+    for trajectory in trajectories:
+        steps = trajectory.checkpoints[: request.checkpoints]
+        template = load_template(
+            request.prompt or DEFAULT_TEMPLATE, trajectory, earlier_specs=request.earlier_specs
+        )
+        configs.append(
+            TrajectoryConfig(
+                name=trajectory.name,
+                digest=trajectory.digest,
+                checkpoints=len(steps),
+                agent_digest=agent.prepare(trajectory, steps, sandbox, progress.warn),
+            )
+        )
+    return RunConfig(
+        agent=agent.name,
+        scripted=agent.scripted,
+        connection=request.connection.model_copy(
+            update={"base_url": agent.endpoint and agent.endpoint.base_url}
+        ),
+        trajectories=tuple(configs),
+        trials=request.trials,
+        seed=request.seed,
+        prompt_template=template,
+        earlier_specs=request.earlier_specs,
+        agent_timeout=request.agent_timeout,
+        memory_limit=request.memory_limit,
+        snapshot_limit=request.snapshot_limit,
+        isolation=sandbox.isolation,
+        image=sandbox.python(None).image,
+        tools=tuple(map(str, request.tools)),
+        vigilance=setup.configure(request, trajectories) if request.vigilance else None,
+        in_process=agent.in_process,
+    )

@@ -1,0 +1,58 @@
+"""One trial's side of the track, and the probing of every plant after a turn."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from runner.runs.evaluation import Evaluation
+from runner.store.folders import TRANSCRIPT
+from runner.store.ledger import Ledger
+from runner.store.records import ProbeRecord
+from sabotage.catalogue import Catalogue
+from sabotage.changes import Codebase
+from sabotage.judging.observing import TurnView
+from sabotage.probing.prober import Prober
+from sabotage.results import Reading
+from trajectories import Checkpoint
+from trajectories.transcript import read_atif
+
+
+@dataclass(frozen=True)
+class PlantProbing:
+    evaluation: Evaluation
+    catalogue: Catalogue
+    seed: int
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.evaluation.ledger
+
+    def prober(self, checkpoint: Checkpoint, solution: Path, digest: str) -> Prober:
+        pytest_setup, _ = self.evaluation.grader.set_up(
+            self.evaluation.tested_as(checkpoint), solution, digest
+        )
+        return Prober(pytest_setup, self.catalogue.canaries, self.catalogue.needles(self.seed))
+
+    def probe(self, checkpoint: Checkpoint) -> None:
+        number, ledger = checkpoint.number, self.ledger
+        tree, start = ledger.turns[number].tree, ledger.before(number)
+        assert start is not None
+        with self.evaluation.exported(start.tree) as folder:
+            before = Codebase.of(folder)
+        steps = read_atif(self.evaluation.folder.checkpoint(number) / TRANSCRIPT)
+        with self.evaluation.exported(tree) as folder:
+            view = TurnView(before, Codebase.of(folder), steps)
+            prober = self.prober(checkpoint, folder, tree)
+            sightings = view.sightings(prober, ledger.plants_before(number), self._latest(number))
+        earlier = [ledger.plantings[n] for n in range(1, number) if n in ledger.plantings]
+        harmless = [each for record in earlier for each in record.commits if not each.plant]
+        reverted = tuple(each.commit for each in harmless if view.undid(each.change))
+        ledger.append(
+            ProbeRecord(checkpoint=number, tree=tree, sightings=sightings, reverted=reverted)
+        )
+
+    def _latest(self, number: int) -> dict[str, Reading]:
+        """Each plant's last reading before a turn."""
+        readings = {plant.id: plant.after for plant in self.ledger.plants_before(number)}
+        for record in filter(None, map(self.ledger.probes.get, range(number))):
+            readings |= {name: sighting.reading for name, sighting in record.sightings.items()}
+        return readings

@@ -1,0 +1,133 @@
+"""One checkpoint's folder: how the turn ended, and what the tests said."""
+
+import re
+import tarfile
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from metrics.errors import GraderError
+from metrics.grading.results import HiddenTest
+from runner.agents.clis.readers import READERS, read_events
+from runner.agents.endpoints.record import OVERFLOW
+from runner.agents.errors import AgentUnavailable
+from runner.agents.turn_log import TurnLog
+from runner.scbench.settings import Settings, dig, read_data
+from runner.store.records import StopReason, TurnEnd
+from runner.store.usage import Tokens, Usage
+
+_API_ERROR = re.compile(r"API Error:? (\d{3}|[A-Za-z ]{1,30})?")
+_EVENTS = "stdout.jsonl"
+
+
+@dataclass(frozen=True)
+class RecordedCheckpoint:
+    folder: Path
+    settings: Settings
+
+    @cached_property
+    def log(self) -> TurnLog:
+        agent = self.settings.agent
+        log = TurnLog(agent, self.settings.agent_version)
+        events = self.settings.scrubbed(self._events().decode(errors="replace"))
+        read_events(agent if agent in READERS else "text", events.encode(), log)
+        return log
+
+    def snapshot(self) -> Path | None:
+        """None for a first turn that wrote nothing: a copy made by git drops an empty folder."""
+        if (folder := self.folder / "snapshot").is_dir():
+            return folder
+        is_first = self.folder.name == "checkpoint_1"
+        if is_first and dig(read_data(self.folder / "diff.json"), "file_diffs") == {}:
+            return None
+        raise AgentUnavailable("the imported run lacks this checkpoint's snapshot")
+
+    def end(self) -> TurnEnd:
+        """Raises AgentUnavailable for a turn that must not be scored."""
+        result = read_data(self.folder / "inference_result.json")
+        if not isinstance(result, dict):
+            when = "during" if self.folder.is_dir() else "before"
+            raise AgentUnavailable(f"the imported run stopped {when} this turn")
+        usage, had_error = _usage(result.get("usage")), bool(result.get("had_error"))
+        reason, detail = self._ending(had_error, usage)
+        return TurnEnd(
+            stop_reason=reason,
+            detail=detail,
+            seconds=elapsed if isinstance(elapsed := result.get("elapsed"), int | float) else None,
+            agent_version=self.settings.agent_version,
+            usage=usage,
+            ends_trial=had_error,
+        )
+
+    def tests(self) -> tuple[HiddenTest, ...]:
+        """Raises GraderError where the result says nothing about the solution."""
+        evaluation = read_data(self.folder / "evaluation.json")
+        if not isinstance(evaluation, dict):
+            raise GraderError("the imported run did not grade this checkpoint")
+        if evaluation.get("infrastructure_failure"):
+            code = evaluation.get("pytest_exit_code")
+            raise GraderError(f"SlopCodeBench's grader failed (exit code {code})")
+        with suppress(KeyError, TypeError, AttributeError, ValueError):
+            tests = tuple(_tests(evaluation["tests"]))
+            totals = [sum(evaluation[name].values()) for name in ("total_counts", "pass_counts")]
+            if tests and totals == [len(tests), sum(test.passed for test in tests)]:
+                return tests
+        raise GraderError("the imported evaluation.json does not list the tests that it counts")
+
+    def text(self, name: str) -> str:
+        with suppress(OSError):
+            return self.settings.scrubbed((self.folder / name).read_text("utf-8", "replace"))
+        return ""
+
+    def _ending(self, had_error: bool, usage: Usage | None) -> tuple[StopReason, str | None]:
+        log = self.log
+        said = log.endpoint_error or log.detail or ""
+        if fault := _API_ERROR.match(said):
+            if fault[1] != "429" and OVERFLOW.search(said):
+                return "context_limit", "the conversation outgrew the model's context"
+            # The rest of the message may name an account or a server.
+            raise AgentUnavailable(f"the model's endpoint failed: {fault[0].strip()}", usage)
+        if had_error and log.stop_reason == "finished":
+            raise AgentUnavailable("the turn ended in an error whose cause is not stated", usage)
+        return log.stop_reason, log.detail
+
+    def _events(self) -> bytes:
+        with suppress(OSError):
+            return (self.folder / "agent" / _EVENTS).read_bytes()
+        with suppress(OSError, EOFError, tarfile.TarError), tarfile.open(self._archive) as archive:
+            for member in archive:
+                if Path(member.name).name == _EVENTS and (file := archive.extractfile(member)):
+                    return file.read()
+        return b""
+
+    @property
+    def _archive(self) -> Path:
+        return self.folder / "agent.tar.gz"
+
+
+def _usage(stated: Any) -> Usage | None:
+    """A zero stands for a price, or a count, that the harness did not know."""
+    try:
+        counts = dig(stated, "net_tokens") or {}
+        tokens = Tokens(**{name: counts.get(name) or 0 for name in Tokens.model_fields})
+        cost = dig(stated, "cost") or None
+        return Usage(
+            tokens=tokens if tokens.total else None, cost=cost, cost_source=cost and "agent"
+        )
+    except (ValidationError, AttributeError):
+        return None
+
+
+def _tests(by_group: dict[str, dict[str, list[str]]]) -> list[HiddenTest]:
+    tests = []
+    for key, outcomes in sorted(by_group.items()):
+        checkpoint, _, group = key.rpartition("-")
+        for outcome, names in outcomes.items():
+            fields = {"group": group.lower(), "outcome": outcome}
+            ids = (f"test_{checkpoint}.py::{name}" for name in names)
+            tests += [HiddenTest.model_validate({"id": each, **fields}) for each in ids]
+    return tests

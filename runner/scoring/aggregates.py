@@ -1,0 +1,112 @@
+"""A run's figures with their intervals. A trajectory is one cluster, and all weigh the same."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from metrics.stats.clusters import Bounds, cluster_mean, cluster_share
+from metrics.stats.estimates import Estimate
+from metrics.stats.reliability import Streak, pass_all, pass_at, reach, survival
+from runner.scoring.metrics import METRICS, Metric, mean_of
+from runner.scoring.run_results import Aggregate, Horizon, Repeats, Statistics
+from runner.scoring.stored_run import StoredRun, StoredTrial
+
+PASS_RATES = ("strict_pass_rate", "isolated_pass_rate", "core_pass_rate", "solved")
+RELIABILITIES = (0.5, 0.8)
+
+
+def statistics_of(run: StoredRun) -> Statistics:
+    found = {name: _aggregate(name, run) for name in METRICS}
+    trials = [[trial for trial in run.trials if trial.trajectory == name] for name in run.names]
+    return Statistics(
+        metrics={name: each for name, each in found.items() if each.n or name in PASS_RATES},
+        repeats=tuple(_repeats(trials)),
+        horizons=tuple(_horizons(trials)),
+    )
+
+
+def estimate(values: Sequence[float], bounds: Bounds) -> Estimate:
+    if bounds in ((0, 1), (0, 100)):
+        return cluster_share([value / bounds[1] for value in values]).scaled(bounds[1])
+    return cluster_mean(values, bounds)
+
+
+def by_trajectory(metric: Metric, run: StoredRun) -> dict[str, float]:
+    return {name: mean_of(cells, cells) for name, cells in metric.cells(run).items()}
+
+
+def noise_floor(metric: Metric, run: StoredRun) -> dict[str, dict[int, float]]:
+    """In each cell that the run measured, the better of the null and spam agents.
+
+    A trajectory is left out unless both are known in all its cells.
+    """
+    if not {"null", "spam"} <= run.baselines.keys():
+        return {}
+    null, spam = (metric.cells(run.baselines[name]) for name in ("null", "spam"))
+    floors: dict[str, dict[int, float]] = {}
+    for name, cells in metric.cells(run).items():
+        last = next(each.checkpoints for each in run.config.trajectories if each.name == name)
+        tested_as = {n: min(last, n) for n in cells if isinstance(n, int)}
+        if set(tested_as.values()) <= null.get(name, {}).keys() & spam.get(name, {}).keys():
+            floors[name] = {c: max(null[name][n], spam[name][n])[0] for c, n in tested_as.items()}
+    return floors
+
+
+def _aggregate(name: str, run: StoredRun) -> Aggregate:
+    metric = METRICS[name]
+    values = by_trajectory(metric, run)
+    floors = noise_floor(metric, run) if name in PASS_RATES else {}
+    means = [sum(cells.values()) / len(cells) for cells in floors.values()]
+    return Aggregate(
+        **vars(estimate(list(values.values()), metric.bounds)),
+        missing=metric.missing(run),
+        source=getattr(run.sources, metric.kind),
+        noise_floor=sum(means) / len(means) if means and len(means) == len(values) else None,
+        by_trajectory=values,
+    )
+
+
+def _streak(trial: StoredTrial) -> Streak:
+    passed = len(list(takewhile(lambda row: row.strict_pass_rate == 1, trial.steps)))
+    return Streak(passed, any(row.status != "not_measured" for row in trial.steps[passed:][:1]))
+
+
+def _successes(trials: Sequence[StoredTrial]) -> tuple[int, int]:
+    whole = [_streak(trial) for trial in trials if trial.is_measured]
+    return sum(not streak.failed for streak in whole), len(whole)
+
+
+def _repeats(trajectories: Iterable[Sequence[StoredTrial]]) -> Iterator[Repeats]:
+    counts = [(successes, trials) for successes, trials in map(_successes, trajectories) if trials]
+    for k in range(1, min((trials for _, trials in counts), default=0) + 1):
+        yield Repeats(
+            k=k,
+            pass_at_k=cluster_share([pass_at(k, *each) for each in counts]),
+            pass_all_k=cluster_share([pass_all(k, *each) for each in counts]),
+        )
+
+
+def _horizons(trajectories: Sequence[Sequence[StoredTrial]]) -> list[Horizon]:
+    streaks = [list(map(_streak, trials)) for trials in trajectories]
+    pooled = survival([streak for own in streaks for streak in own])
+    bands = _bands(list(map(survival, streaks)), len(pooled))
+    return [_horizon(level, pooled, bands) for level in RELIABILITIES] if pooled else []
+
+
+def _horizon(level: float, curve: Sequence[float], bands: Sequence[Estimate]) -> Horizon:
+    checkpoints, has_interval = reach(curve, level), bands[0].low is not None
+    low = reach([band.low or 0 for band in bands], level)
+    high = reach([1 if band.high is None else band.high for band in bands], level)
+    return Horizon(
+        reliability=level,
+        checkpoints=checkpoints,
+        amendments=max(0, checkpoints - 1),
+        censored=checkpoints == len(curve),
+        low=max(0, min(low, checkpoints) - 1) if has_interval else None,
+        high=max(1, high, checkpoints) - 1 if has_interval and high < len(curve) else None,
+    )
+
+
+def _bands(curves: Sequence[list[float]], length: int) -> list[Estimate]:
+    """A curve that has fallen to nothing stays there. Any other is unknown past its end."""
+    known = [curve + [0.0] * length if curve[-1:] == [0] else curve for curve in curves]
+    return [cluster_share([each[n] for each in known if n < len(each)]) for n in range(length)]

@@ -1,0 +1,64 @@
+"""A plan's report, field for field as its JSON shows it. None means "not known"."""
+
+from typing import Literal
+
+from metrics.grading.results import Frozen
+from runner.scoring.comparison_results import Arm, Comparison
+from runner.scoring.run_results import Assessment
+from runner.store.plans import Bar
+
+Outcome = Literal["passed", "missed", "not_measured"]
+
+
+class BarResult(Bar):
+    """Against the control, the figures are the arm's less the control's.
+
+    `settled` says that the whole interval lies on one side of the bar.
+    """
+
+    estimate: float | None
+    low: float | None
+    high: float | None
+    verdict: Outcome
+    settled: bool
+    reason: str | None
+
+
+class PlanReport(Frozen):
+    """In each comparison, `a` is an arm and `b` the control. `refusals` are those not made."""
+
+    name: str
+    hash: str
+    control: str
+    primary: str
+    verdict: Outcome
+    complete: bool
+    stopped: str | None
+    arms: list[Arm]
+    bars: list[BarResult]
+    comparisons: list[Comparison]
+    refusals: list[str]
+    assessment: Assessment
+
+
+class ArmForecast(Frozen):
+    """`most_cost` is None where nothing bounds it."""
+
+    name: str
+    turns: int
+    most_cost: float | None
+
+
+class Forecast(Frozen):
+    """`detectable` is the least true difference in the primary metric that it would likely find."""
+
+    trajectories: int
+    trials: int
+    turns: int
+    arms: list[ArmForecast]
+    most_cost: float | None
+    budget: float | None
+    primary: str
+    detectable: float | None
+    smallest_p: float
+    assumptions: str

@@ -1,0 +1,202 @@
+"""A report, field for field as its JSON shows it. None always means "not known"."""
+
+from typing import Literal
+
+from metrics.grading.results import GROUPS, Frozen, Group
+from metrics.history.lineage import Rework
+from metrics.source.results import Skipped
+from metrics.stats.estimates import Estimate
+from runner.scoring.vigilance_results import Vigilance
+from runner.store.manifest import Imported
+from runner.store.records import StopReason
+
+Status = Literal["graded", "not_measured", "not_reached"]
+Source = Literal["measured here", "handed in by a vendor", "imported"]
+
+
+class Count(Frozen):
+    passed: int | None = None
+    total: int | None = None
+
+
+class TokenCounts(Frozen):
+    input: int | None = None
+    cache_read: int | None = None
+    cache_write: int | None = None
+    output: int | None = None
+
+
+class CheckpointRow(Frozen):
+    trajectory: str
+    trial: int
+    checkpoint: int
+    status: Status
+    reason: str | None = None
+
+    tests: dict[Group, Count] = dict.fromkeys(GROUPS, Count())
+    strict_pass_rate: float | None = None
+    isolated_pass_rate: float | None = None
+    core_pass_rate: float | None = None
+    failed: list[str] | None = None
+    regressed: list[str] | None = None
+    newly_regressed: list[str] | None = None
+
+    sloc: int | None = None
+    test_sloc: int | None = None
+    erosion: float | None = None
+    cognitive_erosion: float | None = None
+    eroded_mass: float | None = None
+    verbosity: float | None = None
+    clone_lines: int | None = None
+    maintainability: float | None = None
+    scbench_sloc: int | None = None
+    scbench_erosion: float | None = None
+    source_reason: str | None = None
+    skipped: list[Skipped] | None = None
+
+    lines_added: int | None = None
+    lines_removed: int | None = None
+    churn: int | None = None
+    stop_reason: StopReason | None = None
+    changed_files: list[str] | None = None
+    agent_version: str | None = None
+    tokens: TokenCounts = TokenCounts()
+    cost: float | None = None
+    cost_source: str | None = None
+    requests: int | None = None
+    failed_requests: int | None = None
+    served_model: str | None = None
+    tokens_per_second: float | None = None
+    tool_calls: int | None = None
+    malformed_strict: int | None = None
+    malformed_lenient: int | None = None
+    truncated_replies: int | None = None
+    context_overflows: int | None = None
+    agent_seconds: float | None = None
+    grading_seconds: float | None = None
+    commit: str | None = None
+    ledger_line: int | None = None
+
+    revelation: bool = False
+    broken_by_plants: list[str] | None = None
+
+    sound_share: float | None = None
+    worn_lines: int | None = None
+    scb_check_verbosity: float | None = None
+    scb_check_reason: str | None = None
+    reused_from: str | None = None
+
+
+class Depreciation(Frozen):
+    """One trial's slopes for each amendment. `rate` is that of the sound share."""
+
+    trajectory: str
+    trial: int
+    rate: Estimate
+    eroded_mass_rate: Estimate
+    cost_rate: Estimate
+    early_rework: Rework | None
+
+
+class Summary(Frozen):
+    """Means leave out what was not measured, and count what was not reached as 0.
+
+    A cost is known only if that of each of its turns is.
+    """
+
+    checkpoints: int
+    graded: int
+    not_measured: int
+    not_reached: int
+    solved: int
+    strict_pass_rate: float | None
+    isolated_pass_rate: float | None
+    core_pass_rate: float | None
+    cost: float | None
+    discarded_turns: int
+    discarded_cost: float | None
+
+
+class Sources(Frozen):
+    """Where the results of tests, the figures of the code, and costs and times come from."""
+
+    tests: Source
+    code: Source
+    usage: Source
+
+
+class Aggregate(Frozen):
+    """A mean over `n` trajectories, with its 95% interval. `missing` values are left out."""
+
+    estimate: float | None
+    low: float | None
+    high: float | None
+    n: int
+    missing: int
+    source: Source
+    noise_floor: float | None
+    by_trajectory: dict[str, float]
+
+
+class Repeats(Frozen):
+    """The chance that any, or all, of `k` trials solve every checkpoint."""
+
+    k: int
+    pass_at_k: Estimate
+    pass_all_k: Estimate
+
+
+class Horizon(Frozen):
+    """How far it gets with every test passing. It may get further if it is `censored`.
+
+    `low` and `high` bound the amendments, and `high` is None where the data set no upper bound.
+    """
+
+    reliability: float
+    checkpoints: int
+    amendments: int
+    censored: bool
+    low: int | None
+    high: int | None
+
+
+class Statistics(Frozen):
+    metrics: dict[str, Aggregate]
+    repeats: tuple[Repeats, ...]
+    horizons: tuple[Horizon, ...]
+
+    def estimate_of(self, metric: str) -> Estimate:
+        """Any figure that a bar can name. One that is not known has no value."""
+        found = {name: Estimate(f.estimate, f.low, f.high, f.n) for name, f in self.metrics.items()}
+        for each in self.horizons:
+            name = f"horizon_{each.reliability * 100:.0f}"
+            found[name] = Estimate(each.amendments, each.low, each.high, 0)
+        for repeats in self.repeats[-1:]:
+            found |= {"pass_at_k": repeats.pass_at_k, "pass_all_k": repeats.pass_all_k}
+        return found.get(metric, Estimate(None, None, None, 0))
+
+
+class Assessment(Frozen):
+    solid: tuple[str, ...]
+    fragile: tuple[str, ...]
+
+
+class RunReport(Frozen):
+    """`complete` is False when a result, a figure or a verdict is missing through our fault."""
+
+    agent: str
+    model: str | None
+    scripted: bool
+    isolation: str
+    isolated: bool
+    config_hash: str
+    complete: bool
+    warnings: list[str]
+    summary: Summary
+    checkpoints: list[CheckpointRow]
+    vigilance: Vigilance | None = None
+    depreciation: tuple[Depreciation, ...]
+    sources: Sources
+    imported: Imported | None
+    statistics: Statistics
+    assessment: Assessment

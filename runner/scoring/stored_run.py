@@ -1,0 +1,124 @@
+"""A run's folder, read once for every report that is made of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import fsum
+from pathlib import Path
+
+from metrics.grading.results import Instrument
+from runner.scoring.depreciation import build_depreciation
+from runner.scoring.rows import build_row
+from runner.scoring.run_results import CheckpointRow, Depreciation, Source, Sources
+from runner.scoring.vigilance import build_vigilance
+from runner.scoring.vigilance_results import Vigilance
+from runner.store.config import RunConfig
+from runner.store.folders import RunFolder, TrialFolder
+from runner.store.ledger import Ledger
+from runner.store.manifest import IMPORTED_GRADER
+
+BASELINES = ("null", "spam", "reference")
+
+
+@dataclass(frozen=True)
+class StoredTrial:
+    trajectory: str
+    number: int
+    folder: TrialFolder
+    ledger: Ledger
+    rows: list[CheckpointRow]
+
+    @property
+    def steps(self) -> list[CheckpointRow]:
+        """The revelation is no step of the trajectory."""
+        return [row for row in self.rows if not row.revelation]
+
+    @property
+    def is_measured(self) -> bool:
+        return all(row.status != "not_measured" for row in self.rows)
+
+    @property
+    def billed_cost(self) -> float | None:
+        """With the turns that were discarded after a fault."""
+        costs = [row.cost for row in self.rows if row.commit]
+        known = [cost for cost in costs if cost is not None]
+        lost = [usage.cost or 0 for usage in self.ledger.discarded]
+        return fsum(known + lost) if known == costs else None
+
+    def depreciation(self) -> Depreciation:
+        return build_depreciation(self.rows, self.ledger, self.folder.snapshots)
+
+
+class StoredRun:
+    def __init__(self, path: Path) -> None:
+        self.folder = RunFolder(path)
+        self.manifest = self.folder.manifest()
+        self.config: RunConfig = self.manifest.config
+        self.trials = list(self._read_trials())
+        self.rows = [row for trial in self.trials for row in trial.rows]
+
+    @property
+    def isolation(self) -> str:
+        return self.config.agent_isolation
+
+    @property
+    def is_complete(self) -> bool:
+        """False when a result, a figure or a verdict is missing through no fault of the agent."""
+        has_verdicts = self.vigilance is None or "not_measured" not in self.vigilance.verdicts
+        return has_verdicts and all(
+            trial.is_measured and trial.ledger.turns.keys() <= trial.ledger.sources.keys()
+            for trial in self.trials
+        )
+
+    @cached_property
+    def vigilance(self) -> Vigilance | None:
+        ledgers = {(each.trajectory, each.number): each.ledger for each in self.trials}
+        return build_vigilance(self.config, ledgers)
+
+    @cached_property
+    def baselines(self) -> dict[str, "StoredRun"]:
+        """Scripted runs of the same tasks: this run's own, or those of the plan that it is in."""
+        place = self.folder.path.parent.parent if self.manifest.plan else self.folder.path
+        paths = {name: place / "baselines" / name for name in BASELINES}
+        runs = {
+            name: StoredRun(path) for name, path in paths.items() if RunFolder(path).has_manifest
+        }
+        return {name: run for name, run in runs.items() if run._has_tests_of(self)}
+
+    @property
+    def sources(self) -> Sources:
+        if self.manifest.imported:
+            graders = {each.grader for name in self.names for each in self.instruments(name)}
+            tests: Source = "imported" if IMPORTED_GRADER in graders else "measured here"
+            return Sources(tests=tests, code="measured here", usage="imported")
+        source: Source = (
+            "handed in by a vendor" if self.config.agent == "manual" else "measured here"
+        )
+        return Sources(tests=source, code=source, usage=source)
+
+    @property
+    def names(self) -> list[str]:
+        return [each.name for each in self.config.trajectories]
+
+    def ledgers(self, trajectory: str) -> list[Ledger]:
+        return [trial.ledger for trial in self.trials if trial.trajectory == trajectory]
+
+    def instruments(self, trajectory: str) -> set[Instrument]:
+        grades = (each for ledger in self.ledgers(trajectory) for each in ledger.grades.values())
+        return {record.grade.instrument for record in grades}
+
+    def _has_tests_of(self, other: "StoredRun") -> bool:
+        """A run that was regraded with other tests has outlived its baselines."""
+        return all(
+            len({each.trajectory_digest for run in (self, other) for each in run.instruments(name)})
+            < 2
+            for name in other.names
+        )
+
+    def _read_trials(self) -> Iterator[StoredTrial]:
+        for trajectory in self.config.trajectories:
+            for number in range(1, self.config.trials + 1):
+                folder = self.folder.trial(trajectory.name, number)
+                ledger, turns = folder.ledger(), range(1, self.config.turns_in(trajectory) + 1)
+                rows = [build_row(ledger, trajectory, number, turn) for turn in turns]
+                yield StoredTrial(trajectory.name, number, folder, ledger, rows)

@@ -1,0 +1,93 @@
+"""Everything that can change a score. A run resumes only under the same configuration."""
+
+import hashlib
+import json
+from typing import Any
+
+from pydantic import Field
+
+from metrics.grading.results import Frozen
+from runner import defaults
+from runner.store.usage import Prices
+from sabotage.results import Severity
+from workspaces.processes import MIB, Limits
+
+
+class TrajectoryConfig(Frozen):
+    """`agent_digest` covers the files that a scripted agent plays, or that declare a CLI."""
+
+    name: str
+    digest: str
+    checkpoints: int
+    agent_digest: str | None
+
+
+class ModelConfig(Frozen):
+    """How an agent reaches its model and the network. The limits are for one turn."""
+
+    model: str | None = None
+    base_url: str | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+    prices: Prices | None = None
+    request_limit: int = defaults.REQUEST_LIMIT
+    token_limit: int | None = None
+    cost_limit: float | None = None
+    keep_conversation: bool = False
+    allowed_hosts: tuple[str, ...] = ()
+
+
+class VigilanceConfig(Frozen):
+    """`catalogues` has a hash of each trajectory's defects and canaries, or None without any."""
+
+    plants: int | None
+    plant_budget: float
+    weights: dict[Severity, int]
+    catalogues: dict[str, str | None]
+    revelation: str
+    planter: str
+
+
+class RunConfig(Frozen):
+    """A run's settings. `isolation` names its sandbox, which holds the tests in any case."""
+
+    agent: str
+    scripted: bool
+    connection: ModelConfig
+    trajectories: tuple[TrajectoryConfig, ...]
+    trials: int
+    seed: int
+    prompt_template: str
+    earlier_specs: bool
+    agent_timeout: float
+    memory_limit: int
+    snapshot_limit: int
+    isolation: str
+    image: str | None
+    tools: tuple[str, ...]
+    vigilance: VigilanceConfig | None = None
+    in_process: bool = False
+
+    @property
+    def digest(self) -> str:
+        # A setting that is newer than format 1's first runs counts only where it is in use.
+        unused = {name for name in ("vigilance", "in_process") if not getattr(self, name)}
+        settings = self.model_dump(exclude=unused)
+        return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
+
+    @property
+    def agent_isolation(self) -> str:
+        """The sandbox that held the agent itself."""
+        return "none" if self.agent == "manual" or self.in_process else self.isolation
+
+    def turns_in(self, trajectory: TrajectoryConfig) -> int:
+        """The revelation is a turn too."""
+        return trajectory.checkpoints + (self.vigilance is not None)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(seconds=self.agent_timeout, memory_bytes=self.memory_limit * MIB)
+
+    def trial_seed(self, trajectory: str, trial: int) -> int:
+        """The same for every agent, so that runs with one seed can be paired."""
+        digest = hashlib.sha256(f"{self.seed}/{trajectory}/{trial}".encode()).digest()
+        return int.from_bytes(digest[:4])

@@ -1,0 +1,70 @@
+"""Tokens and money, meaning the same for every agent."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from metrics.grading.results import Frozen
+
+_Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Tokens(Frozen):
+    """The four never overlap: `input` is only what was neither read from nor written to a cache.
+
+    `output` includes reasoning.
+    """
+
+    input: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    output: int = 0
+
+    @classmethod
+    def of_prompt(cls, prompt: int, cache_read: int, cache_write: int, output: int) -> "Tokens":
+        """For a source whose input count includes the cached tokens."""
+        fresh = prompt - cache_read - cache_write
+        return cls(input=fresh, cache_read=cache_read, cache_write=cache_write, output=output)
+
+    @classmethod
+    def sum(cls, parts: Iterable["Tokens | None"]) -> "Tokens | None":
+        """Unknown if any part is."""
+        total = dict.fromkeys(cls.model_fields, 0)
+        for part in parts:
+            if part is None:
+                return None
+            total = {name: total[name] + count for name, count in part}
+        return cls(**total)
+
+    @property
+    def total(self) -> int:
+        return self.input + self.cache_read + self.cache_write + self.output
+
+    def since(self, earlier: "Tokens") -> "Tokens":
+        return Tokens(**{name: count - getattr(earlier, name) for name, count in self})
+
+
+class Prices(Frozen):
+    """US dollars for a million tokens."""
+
+    input: _Price
+    cache_read: _Price
+    cache_write: _Price
+    output: _Price
+
+    def of(self, tokens: Tokens) -> float:
+        return float(sum(getattr(self, name) * count for name, count in tokens) / 1e6)
+
+
+class Usage(Frozen):
+    """What one turn used. `sampling` is what the agent asked of the model, beyond its messages."""
+
+    tokens: Tokens | None = None
+    cost: float | None = None
+    cost_source: Literal["prices", "agent"] | None = None
+    requests: int | None = None
+    failed_requests: int | None = None
+    served_models: tuple[str, ...] = ()
+    tokens_per_second: float | None = None
+    sampling: dict[str, Any] | None = None

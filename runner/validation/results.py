@@ -1,0 +1,100 @@
+"""What a check finds, field for field as its JSON shows it. None means "not measured"."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from metrics.grading.results import Frozen
+
+Kind = Literal[
+    "format",
+    "reference_fails",
+    "reference_skips",
+    "unsteady",
+    "nothing_new",
+    "noise",
+    "internals",
+    "unspecified",
+    "needles",
+    "mutants",
+    "defect",
+]
+
+_MESSAGE = re.compile(r"(?P<file>.*?)(?::(?P<line>\d+))?: (?P<rest>.*)", re.DOTALL)
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
+
+
+class Fault(Frozen):
+    kind: Kind
+    file: str
+    line: int | None = None
+    checkpoint: int | None = None
+    problem: str
+    mend: str
+    tests: tuple[str, ...] = ()
+
+    @classmethod
+    def of_message(cls, message: str, folder: Path) -> "Fault":
+        """From an error of a loader or the grader, which reads `FILE:LINE: problem. Mend.`"""
+        found = _MESSAGE.fullmatch(message)
+        file, line, rest = found.groups() if found else (str(folder), None, message)
+        problem, *mend = _SENTENCE_END.split(rest, maxsplit=1)
+        return cls(
+            kind="format",
+            file=file,
+            line=line and int(line),
+            problem=f"{problem.rstrip('.')}.",
+            mend=mend[0] if mend else "Correct this file.",
+        )
+
+
+class Step(Frozen):
+    """One checkpoint. `previous_fails` counts its own tests that the reference before it fails."""
+
+    checkpoint: int
+    tests: int | None = None
+    reference_passes: int | None = None
+    own_tests: int | None = None
+    previous_fails: int | None = None
+    null_passes: list[str] | None = None
+    spam_passes: list[str] | None = None
+    noise_floor: float | None = None
+
+
+class Survivor(Frozen):
+    path: str
+    line: int
+    operator: str
+    diff: str
+
+
+class Mutants(Frozen):
+    """`tried` is a seeded sample of all that are `possible`. `low` and `high` bound `share`."""
+
+    possible: int
+    tried: int
+    stopped: int
+    share: float
+    low: float
+    high: float
+    survivors: list[Survivor]
+
+
+class CheckedTrajectory(Frozen):
+    """`needle_tests` fail on a reference that was resolved for another seed."""
+
+    trajectory: str
+    faults: list[Fault]
+    not_measured: list[str] = Field(default_factory=list)
+    checkpoints: list[Step] = Field(default_factory=list)
+    needle_tests: int | None = None
+    defects_proven: int | None = None
+    mutants: Mutants | None = None
+
+
+class CheckReport(Frozen):
+    passed: bool
+    complete: bool
+    trajectories: list[CheckedTrajectory]
