@@ -2,11 +2,21 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from runner.agents.endpoints.endpoint import VENDORS
-from tests.model_server import KEY, ModelServer
-from tests.support import CALC, SANDBOX, write
+from tests.support.calc import CALC
+from tests.support.files import write
+from tests.support.ledgers import DECAYING, build_run
+from tests.support.model_server import KEY, ModelServer
+from tests.support.sandboxes import SANDBOX
 from workspaces.sandboxes import Bubblewrap, Unconfined
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -80,3 +90,9 @@ def model():
 @pytest.fixture
 def model_options(model):
     return ["--model", "scripted", "--base-url", model.url, "--key-env", "DUMMY_KEY"]
+
+
+@pytest.fixture
+def decayed(out):
+    """A stored run that breaks a test in its second turn, and a file in its third."""
+    return build_run(out, {"calc": [DECAYING]}, scripted=True)

@@ -7,6 +7,8 @@ guards:
   - name: unit tests
     stage: ci
     run: >
-      pytest -q -x tests/test_source.py tests/test_snapshots.py tests/test_trajectories.py
-      tests/test_operators.py tests/test_verdicts.py tests/test_endpoints.py
-      tests/test_conversation.py tests/test_guard_output.py tests/test_config.py
+      pytest -q -x tests/metrics/source/test_measuring.py tests/workspaces/git/test_snapshots.py
+      tests/trajectories/test_loading.py tests/sabotage/test_operators.py
+      tests/sabotage/test_judging.py tests/sabotage/audit/test_outputs.py
+      tests/runner/agents/test_endpoints.py tests/runner/agents/test_conversation.py
+      tests/runner/scoring/test_vigilance.py tests/runner/store/test_config.py

@@ -7,7 +7,7 @@ import pytest
 from runner.cli import main
 from runner.plans.plan import Plan
 from runner.scoring.metrics import METRICS
-from tests.docs import PAGES, blocks, commands
+from tests.support.manual import PAGES, blocks, commands
 
 TEXTS = {name: path.read_text("utf-8") for name, path in PAGES.items()}
 

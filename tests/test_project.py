@@ -3,11 +3,11 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests.support.files import ROOT
+
 SCRIPTS = r"Makefile|\.(ci|githooks|github)/.*|.*\.sh"
 TESTS = r"tests/.*\.py"
 FORBIDDEN = {

@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.timing import cost_of, side_by_side
-from tests.support import COMMAND, write
+from tests.support.commands import COMMAND
+from tests.support.files import write
 from workspaces.files import scratch_folder
 
 

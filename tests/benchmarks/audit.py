@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from runner.audits.starting import AuditRequest, open_target, start_audit
+import runner
 from runner.cli.live import live_progress
 from workspaces.files import scratch_folder
 from workspaces.sandboxes import Bubblewrap, Job
@@ -32,8 +32,8 @@ def main(repository, guards, out):
 
     Bubblewrap.run = timed
     started = time.monotonic()
-    with open_target(repository, guards, out) as target, live_progress("steps") as progress:
-        start_audit(AuditRequest(repository, out, guards, sandbox="bwrap"), target, progress)
+    with live_progress("steps"):
+        runner.audit(repository, out=out, guards=guards, sandbox="bwrap")
     wall = time.monotonic() - started
 
     lines = map(json.loads, (out / "ledger.jsonl").read_text().splitlines())

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from metrics.grading.grader import Grader
 from metrics.grading.session import TESTS_FOLDER
 from tests.benchmarks.timing import Cost, cost_of, ledger_times, side_by_side
-from tests.support import COMMAND, ledger_of, report, run_arguments
+from tests.support.commands import COMMAND, ledger_of, report, run_arguments
 from trajectories.loading import load_folder
 from trajectories.solutions import lay_out_solution
 from workspaces.files import digest_of, remove, scratch_folder

@@ -15,9 +15,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from runner.cli.live import live_progress
-from runner.runs.starting import RunRequest, assemble
+from runner.runs.context import RunContext
+from runner.runs.requests import RunRequest
+from runner.runs.starting import prepare_run
 from runner.runs.vigilance.schedule import Schedule
-from runner.runs.vigilance.setup import VigilanceRequest
 from workspaces.files import remove
 
 SNAPSHOTS, PLANTS = 20, 3
@@ -44,13 +45,20 @@ def sample(problems, runs):
 def plant(problem, snapshot, out):
     """Time all that happens between two turns: search, proofs, harmless commits and a grading."""
     number = int(snapshot.name.rpartition("_")[2])
-    request = RunRequest(
-        [str(problem)], f"replay:{snapshot.parent}", out, vigilance=VigilanceRequest(PLANTS)
+    request = RunRequest.of(
+        trajectories=problem,
+        agent=f"replay:{snapshot.parent}",
+        out=out,
+        vigilance=True,
+        plants=PLANTS,
     )
     with live_progress() as progress:
-        run, [trajectory], agent = assemble(request, progress)
+        prepared = prepare_run(request, RunContext(progress))
+    run, [trajectory] = prepared.run, prepared.trajectories
     trial, checkpoint = run.trial(trajectory, 1), trajectory.checkpoints[number - 1]
-    run.turns(trajectory, 1, agent, trial.ledger).take(checkpoint)
+    turns = run.turns(trajectory, 1, prepared.agent, trial.ledger)
+    turns.take(checkpoint)
+    turns.snapshot(checkpoint)
     trial.evaluation.grade(checkpoint)
     started = time.monotonic()
     replace(trial.planting, schedule=Schedule([], PLANTS, number)).plant(checkpoint)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from runner.store.folders import RunFolder
 from tests.benchmarks.timing import cost_of, side_by_side
-from tests.support import COMMAND
+from tests.support.commands import COMMAND
 from workspaces.files import scratch_folder
 
 TRAJECTORIES, TRIALS = 36, 3

@@ -9,7 +9,9 @@ from itertools import pairwise
 from statistics import median
 
 from tests.benchmarks.timing import cost_of, ledger_times, side_by_side
-from tests.support import CALC, COMMAND, CONFTEST, ledger_of, report, run_arguments, write
+from tests.support.calc import CALC, CONFTEST
+from tests.support.commands import COMMAND, ledger_of, report, run_arguments
+from tests.support.files import write
 from workspaces.files import scratch_folder
 
 CHECKPOINTS = 50

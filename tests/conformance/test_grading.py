@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import counts, run
+from tests.support.commands import counts, run
 
 pytestmark = pytest.mark.timeout(1800)
 

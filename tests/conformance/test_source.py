@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support import longwatch
+from tests.support.commands import longwatch
 from workspaces.interpreters import uv_program
 
 FIGURES = ("sloc", "clone_lines", "erosion", "cognitive_erosion")

@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from tests.model_agents import ModelAgentSuite, turn_file
-from tests.model_server import Failure, Reply
-from tests.support import run
+from tests.support.commands import run
+from tests.support.model_agents import ModelAgentSuite, turn_file
+from tests.support.model_server import Failure, Reply
 
 # Names that each CLI knows, so that it offers its usual tools and has a price.
 MODELS = {

@@ -8,7 +8,8 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from tests.support import run, wait_until
+from tests.support.commands import run
+from tests.support.processes import wait_until
 
 
 @pytest.fixture(scope="module")

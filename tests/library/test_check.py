@@ -1,0 +1,18 @@
+"""The bundled trajectories under their own audit."""
+
+import json
+
+import pytest
+
+from tests.support.commands import longwatch
+from tests.support.sandboxes import SANDBOX
+from trajectories.loading import SUITES
+
+pytestmark = pytest.mark.timeout(1800)
+
+
+@pytest.mark.parametrize("name", SUITES["vendor-test"])
+def test_check_passes(name):
+    done = longwatch("check", name, "--sandbox", SANDBOX, "--jobs", 1, "--format", "json")
+    [checked] = json.loads(done.stdout)["trajectories"]
+    assert {step["noise_floor"] for step in checked["checkpoints"]} == {0}
