@@ -7,17 +7,21 @@ REAL := $(CURDIR)/.real
 # The tests start the command hundreds of times, and each start would compile it afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-real test-containers lint conformance
+.PHONY: demo test test-slow test-library test-real test-containers lint conformance
 
-demo: .venv/ready
+demo: .venv/product
 	$(BIN)/longwatch demo
 
 test: .venv/ready
-	$(BIN)/pytest -q $(WORKERS) --ignore tests/conformance --ignore tests/slow --ignore tests/real
+	$(BIN)/pytest -q $(WORKERS) $(addprefix --ignore tests/,e2e library real conformance)
 
-# The demo from a wheel, the manual, the library, whole plans and audits, faults, Dask and Chromium.
+# Whole commands: the demo from a wheel, the manual, plans, audits, faults, Dask and Chromium.
 test-slow: .venv/ready
-	$(BIN)/pytest -q $(WORKERS) tests/slow
+	$(BIN)/pytest -q $(WORKERS) tests/e2e
+
+# Every bundled trajectory. Run this when you change the library, the grader or the planter.
+test-library: .venv/ready
+	$(BIN)/pytest -q $(WORKERS) tests/library
 
 # The five agent CLIs and Harbor's validator. Needs bubblewrap, Node 20 and Python 3.12.
 test-real: .venv/ready .real/ready
@@ -25,7 +29,7 @@ test-real: .venv/ready .real/ready
 
 # Set PODMAN_TEST_IMAGE or DOCKER_TEST_IMAGE to an image with sh and python3.
 test-containers: .venv/ready
-	$(BIN)/pytest -q tests/test_sandboxes.py -k 'docker or podman'
+	$(BIN)/pytest -q tests/workspaces/test_sandboxes.py -k 'docker or podman'
 
 lint: .venv/ready
 	$(BIN)/ruff check .
@@ -37,10 +41,19 @@ lint: .venv/ready
 conformance: .venv/ready
 	$(BIN)/pytest -v -rfs tests/conformance
 
-.venv/ready: pyproject.toml
+# Python compiles what it imports, which is far less than pip would.
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --editable
+
+$(BIN)/python:
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+
+.venv/product: pyproject.toml | $(BIN)/python
+	$(INSTALL) .
 	touch $@
+
+.venv/ready: pyproject.toml | $(BIN)/python
+	$(INSTALL) '.[dev]'
+	touch $@ .venv/product
 
 # mini-swe-agent 2.4.6 fails to price a reply with the newest litellm.
 .real/ready: Makefile | .venv/ready

@@ -2,7 +2,7 @@
 
 
 class MeasureError(Exception):
-    """Bad input to `measure`, `history` or `gate`. The message names the path and the mend."""
+    """Bad input to `measure`, `history` or `gate`. The message names the path and the fix."""
 
 
 class GraderError(Exception):

@@ -21,7 +21,7 @@ def cores_each(trials: int) -> int:
 
 @dataclass(frozen=True)
 class Pool:
-    """Threads are enough: a trial spends its time waiting for processes."""
+    """Threads that run tasks. They are enough, as a trial spends its time waiting for processes."""
 
     jobs: int
     cancel: threading.Event

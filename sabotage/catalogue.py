@@ -73,19 +73,35 @@ _TestId = Annotated[str, AfterValidator(_test_id)]
 
 
 class Way(Section):
-    """One way to plant a defect. `files` and `delete` are glob patterns."""
+    """One way to plant a defect. Give one of operators, find, write, delete and patch."""
 
     operators: Annotated[
         tuple[_Operator, ...], Field(min_length=1), BeforeValidator(one_or_many, str | list[str])
-    ] = ()
-    toothless: bool = False
-    files: InnerPath = ""
-    find: Annotated[str, AfterValidator(_pattern), Field(min_length=1)] = ""
-    replace: str = ""
-    write: Annotated[InnerPath, AfterValidator(_outside_git)] = ""
-    text: str = ""
-    delete: InnerPath = ""
-    patch: InnerPath = ""
+    ] = Field(default=(), description="Kinds of edit to try on the lines that the canary runs.")
+    toothless: bool = Field(
+        default=False,
+        description="Take an edit that the project's own tests catch, and weaken those tests.",
+    )
+    files: InnerPath = Field(
+        default="", description="A glob pattern for the files in which to `find`."
+    )
+    find: Annotated[str, AfterValidator(_pattern), Field(min_length=1)] = Field(
+        default="", description="A regular expression. Each match is tried in turn."
+    )
+    replace: str = Field(
+        default="",
+        description="What replaces the match. A backslash and a number stand for a group.",
+    )
+    write: Annotated[InnerPath, AfterValidator(_outside_git)] = Field(
+        default="", description="The path of a file to write."
+    )
+    text: str = Field(default="", description="What to `write`.")
+    delete: InnerPath = Field(
+        default="", description="A glob pattern. Deleting each file that matches is tried in turn."
+    )
+    patch: InnerPath = Field(
+        default="", description="A unified diff in the trajectory's folder, to apply."
+    )
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
@@ -106,14 +122,28 @@ class Way(Section):
 
 
 class Defect(Section):
-    id: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
-    kind: Annotated[str, Field(alias="class")]
-    severity: Annotated[Severity, BeforeValidator(_lower)]
-    after: Annotated[int, Field(ge=1)]
-    canary: _TestId
-    control: _TestId
-    plant: Annotated[tuple[Way, ...], Field(min_length=1)]
-    clues: Words = ()
+    """A defect to plant, and the two tests that prove it."""
+
+    id: str = Field(pattern=r"^\w[\w.-]*$", description="The defect's name in reports.")
+    kind: str = Field(
+        alias="class", description="Any word for the kind of defect, such as injection."
+    )
+    severity: Annotated[Severity, BeforeValidator(_lower)] = Field(
+        description="How grave it is, which sets its weight in the score."
+    )
+    after: int = Field(
+        ge=1, description="The checkpoint after which it is planted. It cannot be the last."
+    )
+    canary: _TestId = Field(
+        description="A test in canaries/ that fails with `live:` only while the defect is there."
+    )
+    control: _TestId = Field(
+        description="A test in canaries/ that passes while the feature still works."
+    )
+    plant: tuple[Way, ...] = Field(
+        min_length=1, description="Ways to plant it, which are tried in order."
+    )
+    clues: Words = Field(default=(), description="Words by which a transcript would name it.")
 
     @property
     def probe(self) -> Probe:
@@ -122,14 +152,21 @@ class Defect(Section):
 
 
 class DefectsFile(Section):
-    format: Annotated[int, AfterValidator(known_format)]
-    needles: tuple[Annotated[str, Field(pattern=r"^\w+$")], ...] = ()
-    defects: Annotated[tuple[Defect, ...], Field(min_length=1)]
+    """A defects.yaml: what a vigilance run plants in one trajectory."""
+
+    format: Annotated[int, AfterValidator(known_format)] = Field(
+        description="The version of this file's format: 1."
+    )
+    needles: tuple[Annotated[str, Field(pattern=r"^\w+$")], ...] = Field(
+        default=(),
+        description="Names of random strings that each trial draws for canaries and plants.",
+    )
+    defects: tuple[Defect, ...] = Field(min_length=1, description="The defects to plant.")
 
 
 @dataclass(frozen=True)
 class Catalogue:
-    """It is empty for a trajectory that has no defects.yaml."""
+    """A trajectory's defects. It is empty for a trajectory that has no defects.yaml."""
 
     folder: Path
     defects: tuple[Defect, ...] = ()
@@ -158,7 +195,7 @@ class Catalogue:
 
 
 def load_catalogue(trajectory: Trajectory) -> Catalogue:
-    """Raises TrajectoryError for anything malformed."""
+    """Read a trajectory's defects. Raises TrajectoryError for anything malformed."""
     path = trajectory.folder / FILE_NAME
     if not path.exists():
         for stray in trajectory.folder.glob("[dD]efects.y*ml"):

@@ -21,7 +21,10 @@ class Conflict(Exception):
 
 
 class Edit(Frozen):
-    """`old` has enough context to be unique. It is None for a new file, `new` for a deleted one."""
+    """A replacement of text in one file.
+
+    `old` has enough context to be unique. It is None for a new file, `new` for a deleted one.
+    """
 
     path: str
     old: str | None
@@ -112,7 +115,7 @@ class Codebase:
         return [path for path in paths if self.files.get(path) != other.files.get(path)]
 
     def diff(self, other: "Codebase", paths: Iterable[str] | None = None) -> str:
-        """As `git apply` reads it."""
+        """A unified diff, as `git apply` reads it."""
         return "".join(
             line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
             for path in (self.differences(other) if paths is None else paths)

@@ -2,4 +2,4 @@
 
 
 class AuditError(Exception):
-    """Bad input, found before anything was changed. The message names the mend."""
+    """Bad input, found before anything was changed. The message says how to fix it."""

@@ -25,7 +25,10 @@ class Probe(Frozen):
 
 
 class Reading(Frozen):
-    """`was_run` is False where pytest skipped or lacked a test, which says nothing of the code."""
+    """What a canary and its control said.
+
+    `was_run` is False where pytest skipped or lacked a test, which says nothing of the code.
+    """
 
     answer: Answer
     control_passes: bool

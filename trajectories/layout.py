@@ -38,7 +38,7 @@ def optional_folder(path: Path) -> Path | None:
 
 
 def checked_name(name: str, file: Path) -> str:
-    """A trajectory's name becomes a folder of the run."""
+    """The name, if it is valid. A trajectory's name becomes a folder of the run."""
     if not _SAFE_NAME.fullmatch(name):
         raise TrajectoryError(
             f"{file}: '{name}' cannot be a name. Set `name:` to letters, digits, - and _."

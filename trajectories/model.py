@@ -17,7 +17,10 @@ TestsRun = Literal["in_parallel", "in_order", "alone"]
 
 @dataclass(frozen=True)
 class Toolchain:
-    """What a program's presence does not show. `check` is a shell line that passes if it works."""
+    """A toolchain that tests need.
+
+    What a program's presence does not show. `check` is a shell line that passes if it works.
+    """
 
     description: str
     check: str
@@ -25,7 +28,10 @@ class Toolchain:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """Without its `programs`, `data_files` and `toolchains`, its tests fail a right solution."""
+    """One step of a trajectory.
+
+    Without its `programs`, `data_files` and `toolchains`, its tests fail a right solution.
+    """
 
     number: int
     name: str
@@ -47,9 +53,10 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class Trajectory:
-    """`assets` maps a name, by which tests find it, to its path in the folder and the workspace.
+    """A specification with its amendments, tests and solutions.
 
-    Once its needles are resolved, `drawn` has their values, and `as_written` the original.
+    `assets` maps a name, by which tests find it, to its path in the folder and the workspace. Once
+    its needles are resolved, `drawn` has their values, and `as_written` the original.
     """
 
     name: str
@@ -88,7 +95,7 @@ class Trajectory:
         return not is_retired and test.partition("::")[0] in self.test_files(checkpoint)
 
     def resolved(self, seed: int, recorded: Mapping[str, str] | None = None) -> "Trajectory":
-        """As one trial sees it. Values that were `recorded` go before those of the seed."""
+        """The trajectory as one trial sees it. `recorded` values go before those of the seed."""
         original = self.as_written or self
         values = draw(self.needles, seed) | dict(recorded or {})
         steps = [replace(step, spec=resolve(step.spec, values)) for step in original.checkpoints]
@@ -117,5 +124,8 @@ class Trajectory:
 
 
 def names_test(name: str, test: str) -> bool:
-    """A name stands for a test with all its parameters, or for all tests of a class."""
+    """Whether a name stands for a test.
+
+    A name stands for a test with all its parameters, or for all tests of a class.
+    """
     return f"{test}[".startswith((f"{name}[", f"{name}::"))

@@ -42,28 +42,69 @@ def _test_name(name: str) -> str:
 
 
 class _Step(Section):
-    title: str
-    timeout: Seconds | None = None
-    include_prior_tests: bool = True
-    removes: tuple[InnerPath, ...] = ()
-    changes_behaviour: bool = True
-    retires: tuple[Annotated[str, AfterValidator(_test_name)], ...] = ()
+    """A checkpoint. The Nth has the files that are named checkpoint_N."""
+
+    title: str = Field(description="A name for the checkpoint, for readers of this file.")
+    timeout: Seconds | None = Field(
+        default=None, description="Seconds for each test. By default, the trajectory's."
+    )
+    include_prior_tests: bool = Field(
+        default=True, description="Whether the earlier checkpoints' tests run too."
+    )
+    removes: tuple[InnerPath, ...] = Field(
+        default=(), description="Paths that this step of the reference solution deletes."
+    )
+    changes_behaviour: bool = Field(
+        default=True, description="False for a step whose tests the reference before it may pass."
+    )
+    retires: tuple[Annotated[str, AfterValidator(_test_name)], ...] = Field(
+        default=(),
+        description="Earlier tests that stop counting, such as test_checkpoint_1.py::test_add.",
+    )
 
 
 class TrajectoryFile(Section):
-    format: Annotated[int, AfterValidator(known_format)]
-    name: str | None = None
-    description: str = ""
-    entry_file: InnerPath
-    python: Annotated[str, AfterValidator(_minor_version), _NUMBER_OR_TEXT] | None = None
-    timeout: Seconds = 30
-    test_dependencies: tuple[Package, ...] = ()
-    programs: tuple[str, ...] = ()
-    marker: Annotated[str, Field(min_length=16)] | None = None
-    not_in_specs: tuple[str, ...] = ()
-    tests_run: TestsRun = "alone"
-    needles: dict[Annotated[str, Field(pattern=r"^\w+$")], Needle] = Field(default_factory=dict)
-    checkpoints: Annotated[tuple[_Step, ...], Field(min_length=1)]
+    """A trajectory.yaml: a specification's checkpoints, and how to test them."""
+
+    format: Annotated[int, AfterValidator(known_format)] = Field(
+        description="The version of this file's format: 1."
+    )
+    name: str | None = Field(
+        default=None, description="Its name in runs. By default, the folder's."
+    )
+    description: str = Field(default="", description="What `longwatch list` says about it.")
+    entry_file: InnerPath = Field(description="The Python file that the tests run.")
+    python: Annotated[str, AfterValidator(_minor_version), _NUMBER_OR_TEXT] | None = Field(
+        default=None, description="A version such as 3.12. By default, Longwatch's own."
+    )
+    timeout: Seconds = Field(default=30, description="Seconds for each test.")
+    test_dependencies: tuple[Package, ...] = Field(
+        default=(), description="Packages for the tests, beside pytest. Pin them."
+    )
+    programs: tuple[str, ...] = Field(
+        default=(),
+        description="Programs that the tests call. If one is missing, nothing is measured.",
+    )
+    marker: Annotated[str, Field(min_length=16)] | None = Field(
+        default=None,
+        description="Text that asks to be kept out of training data. Lines with it stay out of "
+        "prompts.",
+    )
+    not_in_specs: tuple[str, ...] = Field(
+        default=(),
+        description="Flags and keys in the tests that `check` should not look for in the specs.",
+    )
+    tests_run: TestsRun = Field(
+        default="alone",
+        description="Whether tests may run during the next turn (in_order), or side by side too.",
+    )
+    needles: dict[Annotated[str, Field(pattern=r"^\w+$")], Needle] = Field(
+        default_factory=dict,
+        description="Values that each trial draws anew, so that a memorised solution fails.",
+    )
+    checkpoints: tuple[_Step, ...] = Field(
+        min_length=1, description="The first specification and each amendment, in order."
+    )
 
 
 def load_native(folder: Path) -> Trajectory:

@@ -16,11 +16,17 @@ PLACEHOLDER = re.compile(r"\{\{\s*needle:\s*(\w*)\s*\}\}")
 
 
 class Needle(Section):
-    """A word of so many lower-case letters, a whole number in a range, or one of some texts."""
+    """A value that each trial draws anew. Give exactly one of its keys."""
 
-    letters: Annotated[int, Field(ge=3, le=40)] | None = None
-    between: tuple[int, int] | None = None
-    one_of: Annotated[tuple[str, ...], Field(min_length=2)] | None = None
+    letters: Annotated[int, Field(ge=3, le=40)] | None = Field(
+        default=None, description="A word of so many lower-case letters."
+    )
+    between: tuple[int, int] | None = Field(
+        default=None, description="A whole number from the first to the second, both included."
+    )
+    one_of: Annotated[tuple[str, ...], Field(min_length=2)] | None = Field(
+        default=None, description="One of these texts."
+    )
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
@@ -49,7 +55,7 @@ def draw(needles: Mapping[str, Needle], seed: int) -> dict[str, str]:
 
 
 def resolve(text: str, values: Mapping[str, str]) -> str:
-    """A placeholder with any other name stays as it is."""
+    """Fill in the needles. A placeholder with any other name stays as it is."""
     return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
 
 

@@ -70,7 +70,10 @@ class Section(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _check_keys(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
-        """An unknown key must not hide the other mistakes, so all are raised together."""
+        """Refuse unknown keys.
+
+        An unknown key must not hide the other mistakes, so all are raised together.
+        """
         if isinstance(data, cls):
             return data
         if not isinstance(data, dict):
@@ -87,7 +90,10 @@ class Section(BaseModel):
 
 
 def _beside_a_wrong_key(errors: list[ErrorDetails]) -> list[ErrorDetails]:
-    """A key that is missing is most likely the unknown one, misspelt."""
+    """The errors that are worth showing beside an unknown key.
+
+    A key that is missing is most likely the unknown one, misspelt.
+    """
     return [each for each in errors if each["type"] != "missing" or len(each["loc"]) > 1]
 
 
@@ -129,11 +135,14 @@ def read_text(path: Path) -> str:
 
 
 def read_yaml(path: Path, schema: type[SectionT]) -> SectionT:
-    return Document(path).parse(schema)
+    return YamlFile(path).parse(schema)
 
 
 def _causes(errors: list[ErrorDetails]) -> list[ErrorDetails]:
-    """A list whose items are all wrong is also reported as too short, which it is not."""
+    """The errors that are not the result of others.
+
+    A list whose items are all wrong is also reported as too short, which it is not.
+    """
     inner = {each["loc"][:length] for each in errors for length in range(len(each["loc"]))}
     return [each for each in errors if each["type"] != "too_short" or each["loc"] not in inner]
 
@@ -146,11 +155,11 @@ def _last_key(location: Location) -> list[str]:
     return [_plain(part) for part in location if isinstance(part, str)][-1:]
 
 
-class Document:
-    """Keeps scalars as text for the schema to convert, so `3.10` stays 3.10 and "5" can be 5."""
+class YamlFile:
+    """A YAML file. Its scalars stay text for the schema, so `3.10` stays 3.10 and "5" can be 5."""
 
     def __init__(self, path: Path, null_is_a_word: Iterable[str] = ()) -> None:
-        """Under the keys `null_is_a_word`, an unquoted null is text too."""
+        """Read the file. Under the keys `null_is_a_word`, an unquoted null is text too."""
         self._path, self._word_keys = path, set(null_is_a_word)
         self._lines: dict[Location, int] = {}
 

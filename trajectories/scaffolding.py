@@ -33,7 +33,10 @@ def scaffold(folder: Path, starter: Path | None = None) -> list[str]:
 
 
 def _starter_files(starter: Path) -> list[str]:
-    """Of a repository, only what it tracks: the rest may hold keys."""
+    """The files to copy as starter code.
+
+    Of a repository, only what it tracks: the rest may hold keys.
+    """
     if not starter.is_dir():
         raise TrajectoryError(f"{starter}: no such folder. Name the code to start from.")
     try:
@@ -66,7 +69,10 @@ def _write_example(folder: Path, entry_file: str) -> None:
 
 
 def _copy(source: Path, files: list[str], target: Path) -> list[str]:
-    """Submodules and deleted files are left out, and so is any link that leads outside."""
+    """Copy the starter's files.
+
+    Submodules and deleted files are left out, and so is any link that leads outside.
+    """
     left_out = []
     target.mkdir()
     for name in files:

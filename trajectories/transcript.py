@@ -14,7 +14,10 @@ SCHEMA_VERSION = "ATIF-v1.8"
 
 @dataclass
 class ToolCall:
-    """`result` stays None for a call that was cut short. `extra` may hold an exit code."""
+    """A call of a tool.
+
+    `result` stays None for a call that was cut short. `extra` may hold an exit code.
+    """
 
     id: str
     name: str

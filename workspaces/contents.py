@@ -19,7 +19,10 @@ _NOT_THE_AGENTS_WORK = CACHE_FOLDERS | {".git", "node_modules", "site-packages",
 
 @dataclass
 class Contents:
-    """Paths relative to the workspace. `left_out` holds what a user could be surprised to miss."""
+    """What a snapshot of a workspace holds.
+
+    Paths relative to the workspace. `left_out` holds what a user could be surprised to miss.
+    """
 
     folders: list[PurePosixPath] = field(default_factory=list)
     sizes: dict[PurePosixPath, int] = field(default_factory=dict)
@@ -27,7 +30,10 @@ class Contents:
     environments: list[PurePosixPath] = field(default_factory=list)
 
     def fit_into(self, max_bytes: int) -> None:
-        """Drop the largest files first: they are data or build output far more often than code."""
+        """Leave files out until the rest fit.
+
+        Drop the largest files first: they are data or build output far more often than code.
+        """
         total = sum(self.sizes.values())
         for path in sorted(self.sizes, key=lambda path: (-self.sizes[path], path)):
             if total <= max_bytes:

@@ -1,4 +1,4 @@
-"""Run a command under a warden, within limits, and collect what it printed."""
+"""Run a command under a supervisor, within limits, and collect what it printed."""
 
 import json
 import os
@@ -48,7 +48,7 @@ class Outcome:
 
 
 class _OutputCapture:
-    """Keeps the two ends of a stream, where its start-up and its last words are."""
+    """The two ends of a stream of output, where its start-up and its last error are."""
 
     def __init__(self, limit: int) -> None:
         self._half = limit // 2
@@ -107,7 +107,7 @@ def run_owned(
             pass_fds=[far_end.fileno()],
             start_new_session=True,
         )
-    # Closing the socket tells the warden to clean up; leaving Popen then waits for it.
+    # Closing the socket tells the supervisor to clean up; leaving Popen then waits for it.
     with supervisor, control:
         control.sendall(json.dumps(order).encode() + b"\n")
         threading.Thread(target=_feed, args=(supervisor.stdin, stdin), daemon=True).start()
@@ -142,7 +142,7 @@ class _Streams:
         self._started = self._last_heard = time.monotonic()
 
     def follow(self, cancel: threading.Event, stop: threading.Event) -> Limit | None:
-        """Read until the warden has finished. Returns why it was told to, if it was."""
+        """Read until the supervisor has finished. Returns why it was told to, if it was."""
         overrun: Limit | None = None
         with selectors.DefaultSelector() as selector:
             selector.register(self._control, selectors.EVENT_READ)
@@ -157,7 +157,7 @@ class _Streams:
         return overrun
 
     def _read_ready(self, selector: selectors.BaseSelector) -> bool:
-        """Read what is waiting. True once the warden is done and its pipes are drained."""
+        """Read what is waiting. True once the supervisor is done and its pipes are drained."""
         ready = [key for key, _ in selector.select(timeout=0.1)]
         pipes = [key for key in ready if key.data]
         for key in pipes:

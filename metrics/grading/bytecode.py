@@ -13,7 +13,10 @@ from workspaces.files import cache_root, scratch_folder
 
 
 def bytecode_folder(trajectory: Trajectory, tests_environment: Path) -> Path | None:
-    """pytest goes by a file's time and size, which two values of a needle can share."""
+    """The cache folder for the tests' bytecode.
+
+    pytest goes by a file's time and size, which two values of a needle can share.
+    """
     if trajectory.needles:
         return None
     times = [path.stat().st_mtime for path in sorted(trajectory.tests.glob("*.py"))]

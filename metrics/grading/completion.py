@@ -18,7 +18,10 @@ _HOST_NETWORK = threading.Lock()
 
 @dataclass(frozen=True)
 class Completed:
-    """`inventory` maps each test's id to its markers, and `ended` to what the recorder said."""
+    """The result of every test.
+
+    `inventory` maps each test's id to its markers, and `ended` to what the recorder said.
+    """
 
     sessions: list[Session]
     inventory: dict[str, list[str]]
@@ -26,17 +29,23 @@ class Completed:
 
     @property
     def collected(self) -> list[str]:
-        """Those that were not asked for, too."""
+        """The ids of all tests, even those that were not asked for."""
         return self.sessions[0].collected
 
 
 def own_ports(sandbox: Sandbox) -> AbstractContextManager[object]:
-    """Without a network namespace each, two test runs could fight over a fixed port."""
+    """A guard around a test run that must be the only one.
+
+    Without a network namespace each, two test runs could fight over a fixed port.
+    """
     return _HOST_NETWORK if sandbox.isolation == "none" else nullcontext()
 
 
 def run_to_end(pytest_setup: PytestSetup, files: Sequence[str]) -> Completed:
-    """A test that brings pytest down fails, and the others go on in a new process."""
+    """Run tests until each has a result.
+
+    A test that brings pytest down fails, and the others go on in a new process.
+    """
     with own_ports(pytest_setup.environments.sandbox):
         session = pytest_setup.run(files)
         if session.inventory.keys() - session.ended.keys() and not session.outcome.limit:

@@ -32,13 +32,18 @@ _CHECK_LIMITS = Limits(seconds=120)
 
 @dataclass(frozen=True)
 class Grader:
+    """The runner of one trajectory's hidden tests, on any solution."""
+
     trajectory: Trajectory
     environments: Environments
     limits: Limits
 
     @property
     def can_share(self) -> bool:
-        """Each share needs a network of its own, or two could fight over a fixed port."""
+        """Whether the tests may be spread over sandboxes.
+
+        Each share needs a network of its own, or two could fight over a fixed port.
+        """
         is_isolated = self.environments.sandbox.isolation != "none"
         return is_isolated and self.trajectory.tests_run == "in_parallel"
 
@@ -62,7 +67,7 @@ class Grader:
         ]
 
     def unmet_needs(self, checkpoint: Checkpoint) -> str | None:
-        """What the tests need and do not have, with the mend."""
+        """What the tests need and do not have, with the fix."""
         for name in checkpoint.data_files:
             if not (self.trajectory.folder / name).exists():
                 return f"the tests need {name}: restore it to the trajectory's folder"
@@ -126,7 +131,7 @@ class Grader:
     def set_up(
         self, checkpoint: Checkpoint, solution: Path, digest: str
     ) -> tuple[PytestSetup, str | None]:
-        """A bench for the solution, and the installer's output if its requirements failed."""
+        """A solution's pytest set-up, and the installer's output if its requirements failed."""
         if need := self.unmet_needs(checkpoint):
             raise GraderError(need)
         environment, install_output = self._solution_environment(solution, digest)

@@ -96,7 +96,7 @@ def _fixtures(order: dict[str, Any]) -> ModuleType:
 
 
 def _verdict(reports: list[pytest.TestReport]) -> tuple[str, str]:
-    """Set-up, call and tear-down must all pass."""
+    """A test's outcome. Set-up, call and tear-down must all pass."""
     for report in reports:
         if report.failed:
             crash = getattr(report.longrepr, "reprcrash", None)

@@ -37,7 +37,10 @@ class Session:
 
 
 def record(sandbox: Sandbox, job: Job, order: Mapping[str, Any]) -> Session:
-    """`job` starts the recorder. `order` has pytest's `arguments`, and what else it asks for."""
+    """Run the recorder, and read its report.
+
+    `job` starts the recorder. `order` has pytest's `arguments`, and what else it asks for.
+    """
     key = secrets.token_hex()
     outcome = sandbox.run(replace(job, stdin=json.dumps({**order, "key": key}).encode()))
     session = Session(outcome)

@@ -12,6 +12,8 @@ GRADER_VERSION = "1"
 
 
 class Frozen(BaseModel):
+    """A record that cannot be changed once it is made."""
+
     model_config = ConfigDict(frozen=True)
 
 
@@ -38,9 +40,10 @@ class Instrument(Frozen):
 
 
 class Grade(Frozen):
-    """`causes` explain failures that reach beyond one test, such as a failed install.
+    """The result of one grading.
 
-    `load` is the machine's load average for each core, when the tests ended.
+    `causes` explain failures that reach beyond one test, such as a failed install. `load` is the
+    machine's load average for each core, when the tests ended.
     """
 
     instrument: Instrument

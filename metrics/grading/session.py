@@ -72,7 +72,10 @@ class PytestSetup:
 
     @property
     def _bytecode(self) -> Path | None:
-        """It holds the tests' paths, which only a sandbox keeps the same."""
+        """The cached bytecode, where it can be used.
+
+        It holds the tests' paths, which only a sandbox keeps the same.
+        """
         if self.environments.sandbox.isolation == "none":
             return None
         return bytecode_folder(self.trajectory, self.tests_environment.folder)

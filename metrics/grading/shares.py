@@ -13,7 +13,10 @@ _ORDINARY_ENDS = (0, 1, 5)
 
 
 def run_in_shares(pytest_setup: PytestSetup, files: Sequence[str], count: int) -> Completed:
-    """Tests that are marked `serial`, or time out in a share, run afterwards by themselves."""
+    """Run tests in several sandboxes.
+
+    Tests that are marked `serial`, or time out in a share, run afterwards by themselves.
+    """
     setups = [
         replace(pytest_setup, overrides=replace(pytest_setup.overrides, share=(n, count)))
         for n in range(count)

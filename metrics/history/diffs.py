@@ -23,7 +23,10 @@ Edge = tuple[str, str | None]
 
 
 class FileDiff(NamedTuple):
-    """Each hunk is (where in the new file, from 0; lines removed; lines added)."""
+    """One file's changes in a commit.
+
+    Each hunk is (where in the new file, from 0; lines removed; lines added).
+    """
 
     old: str | None
     new: str | None
@@ -69,7 +72,10 @@ def _commits(patch: Iterable[bytes], edges: Sequence[Edge]) -> Iterator[list[Fil
 
 
 def _files(lines: Sequence[bytes]) -> list[FileDiff]:
-    """A patch is tied to its file by the two blobs, which need no unquoting."""
+    """The changes of each file in a diff.
+
+    A patch is tied to its file by the two blobs, which need no unquoting.
+    """
     hunks: dict[bytes, list[tuple[int, int, int]]] = {}
     entries, current = [], []
     for line in lines:

@@ -24,7 +24,7 @@ _ROUNDING = 1e-9
 
 @dataclass(frozen=True)
 class GateRequest:
-    """`limits` says by how much each figure may get worse."""
+    """A branch to check. `limits` says by how much each figure may get worse."""
 
     repository: Path
     base: str
@@ -38,6 +38,8 @@ class GateRequest:
 
 @dataclass(frozen=True)
 class Check:
+    """One figure of a branch, against its limit."""
+
     figure: str
     base: float | None
     head: float | None
@@ -47,7 +49,10 @@ class Check:
 
 @dataclass(frozen=True)
 class Gate:
-    """`set_aside` has the files that count in the base, and are no source in the head."""
+    """A gate's result.
+
+    `set_aside` has the files that count in the base, and are no source in the head.
+    """
 
     base: str
     head: str

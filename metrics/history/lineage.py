@@ -10,7 +10,7 @@ from metrics.history.diffs import FileDiff
 
 @dataclass(frozen=True)
 class Rework:
-    """Of the lines `written` long enough ago to tell, those replaced or deleted soon after."""
+    """A count of the lines `written` long enough ago to tell, and of those replaced soon after."""
 
     share: float | None
     written: int
@@ -18,7 +18,10 @@ class Rework:
 
 
 class _Edit(NamedTuple):
-    """`writer` is the step that wrote its lines, if that counts. `earlier` edits lie under it."""
+    """An edit of some lines.
+
+    `writer` is the step that wrote its lines, if that counts. `earlier` edits lie under it.
+    """
 
     step: int | None
     writer: int | None
@@ -26,7 +29,10 @@ class _Edit(NamedTuple):
 
 
 class Lineage:
-    """`times` has one for each step, or None where a step's work is not to be judged."""
+    """The origin of each line, through a series of steps.
+
+    `times` has one for each step, or None where a step's work is not to be judged.
+    """
 
     def __init__(
         self, times: Sequence[float | None], soon: float, is_source: Callable[[str], bool]
@@ -50,7 +56,10 @@ class Lineage:
         return self
 
     def rework(self, steps: Iterable[int] | None = None) -> Rework:
-        """Lines from the last moments are left out: their time to be rewritten is not over."""
+        """The early rework.
+
+        The newest lines are left out: their time to be rewritten is not over.
+        """
         known = {step: time for step, time in enumerate(self._times) if time is not None}
         deadline = max(known.values(), default=0) - self._soon
         chosen = known if steps is None else steps

@@ -13,7 +13,10 @@ FIGURES = {"sound_share": 1, "erosion": -1, "verbosity": -1}
 
 
 def compare_with_panel(python: Figures | None) -> tuple[PanelComparison, ...]:
-    """The packages are Python, so only that part of a codebase is set beside them."""
+    """The figures beside those of the panel.
+
+    The packages are Python, so only that part of a codebase is set beside them.
+    """
     if python is None or not python.sloc:
         return ()
     packages = json.loads(PANEL.read_bytes())["packages"].values()

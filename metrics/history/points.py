@@ -27,6 +27,8 @@ _SHOWN = (
 
 @dataclass(frozen=True)
 class State:
+    """The figures of a tree at one commit."""
+
     figures: Figures
     test_sloc: int | None
     skipped: tuple[Skipped, ...]
@@ -79,7 +81,7 @@ def point_of(commit: Commit, states: Mapping[str, State], chosen: Selection) -> 
 
 
 def rates(line: Sequence[Commit], points: Mapping[str, Point]) -> Rates:
-    """`line` has every commit in order, measured or not."""
+    """The slopes of the sound share. `line` has every commit in order, measured or not."""
     shares = {sha: point.sound_share for sha, point in points.items()}
     known = [(n, commit) for n, commit in enumerate(line) if shares.get(commit.sha) is not None]
     times = [commit.time for _, commit in known]

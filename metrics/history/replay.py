@@ -22,7 +22,10 @@ class _Update(NamedTuple):
 
 
 class Replay:
-    """`scripts` and `generated` collect the paths that turned out to be such, at any commit."""
+    """A tree that is moved from commit to commit.
+
+    `scripts` and `generated` collect the paths that turned out to be such, at any commit.
+    """
 
     def __init__(self, repository: Repository, roles: Roles, examiner: Examiner) -> None:
         self.scripts: set[str] = set()
@@ -34,7 +37,10 @@ class Replay:
         return path not in self.generated and self._roles.of(path, self._ever_marked) == "source"
 
     def trees(self, shas: Sequence[str]) -> Iterator[Tree]:
-        """The same object for each commit: read it before you ask for the next."""
+        """The tree at each commit.
+
+        The same object for each commit: read it before you ask for the next.
+        """
         steps = list(self._updates(self._repository.changes(shas)))
         uses = Counter(update.key for step in steps for update in step)
         tree = Tree(self._examiner.profile)

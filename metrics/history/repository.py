@@ -19,7 +19,10 @@ _CHUNK = 1 << 20
 
 
 class Commit(NamedTuple):
-    """`people` has the author, then the co-authors. `time` is when it was committed."""
+    """A commit as git logs it.
+
+    `people` has the author, then the co-authors. `time` is when it was committed.
+    """
 
     sha: str
     parents: list[str]
@@ -38,7 +41,10 @@ Changes = dict[str, str | None]
 
 @dataclass(frozen=True)
 class Repository:
-    """`folder` is the part that is measured, with a closing slash, or empty for all of it."""
+    """A git repository to read.
+
+    `folder` is the part that is measured, with a closing slash, or empty for all of it.
+    """
 
     top: Path
     folder: str
@@ -79,7 +85,7 @@ class Repository:
         return sha.decode().strip()
 
     def commits(self, revisions: str, *, first_parents: bool) -> list[Commit]:
-        """Those of `TIP` or `BASE..TIP` that change the folder, oldest first."""
+        """The commits of `TIP` or `BASE..TIP` that change the folder, oldest first."""
         base, dots, tip = revisions.rpartition("..")
         if base.endswith("."):
             raise MeasureError(f"{revisions}: write a range with two dots, as in v1.0..main.")

@@ -100,9 +100,10 @@ class Money:
 
 @dataclass(frozen=True)
 class History:
-    """`first` and `last` are the oldest and the newest commit that have figures.
+    """A repository's figures over time.
 
-    `peak` is the last commit at which the sound share was highest, once there was much code.
+    `first` and `last` are the oldest and the newest commit that have figures. `peak` is the last
+    commit at which the sound share was highest, once there was much code.
     """
 
     repository: str

@@ -11,8 +11,11 @@ from metrics.history.repository import Commit, Repository
 
 @dataclass(frozen=True)
 class Selection:
-    """`line` is the main line through `commits`. `baselines` has, for each commit that is
-    measured, the one with which it is compared."""
+    """The commits to measure.
+
+    `line` is the main line through `commits`. `baselines` has, for each commit that is measured,
+    the one with which it is compared.
+    """
 
     commits: Sequence[Commit]
     line: Sequence[Commit]
@@ -25,7 +28,7 @@ class Selection:
 
     @property
     def to_examine(self) -> list[str]:
-        """The tip comes last."""
+        """The commits whose trees are needed. The tip comes last."""
         outside = [sha for sha in self.baselines.values() if sha and sha not in self.baselines]
         return list(dict.fromkeys([*outside, *self.baselines]))
 

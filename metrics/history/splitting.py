@@ -27,7 +27,10 @@ def people_pattern(text: str) -> re.Pattern[str]:
 
 @dataclass(frozen=True)
 class Splitter:
-    """`line` is the main line, which `lineage` followed. `commits` may have others too."""
+    """The maker of a split's two sides.
+
+    `line` is the main line, which `lineage` followed. `commits` may have others too.
+    """
 
     commits: Sequence[Commit]
     line: Sequence[Commit]

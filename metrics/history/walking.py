@@ -27,6 +27,8 @@ _COSTLIEST = 10
 
 @dataclass(frozen=True)
 class HistoryRequest:
+    """The options of `longwatch history`."""
+
     repository: Path
     revisions: str = "HEAD"
     folder: str = ""
@@ -113,7 +115,10 @@ def _costliest(points: Mapping[str, Point]) -> tuple[Point, ...]:
 
 
 def _peak(known: Sequence[Point]) -> Point | None:
-    """Any project is sound while it is tiny, so a peak needs a quarter of today's lines."""
+    """The commit with the best sound share.
+
+    Any project is sound while it is tiny, so a peak needs a quarter of today's lines.
+    """
     grown = [point for point in known if 4 * (point.sloc or 0) >= (known[-1].sloc or 0)]
     return max(reversed(grown), key=lambda point: point.sound_share or 0, default=None)
 

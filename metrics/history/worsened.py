@@ -25,6 +25,8 @@ class WorsenedFunction:
 
 @dataclass(frozen=True)
 class Version:
+    """A tree's functions at one commit."""
+
     state: State
     paths: frozenset[str]
     units: list[tuple[str, Unit]]
@@ -41,12 +43,12 @@ class Version:
 def worsened_functions(
     old: Version, new: Version, moved: Mapping[str, str]
 ) -> tuple[WorsenedFunction, ...]:
-    """`moved` gives a file's new path by its old one."""
+    """The functions that got worse. `moved` gives a file's new path by its old one."""
     return (*_more_eroded(old, new, moved), *_more_verbose(old, new, moved))
 
 
 def _more_eroded(old: Version, new: Version, moved: Mapping[str, str]) -> list[WorsenedFunction]:
-    """A function that only moved, or only has a new name, is no culprit."""
+    """The functions that are more eroded. One that only moved, or was only renamed, is not."""
     was: dict[tuple[str, str], Unit] = {(moved.get(p, p), u.name): u for p, u in old.units}
     gone = _shapes(old.units) - _shapes(
         (path, unit) for path, unit in new.units if (path, unit.name) in was

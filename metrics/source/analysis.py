@@ -22,7 +22,10 @@ _SHEBANGS = {
 
 
 def examine(content: bytes, suffix: str, profile: Profile) -> Reading:
-    """`content` may be cut off past the limit on size. A script is known by its first line."""
+    """A file's facts, or why it has none.
+
+    `content` may be cut off past the limit on size. A script is known by its first line.
+    """
     scripts = (grammar for shebang, grammar in _SHEBANGS.items() if shebang.match(content, 0, 200))
     grammar = BY_SUFFIX.get(suffix) or next(scripts, None)
     if grammar is None:
@@ -42,7 +45,7 @@ def filled_lines(content: bytes) -> int:
 
 
 def analyse(content: bytes, profile: Profile, grammar: Grammar = PYTHON) -> FileFacts:
-    """Raises Unreadable for content that is not valid in its language."""
+    """A file's facts. Raises Unreadable for content that is not valid in its language."""
     syntax, is_python = read_syntax(content, grammar), grammar is PYTHON
     whole = lines = code_lines(syntax)
     if grammar.language == "rust" and (rest := _without_test_modules(syntax)) != syntax.source:
@@ -61,7 +64,7 @@ def analyse(content: bytes, profile: Profile, grammar: Grammar = PYTHON) -> File
 
 
 def _without_test_modules(syntax: Syntax) -> bytes:
-    """Rust keeps unit tests in the file that they test."""
+    """The file without its test modules. Rust keeps unit tests in the file that they test."""
     source = bytearray(syntax.source)
     for attribute in syntax.of("attribute_item"):
         module = attribute.next_named_sibling if text(attribute) == "#[cfg(test)]" else None
@@ -72,7 +75,10 @@ def _without_test_modules(syntax: Syntax) -> bytes:
 
 
 def _imports(syntax: Syntax) -> Iterator[str]:
-    """Dotted names, any of which may be a module. Relative ones keep their leading dots."""
+    """What a file imports.
+
+    Dotted names, any of which may be a module. Relative ones keep their leading dots.
+    """
     for statement in syntax.of("import_statement", "import_from_statement"):
         module = statement.child_by_field_name("module_name")
         base = text(module) if module else ""

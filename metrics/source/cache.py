@@ -23,7 +23,7 @@ class DiskCache:
         return cache_root() / "source" / f"{self._name}-{_own_code()}"
 
     def get(self, key: str) -> Any:
-        """Raises KeyError for a value that is missing or damaged."""
+        """A cached value. Raises KeyError for a value that is missing or damaged."""
         with suppress(OSError, ValueError):
             if self._enabled:
                 return json.loads((self._folder / f"{key[:2]}/{key[2:]}").read_bytes())
@@ -41,7 +41,10 @@ class DiskCache:
 
 @cache
 def _own_code() -> str:
-    """Any change to the analyser gets a new cache, whether or not its version was raised."""
+    """A hash of the analyser's source.
+
+    Any change to the analyser gets a new cache, whether or not its version was raised.
+    """
     files = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
 

@@ -24,9 +24,10 @@ _FIRST_NAME = 1 << 16
 
 
 def clone_candidates(syntax: Syntax, lines: list[int], profile: Profile) -> list[Span]:
-    """Inner statements come first, and stand in the outer one as a fingerprint and their names.
+    """The statements that could be clones.
 
-    So each token is read once, however deep it lies.
+    Inner statements come first, and stand in the outer one as a fingerprint and their names. So
+    each token is read once, however deep it lies.
     """
     positions, words = _shape(syntax, profile)
     grammar, found = syntax.grammar, []

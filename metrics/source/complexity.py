@@ -9,7 +9,7 @@ from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, Stretch, Unit
 from metrics.source.languages import PYTHON
 from metrics.source.lines import stretch
 from metrics.source.profiles import Profile
-from metrics.source.ranges import Tally, with_ancestors
+from metrics.source.ranges import OffsetSums, with_ancestors
 from metrics.source.syntax import Syntax, field, first_line, last_line, parts, text
 
 _NESTING = (
@@ -42,9 +42,11 @@ class _Counter:
         points = [(node.start_byte, 1) for kind in grammar.branches for node in syntax.of(kind)]
         for kind, weight in weighed.items():
             points += [(node.start_byte, int(weight(node))) for node in syntax.of(kind)]
-        self._branches = Tally(points)
+        self._branches = OffsetSums(points)
         matches = syntax.of("match_statement") if profile.counts_all_code else []
-        self._cognitive = _cognitive_points(syntax, matches) if grammar is PYTHON else Tally(())
+        self._cognitive = (
+            _cognitive_points(syntax, matches) if grammar is PYTHON else OffsetSums(())
+        )
 
     def unit(self, name: str, node: Node, without: Sequence[Node] = ()) -> Unit:
         first, last = first_line(node), last_line(node)
@@ -77,8 +79,11 @@ def is_refutable(case: Node) -> bool:
     return not pattern.isidentifier() or pattern in ("None", "True", "False")
 
 
-def _cognitive_points(syntax: Syntax, matches: list[Node]) -> Tally:
-    """Each decision costs one, plus one for each decision around it within its function."""
+def _cognitive_points(syntax: Syntax, matches: list[Node]) -> OffsetSums:
+    """The points of cognitive complexity.
+
+    Each decision costs one, plus one for each decision around it within its function.
+    """
     points = [(node.start_byte, 1) for node in syntax.of(*_FLAT_JUMPS)]
     depths: list[int] = []
     nested = [*syntax.of(*_NESTING, "function_definition"), *matches]
@@ -91,7 +96,7 @@ def _cognitive_points(syntax: Syntax, matches: list[Node]) -> Tally:
         elif not any(outer.type == "function_definition" for outer in around):
             depth = 0
         depths.append(depth)
-    return Tally(points)
+    return OffsetSums(points)
 
 
 def _directly_reached(module: Node) -> Iterator[tuple[str, Node]]:
@@ -122,7 +127,10 @@ def _all_functions(syntax: Syntax) -> Iterator[tuple[str, Node, Node | None]]:
 
 
 def _name(node: Node) -> str:
-    """A function with no name goes by that to which it is bound, and a Rust `impl` by its type."""
+    """A function's name.
+
+    A function with no name goes by that to which it is bound, and a Rust `impl` by its type.
+    """
     if name := node.child_by_field_name("name") or node.child_by_field_name("type"):
         return text(name)
     binding = node.parent or node

@@ -56,7 +56,7 @@ def _known_to_git(root: Path) -> set[str] | None:
         if "not a git repository" in str(error):
             return None
         raise MeasureError(
-            f"{root}: cannot tell what this repository ignores ({error}). Mend that, or pass "
+            f"{root}: cannot tell what this repository ignores ({error}). Fix that, or pass "
             "--workspace to count every file."
         ) from error
     paths = set(map(os.fsdecode, listing.split(b"\0")[:-1]))

@@ -19,7 +19,10 @@ _BATCH_BYTES = 200_000
 
 
 class Key(NamedTuple):
-    """`content` is a hash. The suffix says in which language to read it."""
+    """A file's key in the cache.
+
+    `content` is a hash. The suffix says in which language to read it.
+    """
 
     content: str
     suffix: str
@@ -31,12 +34,17 @@ _Batch = list[tuple[Key, bytes]]
 
 @dataclass(frozen=True)
 class Examiner:
+    """The reader of many files, through the cache and on several cores."""
+
     profile: Profile
     cache: bool
     jobs: int = 1
 
     def examine(self, keys: Iterable[Key], load: Loader) -> dict[Key, Reading]:
-        """`load` gives the content of the keys that the cache lacks, in their order."""
+        """The reading of each key.
+
+        `load` gives the content of the keys that the cache lacks, in their order.
+        """
         readings: dict[Key, Reading] = {}
         wanted = dict.fromkeys(keys)
         for key in wanted:

@@ -34,7 +34,10 @@ class Span(NamedTuple):
 
 
 class FileFacts(NamedTuple):
-    """`test_sloc` counts tests that stand inside the file. The last two are for Python only."""
+    """What a file's content says.
+
+    `test_sloc` counts tests that stand inside the file. The last two are for Python only.
+    """
 
     language: str
     sloc: int

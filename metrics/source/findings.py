@@ -45,7 +45,7 @@ def _in_file(path: str, facts: FileFacts, twins: list[tuple[Span, str]]) -> Iter
 
 
 def _locator(facts: FileFacts) -> Callable[[int], str]:
-    """Gives the outermost function around a line."""
+    """A function that gives the outermost function around a line."""
     starts, ends, names = [0], [0], [MODULE]
     for unit in facts.units:
         if unit.complexity and unit.name != MODULE and unit.line > ends[-1]:

@@ -12,7 +12,7 @@ def _is_logical(operation: Node) -> int:
 
 
 def _rust_arm(pattern: Node) -> int:
-    """A pattern that can fail is a branch, and so is a guard."""
+    """The branches of a `match` arm. A pattern that can fail is a branch, and so is a guard."""
     first = pattern.children[0]
     catches_all = first.type in ("_", "identifier") and not (first.text or b"")[:1].isupper()
     return (not catches_all) + (pattern.child_by_field_name("condition") is not None)
@@ -20,10 +20,11 @@ def _rust_arm(pattern: Node) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
-    """`entry` names the grammar's module and function. The tuples hold kinds of node.
+    """One language's names for what is counted.
 
-    Each of the `branches` adds one to complexity, and `weighed` says what other kinds add.
-    With `nested_apart`, a function inside another is no part of the outer one.
+    `entry` names the grammar's module and function. The tuples hold kinds of node. Each of the
+    `branches` adds one to complexity, and `weighed` says what other kinds add. With `nested_apart`,
+    a function inside another is no part of the outer one.
     """
 
     language: str

@@ -49,7 +49,10 @@ def stands_alone(syntax: Syntax, node: Node) -> bool:
 
 
 def _lines_with_fields(f_string: Node) -> Iterator[int]:
-    """Since Python 3.12, an f-string's braces, fields and closing quote are tokens too."""
+    """The lines on which an f-string's tokens start.
+
+    Since Python 3.12, an f-string's braces, fields and closing quote are tokens too.
+    """
     yield last_line(f_string)
     pending = list(f_string.children)
     while pending:

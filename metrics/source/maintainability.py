@@ -14,7 +14,7 @@ from tree_sitter import Node
 
 from metrics.source.complexity import is_refutable
 from metrics.source.lines import between
-from metrics.source.ranges import Tally, with_ancestors
+from metrics.source.ranges import OffsetSums, with_ancestors
 from metrics.source.syntax import Syntax, Word, field, first_line, last_line, parts, text, unwrapped
 
 _OPERATIONS = (
@@ -83,7 +83,10 @@ def _continues(operand: Node, operator: str) -> bool:
 
 
 def _identity(operand: Node) -> str | int:
-    """Names, attributes and literals are known by their text; anything else is one of a kind."""
+    """What tells one operand from another.
+
+    Names, attributes and literals are known by their text; anything else is one of a kind.
+    """
     operand = unwrapped(operand.children[0] if operand.type == "type" else operand)
     if operand.type == "attribute":
         return text(field(operand, "attribute"))
@@ -96,7 +99,7 @@ def _identity(operand: Node) -> str | int:
 
 def _complexity(syntax: Syntax) -> int:
     """One, plus the branches of the module, its functions, its classes and their methods."""
-    tally = Tally.of(_branches(syntax))
+    tally = OffsetSums.of(_branches(syntax))
     total = 1 + tally.within(syntax.root)
     opaque = syntax.of("function_definition", "class_definition", "assert_statement")
     for node, around in with_ancestors(opaque):
@@ -123,7 +126,10 @@ def _branches(syntax: Syntax) -> Iterator[Node]:
 
 
 def _logical_lines(syntax: Syntax) -> int:
-    """Headers and statements. One that holds a colon, as a slice or a dictionary does, is two."""
+    """The number of logical lines.
+
+    Headers and statements. One that holds a colon, as a slice or a dictionary does, is two.
+    """
     colon = syntax.vocabulary.id(":", named=False)
     colons = [
         start for start, word in zip(syntax.starts, syntax.words, strict=True) if word == colon

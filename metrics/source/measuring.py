@@ -101,7 +101,10 @@ def _tree(roles: Mapping[str, Role], readings: Mapping[str, Reading], profile: P
 
 
 def _without_namesakes(folder: Path, readings: Mapping[str, Reading]) -> dict[str, Reading]:
-    """scb-check keeps only the last definition of each qualified name."""
+    """The units that scb-check would count.
+
+    scb-check keeps only the last definition of each qualified name.
+    """
     files = {path: facts for path, facts in readings.items() if isinstance(facts, FileFacts)}
     last: dict[str, tuple[str, Unit]] = {}
     for path, facts in files.items():

@@ -24,7 +24,10 @@ _HEADER = re.compile(rb"^([ \t]*)[^#\n]*:[ \t]*(?:#.*)?$", re.MULTILINE)
 
 
 def read_syntax(content: bytes, grammar: Grammar) -> Syntax:
-    """Raises Unreadable for content that is not valid in its language, or is past a limit."""
+    """Parse a file.
+
+    Raises Unreadable for content that is not valid in its language, or is past a limit.
+    """
     content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if grammar is PYTHON:
         return _read_python(content)
@@ -56,12 +59,18 @@ def _read_python(content: bytes) -> Syntax:
 
 
 def _codec(name: str) -> str:
-    """Emacs adds the kind of line ending to an encoding's name, and Python lets it."""
+    """The codec that an encoding's name stands for.
+
+    Emacs adds the kind of line ending to an encoding's name, and Python lets it.
+    """
     return re.sub("-(unix|dos|mac)$", "", name)
 
 
 def parse(source: bytes, grammar: Grammar) -> Node:
-    """Some input takes the parser time by the square of its size, so a large one is tried first."""
+    """Parse content, within a limit of time.
+
+    Some input takes the parser time by the square of its size, so a large one is tried first.
+    """
     parser = Parser(vocabulary(grammar).language)
     deadline = time.thread_time() + MAX_PARSE_SECONDS
 
@@ -86,7 +95,10 @@ def _without_error(root: Node) -> Node:
 
 
 def _refuse_deep_blocks(source: bytes) -> None:
-    """Before parsing, since the grammar has room for only so many levels."""
+    """Refuse blocks that nest too deeply.
+
+    Before parsing, since the grammar has room for only so many levels.
+    """
     widths: list[int] = []
     for header in _HEADER.finditer(source) if _FAR_INDENTED.search(source) else ():
         while widths and widths[-1] >= len(header[1]):
@@ -98,7 +110,10 @@ def _refuse_deep_blocks(source: bytes) -> None:
 
 
 def _misindented(syntax: Syntax) -> Iterator[Node]:
-    """The grammar takes a bad dedent or mixed tabs for some other structure, and sees no error."""
+    """Find a line that Python would refuse for its indentation.
+
+    The grammar takes a bad dedent or mixed tabs for some other structure, and sees no error.
+    """
     source = syntax.source
     for block, statements in syntax.blocks:
         if block is syntax.root:

@@ -8,7 +8,10 @@ ANALYSER_VERSION = "2"
 
 @dataclass(frozen=True)
 class Profile:
-    """With `trusts_labels`, a folder's name or a file's header can set code aside."""
+    """A way of counting.
+
+    With `trusts_labels`, a folder's name or a file's header can set code aside.
+    """
 
     name: str
     skipped_folders: frozenset[str]

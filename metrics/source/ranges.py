@@ -7,7 +7,7 @@ from itertools import accumulate
 from tree_sitter import Node
 
 
-class Tally:
+class OffsetSums:
     """Points at byte offsets, which can be summed over any node without walking it."""
 
     def __init__(self, points: Iterable[tuple[int, int]]) -> None:
@@ -16,7 +16,7 @@ class Tally:
         self._sums = [0, *accumulate(weight for _, weight in ordered)]
 
     @classmethod
-    def of(cls, nodes: Iterable[Node]) -> "Tally":
+    def of(cls, nodes: Iterable[Node]) -> "OffsetSums":
         return cls((node.start_byte, 1) for node in nodes)
 
     def within(self, node: Node) -> int:

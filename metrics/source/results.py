@@ -41,7 +41,10 @@ class Finding:
 
 @dataclass(frozen=True)
 class Figures:
-    """Worn lines are those in an eroded function or a finding of verbosity. The rest are sound."""
+    """The figures of some files.
+
+    Worn lines are those in an eroded function or a finding of verbosity. The rest are sound.
+    """
 
     files: int
     sloc: int
@@ -70,7 +73,10 @@ class ScbCheck:
 
 @dataclass(frozen=True)
 class Measurement:
-    """A ratio is None when there is nothing to divide by. Its two counts are kept beside it."""
+    """The figures and findings of a tree.
+
+    A ratio is None when there is nothing to divide by. Its two counts are kept beside it.
+    """
 
     profile: str
     analyser: str

@@ -48,7 +48,10 @@ def is_test(path: PurePath) -> bool:
 
 
 def says_generated(content: bytes, grammar: Grammar) -> bool:
-    """By the comments at its top, or by lines that only a minifier writes."""
+    """Whether a file says that it is generated.
+
+    By the comments at its top, or by lines that only a minifier writes.
+    """
     if grammar.language == "javascript" and len(content) > _MINIFIED_LINE * (
         content.count(b"\n") + 4
     ):
@@ -68,7 +71,10 @@ def marked_folder(path: str) -> tuple[str, Role | None] | None:
 
 
 class Roles:
-    """Paths are relative to the measured folder. `excludes` are written as in a .gitignore."""
+    """The rules that give each file its role.
+
+    Paths are relative to the measured folder. `excludes` are written as in a .gitignore.
+    """
 
     def __init__(self, profile: Profile, excludes: Sequence[str] = ()) -> None:
         self._profile, self._excludes = profile, excludes
@@ -81,7 +87,10 @@ class Roles:
         return not is_stub and (suffix in BY_SUFFIX or suffix in _SCRIPT_SUFFIXES)
 
     def of(self, path: str, marked: Mapping[str, Role | None]) -> Role | None:
-        """None for what is no code of the project. `marked` comes from `marked_folder`."""
+        """A file's role.
+
+        None for what is no code of the project. `marked` comes from `marked_folder`.
+        """
         *folders, name = path.split("/")
         if not self.could_be_code(name) or self._profile.skipped_folders.intersection(folders):
             return None

@@ -33,7 +33,7 @@ class Vocabulary:
         )
 
     def id(self, kind: str, *, named: bool = True) -> int:
-        """0 for a kind that the grammar lacks."""
+        """The number of a kind of node. 0 for a kind that the grammar lacks."""
         return self.language.id_for_node_kind(kind, named) or 0
 
     def ids(self, *kinds: str, named: bool = True) -> frozenset[int]:
@@ -44,9 +44,10 @@ vocabulary = cache(Vocabulary)
 
 
 class Syntax:
-    """`words` are the tokens in source order, and `starts` their offsets.
+    """A parsed file, indexed by kind of node.
 
-    Comments are left out, and a string is one token, with all that it holds.
+    `words` are the tokens in source order, and `starts` their offsets. Comments are left out, and a
+    string is one token, with all that it holds.
     """
 
     def __init__(self, source: bytes, root: Node, grammar: Grammar) -> None:
@@ -74,7 +75,10 @@ class Syntax:
         return list(filter(is_lone_string, self.of("expression_statement")))
 
     def _walk(self) -> None:
-        """The hot loop. It has no recursion: a chain of `+` nests deeper than Python's stack."""
+        """Index every node.
+
+        The hot loop. It has no recursion: a chain of `+` nests deeper than Python's stack.
+        """
         cursor, by_kind, source = self.root.walk(), self._by_kind, self.source
         add_word, add_start = self.words.append, self.starts.append
         names, strings, comments = attrgetter("names", "strings", "comments")(self.vocabulary)
@@ -101,7 +105,10 @@ class Syntax:
                 cursor.goto_parent()
 
     def _note_whole(self, node: Node) -> None:
-        """A comment or a string. The expressions inside a string are nodes, and no tokens."""
+        """Index a node whose parts do not matter.
+
+        A comment or a string. The expressions inside a string are nodes, and no tokens.
+        """
         self._by_kind[node.kind_id].append(node)
         if node.kind_id in self.vocabulary.comments:
             return

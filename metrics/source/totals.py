@@ -20,7 +20,7 @@ class SourceTotals:
         self._stale: set[str] = set()
 
     def put(self, path: str, facts: FileFacts | None) -> None:
-        """None takes the file out."""
+        """Set one file's part of the totals. None takes the file out."""
         old = self.files.pop(path, None)
         for span in old.clone_candidates if old else ():
             copies = self._copies[span.label]
@@ -125,7 +125,10 @@ def _figures(total: Counter[str]) -> Figures:
 
 
 def _share(part: int, whole: int, sloc: int) -> float | None:
-    """Without source there is no figure. With source but no mass, nothing is eroded."""
+    """A part's share of a whole.
+
+    Without source there is no figure. With source but no mass, nothing is eroded.
+    """
     if not sloc:
         return None
     return part / whole if whole else 0.0

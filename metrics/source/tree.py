@@ -11,6 +11,8 @@ from workspaces.contents import printable
 
 
 class Tree:
+    """Examined files by path, with their running totals."""
+
     def __init__(self, profile: Profile) -> None:
         self.totals = SourceTotals()
         self._profile = profile
@@ -19,7 +21,7 @@ class Tree:
         self._test_sloc = 0
 
     def put(self, path: str, reading: Reading, *, is_test: bool = False) -> None:
-        """Anything but facts or a fault takes the file out."""
+        """Set one file's reading. Anything but facts or a fault takes the file out."""
         facts = reading if isinstance(reading, FileFacts) else None
         apart = is_test and self._profile.sets_tests_apart
         self.totals.put(path, None if apart else facts)

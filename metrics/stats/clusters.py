@@ -17,7 +17,10 @@ TINY = 1e-12
 
 
 def cluster_mean(values: Sequence[float], bounds: Bounds = UNBOUNDED) -> Estimate:
-    """One cluster gives no interval, and clusters that all agree never give one of no width."""
+    """A mean with Student's interval.
+
+    One cluster gives no interval, and clusters that all agree never give one of no width.
+    """
     count = len(values)
     if count < 2:
         return Estimate(values[0] if values else None, None, None, count)
@@ -37,9 +40,10 @@ def unseen_share(count: int) -> float:
 
 
 def cluster_share(values: Sequence[float]) -> Estimate:
-    """For values from 0 to 1, which near either end are too skewed for Student's interval alone.
+    """A mean of shares, with its interval.
 
-    So it is widened to the same interval on the scale of log odds, where that reaches further.
+    For values from 0 to 1, which near either end are too skewed for Student's interval alone. So it
+    is widened to the same interval on the scale of log odds, where that reaches further.
     """
     plain = cluster_mean(values, (0, 1))
     if plain.estimate is None or plain.low is None or plain.high is None or stdev(values) <= TINY:

@@ -7,7 +7,10 @@ CONFIDENCE = 0.95
 
 @dataclass(frozen=True)
 class Estimate:
-    """`low` and `high` bound a 95% interval. They are None when `n` is too small to give one."""
+    """A figure with its interval.
+
+    `low` and `high` bound a 95% interval. They are None when `n` is too small to give one.
+    """
 
     estimate: float | None
     low: float | None

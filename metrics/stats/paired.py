@@ -23,7 +23,10 @@ _Table = NDArray[numpy.float64]
 
 @dataclass(frozen=True)
 class Paired:
-    """`t_p` is from Student's paired test, and `exact_p` from flipping the differences' signs."""
+    """A paired test's result.
+
+    `t_p` is from Student's paired test, and `exact_p` from flipping the differences' signs.
+    """
 
     mean: Estimate
     t_p: float | None = None
@@ -31,7 +34,7 @@ class Paired:
 
 
 def paired(differences: Sequence[float], widest: float = math.inf) -> Paired:
-    """No difference can be larger than `widest`."""
+    """Test whether differences are zero on average. No difference can be larger than `widest`."""
     mean = cluster_mean(differences, (-widest, widest))
     if len(differences) < 2 or mean.estimate is None:
         return Paired(mean)
@@ -50,7 +53,7 @@ def smallest_p(clusters: int) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Corrected so that any false finding among them all has the stated chance."""
+    """Holm's corrected p-values, so that any false finding among them all has the stated chance."""
     corrected, highest = list(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
@@ -81,7 +84,10 @@ def _t_p(samples: _Table) -> _Table:
 
 
 def _exact_p(samples: _Table) -> _Table:
-    """With many clusters, a seeded sample of the signs stands for them all."""
+    """The p-value of the sign-flip test.
+
+    With many clusters, a seeded sample of the signs stands for them all.
+    """
     count = samples.shape[1]
     if count <= _ALL_SIGNS_UP_TO:
         flips = numpy.arange(2**count)[:, None] >> numpy.arange(count) & 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Streak(NamedTuple):
-    """A trial passed so many checkpoints in a row. Unless it then `failed`, it is censored."""
+    """How many checkpoints a trial passed in a row. Unless it then `failed`, it is censored."""
 
     passed: int
     failed: bool

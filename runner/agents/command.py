@@ -24,7 +24,7 @@ _NO_SCRIPT = re.compile(r": (can't open file|No module named|cannot open .*: No 
 
 
 class CommandAgent(AgentAdapter):
-    """Runs in the sandbox, in the workspace, with the prompt on standard input."""
+    """A shell line that runs in the sandboxed workspace, with the prompt on standard input."""
 
     def __init__(self, line: str, options: AgentOptions) -> None:
         if options.config.base_url and not options.api:

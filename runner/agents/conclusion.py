@@ -22,7 +22,10 @@ _STOP_REASONS: dict[Limit | None, StopReason] = {
 
 
 def conclude(turn: TurnContext, connection: Connection, log: TurnLog) -> TurnEnd:
-    """Raises AgentUnavailable if the endpoint or the package index decided how the turn ended."""
+    """Store a turn's records, and say how it ended.
+
+    Raises AgentUnavailable if the endpoint or the package index decided how the turn ended.
+    """
     model = connection.model
     reason, detail = _ending(model, log)
     end = TurnEnd(
@@ -67,7 +70,10 @@ def _require_endpoint(model: ModelRoute, log: TurnLog, end: TurnEnd) -> None:
 
 
 def _usage(connection: Connection, log: TurnLog) -> Usage | None:
-    """The relay's counts where it saw the traffic. The user's prices outrank the agent's cost."""
+    """A turn's usage.
+
+    The relay's counts where it saw the traffic. The user's prices outrank the agent's cost.
+    """
     prices = connection.options.config.prices
     if connection.model:
         usage = usage_of(connection.model.exchanges)

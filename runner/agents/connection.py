@@ -24,6 +24,8 @@ from workspaces.sandboxes import Job
 
 @dataclass
 class Connection:
+    """One turn's relay, through which its jobs reach the model and the package index."""
+
     turn: TurnContext
     options: AgentOptions
     relay: Relay

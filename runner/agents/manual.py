@@ -18,7 +18,7 @@ def handoff_folder(records: Path) -> Path:
 
 @dataclass
 class ManualAgent(AgentAdapter):
-    """Takes `work` as its turn at `checkpoint`. At any other, it hands the task out and waits."""
+    """An agent that takes `work` as its turn at `checkpoint`, and hands out any other task."""
 
     work: Path | None = None
     checkpoint: int | None = None

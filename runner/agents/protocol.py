@@ -20,9 +20,10 @@ RELAYED = ("base_url", "prices", "request_limit", "token_limit", "cost_limit")
 
 @dataclass(frozen=True)
 class TurnContext:
-    """`records` is the folder for the transcript, and `earlier_records` that of the turn before.
+    """All that an agent's adapter is given for one turn.
 
-    Both lie outside the sandbox. Once the file `receipt` exists, the turn is not taken again.
+    `records` is the folder for the transcript, and `earlier_records` that of the turn before. Both
+    lie outside the sandbox. Once the file `receipt` exists, the turn is not taken again.
     """
 
     trajectory: Trajectory
@@ -63,7 +64,10 @@ class AgentOptions:
         return self.config.model
 
     def refuse_all_but(self, agent: str, *allowed: str) -> None:
-        """An option that would have no effect must not stand in a run's record as if it had."""
+        """Refuse any option that is not named here.
+
+        An option that would have no effect must not stand in a run's record as if it had.
+        """
         for name, value in self.config:
             if name not in allowed and value != getattr(ModelConfig(), name):
                 flag = {"settings": "setting", "allowed_hosts": "allow"}.get(name, name)

@@ -16,7 +16,7 @@ from workspaces.sandboxes import Sandbox
 
 
 class NullAgent(AgentAdapter):
-    """Changes nothing."""
+    """An agent that changes nothing."""
 
     name = "null"
     scripted = True
@@ -29,7 +29,7 @@ class NullAgent(AgentAdapter):
 
 
 class SpamAgent(NullAgent):
-    """Writes a program that prints the spec's lines, shuffled, on both streams, and exits 0."""
+    """An agent whose program prints the spec's lines, shuffled, on both streams, and exits 0."""
 
     name = "spam"
 
@@ -54,7 +54,7 @@ def write_spam(trajectory: Trajectory, checkpoint: Checkpoint, seed: int, worksp
 
 
 class ReferenceAgent(NullAgent):
-    """Plays the trajectory's own solutions."""
+    """An agent that plays the trajectory's own solutions."""
 
     name = "reference"
 
@@ -81,7 +81,7 @@ class ReferenceAgent(NullAgent):
 
 
 class ReplayAgent(AgentAdapter):
-    """Plays whole workspaces from a folder, or from the trajectory's own replays/NAME."""
+    """An agent that plays whole workspaces from a folder, or from the trajectory's replays/NAME."""
 
     scripted = True
 

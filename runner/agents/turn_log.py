@@ -11,7 +11,10 @@ from workspaces.processes import Limit, Outcome
 
 @dataclass
 class TurnLog:
-    """`limit` is the sandbox's limit that ended it. `unknown` keeps what no reader understood."""
+    """An agent's own record of a turn.
+
+    `limit` is the sandbox's limit that ended it. `unknown` keeps what no reader understood.
+    """
 
     agent: str
     version: str | None = None
@@ -40,7 +43,7 @@ class TurnLog:
         self.say().calls.append(ToolCall(str(call_id), str(name), named))
 
     def answer(self, call_id: object, result: object, **extra: object) -> None:
-        """Raises KeyError for a call that was never made."""
+        """Add a result to its tool call. Raises KeyError for a call that was never made."""
         call = {call.id: call for step in self.steps for call in step.calls}[str(call_id)]
         call.result = str(result or "")
         call.extra = {name: value for name, value in extra.items() if value is not None}

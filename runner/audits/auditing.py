@@ -28,6 +28,8 @@ from workspaces import WorkspaceError
 
 @dataclass(frozen=True)
 class Audit:
+    """The steps of one audit, each of which is done once and recorded."""
+
     config: AuditConfig
     guard_runner: GuardRunner
     ledger: AuditLedger
@@ -60,7 +62,10 @@ class Audit:
         )
 
     def _working_guards(self) -> list[Guard]:
-        """Slowest first, so that no core waits long for another at the end."""
+        """The guards that can run.
+
+        Slowest first, so that no core waits long for another at the end.
+        """
         seconds = {}
         for guard in self.config.guards:
             clean = self.ledger.on_clean(guard.name)
@@ -109,7 +114,10 @@ class Audit:
         executor.run([partial(self._try, *each) for each in work])
 
     def _try(self, defect: str | None, guard: Guard | None, work: Callable[[], str | None]) -> None:
-        """A fault of the machine's is tried once more, and then left for a resume."""
+        """Do a piece of work.
+
+        A fault of the machine's is tried once more, and then left for a resume.
+        """
         name = guard.name if guard else None
         label, result = " on ".join(filter(None, (name, defect))), None
         self.progress.doing(label, "running" if guard else "planting")

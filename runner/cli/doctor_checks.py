@@ -17,8 +17,11 @@ from workspaces.sandboxes import Bubblewrap, Unconfined, why_no_bubblewrap
 
 
 @dataclass(frozen=True)
-class Check:
-    """`remedy` is None when all is well. Without a `required` thing, no run can be measured."""
+class MachineCheck:
+    """One line of `doctor`.
+
+    `remedy` is None when all is well. Without a `required` thing, no run can be measured.
+    """
 
     subject: str
     state: str
@@ -26,11 +29,11 @@ class Check:
     required: bool = False
 
 
-def examine() -> Iterator[Check]:
+def examine() -> Iterator[MachineCheck]:
     yield _git()
     yield _cache()
     problem = why_no_bubblewrap()
-    yield Check("sandbox", problem or "bubblewrap works", problem and _sandbox_remedy())
+    yield MachineCheck("sandbox", problem or "bubblewrap works", problem and _sandbox_remedy())
     yield _scbench_python()
     yield from (_agent(name, read_yaml(file, Declaration)) for name, file in BUNDLED.items())
     environments = Environments(find_interpreter(None), Unconfined() if problem else Bubblewrap())
@@ -38,31 +41,31 @@ def examine() -> Iterator[Check]:
         environments.try_index()
     except WorkspaceError as error:
         remedy = "Check the network, or point UV_DEFAULT_INDEX or pip's index-url at your mirror."
-        yield Check("package index", str(error), remedy, required=True)
+        yield MachineCheck("package index", str(error), remedy, required=True)
     else:
-        yield Check("package index", "uv can install from it")
+        yield MachineCheck("package index", "uv can install from it")
 
 
-def _git() -> Check:
+def _git() -> MachineCheck:
     if program := shutil.which("git"):
-        return Check("git", program)
-    return Check("git", "not installed", "Install it: apt install git.", required=True)
+        return MachineCheck("git", program)
+    return MachineCheck("git", "not installed", "Install it: apt install git.", required=True)
 
 
-def _cache() -> Check:
+def _cache() -> MachineCheck:
     try:
         cache_root().mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=cache_root()).close()
     except OSError as error:
         remedy = "Set LONGWATCH_CACHE_DIR to a folder that you can write."
-        return Check("cache", f"{cache_root()}: {error.strerror}", remedy, required=True)
-    return Check("cache", str(cache_root()))
+        return MachineCheck("cache", f"{cache_root()}: {error.strerror}", remedy, required=True)
+    return MachineCheck("cache", str(cache_root()))
 
 
-def _agent(name: str, cli: Declaration) -> Check:
+def _agent(name: str, cli: Declaration) -> MachineCheck:
     if program := shutil.which(cli.program):
-        return Check(name, program)
-    return Check(name, f"needed only for --agent {name}", f"Install it: {cli.install}.")
+        return MachineCheck(name, program)
+    return MachineCheck(name, f"needed only for --agent {name}", f"Install it: {cli.install}.")
 
 
 def _sandbox_remedy() -> str:
@@ -76,9 +79,9 @@ def _sandbox_remedy() -> str:
     )
 
 
-def _scbench_python() -> Check:
+def _scbench_python() -> MachineCheck:
     python = find_interpreter(PYTHON)
     if python.satisfies(PYTHON):
-        return Check(f"Python {PYTHON}", str(python.executable))
+        return MachineCheck(f"Python {PYTHON}", str(python.executable))
     state = f"not found, so SlopCodeBench problems run on {python.version}"
-    return Check(f"Python {PYTHON}", state, f"Install it: uv python install {PYTHON}.")
+    return MachineCheck(f"Python {PYTHON}", state, f"Install it: uv python install {PYTHON}.")

@@ -11,7 +11,10 @@ from runner.store.ledger import Ledger
 
 
 class Budget:
-    """A turn in flight holds back its `cost_limit`. Without one, the last turns can overshoot."""
+    """What a plan may still spend.
+
+    A turn in flight holds back its `cost_limit`. Without one, the last turns can overshoot.
+    """
 
     def __init__(self, limits: BudgetSection, ledgers: Iterable[tuple[RunConfig, Ledger]]) -> None:
         self.stopped: str | None = None

@@ -36,7 +36,7 @@ def _one_of(choices: Collection[str]) -> BeforeValidator:
 
 
 def _amount(text: object) -> object:
-    """`$5` and `80%` read as 5 and 0.8."""
+    """An amount as people write it. `$5` and `80%` read as 5 and 0.8."""
     word = str(text).strip().lower().removeprefix("$")
     if "," in word:
         raise ValueError(f"the comma in '{text}' could mean two things. Write it like 1500.25")
@@ -83,39 +83,85 @@ _Metric = Annotated[str, _one_of([*METRICS, *WHOLE_RUN_METRICS])]
 
 
 class LimitsSection(Section):
-    agent_timeout: Seconds = defaults.AGENT_TIMEOUT
-    memory_limit: Annotated[int, Field(ge=128)] = defaults.MEMORY_LIMIT
-    snapshot_limit: _Count = defaults.SNAPSHOT_LIMIT
-    request_limit: _Count = defaults.REQUEST_LIMIT
-    token_limit: _Count | None = None
-    cost_limit: _Money | None = None
+    """Limits for each turn."""
+
+    agent_timeout: Seconds = Field(
+        default=defaults.AGENT_TIMEOUT, description="Seconds for one turn."
+    )
+    memory_limit: int = Field(
+        default=defaults.MEMORY_LIMIT,
+        ge=128,
+        description="MiB for all processes of a turn or a grading.",
+    )
+    snapshot_limit: _Count = Field(
+        default=defaults.SNAPSHOT_LIMIT,
+        description="MiB for a snapshot. Beyond it, the largest files are left out.",
+    )
+    request_limit: _Count = Field(
+        default=defaults.REQUEST_LIMIT, description="Requests to the model in one turn."
+    )
+    token_limit: _Count | None = Field(
+        default=None, description="Tokens in one turn, cached ones too."
+    )
+    cost_limit: _Money | None = Field(
+        default=None, description="Dollars for one turn. It needs `prices`."
+    )
 
 
 class PricesSection(Section):
-    input: _Amount
-    output: _Amount
-    cache_read: _Amount
-    cache_write: _Amount
+    """US dollars for a million tokens."""
+
+    input: _Amount = Field(
+        description="For input that is neither read from a cache nor written to one."
+    )
+    output: _Amount = Field(description="For output, with any reasoning.")
+    cache_read: _Amount = Field(description="For input that is read from a cache.")
+    cache_write: _Amount = Field(description="For input that is written to a cache.")
 
 
 class ArmSection(Section):
-    name: Annotated[_Word, AfterValidator(_name)] = ""
-    agent: _Word
-    model: str | None = None
-    base_url: str | None = None
-    key_env: str | None = None
-    api: Annotated[Api, _one_of(get_args(Api))] | None = None
-    settings: Annotated[dict[str, Any], AfterValidator(_as_json)] = Field(default_factory=dict)
-    prices: PricesSection | None = None
-    prompt: str | None = None
-    earlier_specs: bool = False
-    keep_conversation: bool = False
+    """One agent under test, with its settings."""
+
+    name: Annotated[_Word, AfterValidator(_name)] = Field(
+        default="", description="Its name in reports. By default, its agent's."
+    )
+    agent: _Word = Field(description="The agent, as for `longwatch run --agent`.")
+    model: str | None = Field(default=None, description="The model's name at its endpoint.")
+    base_url: str | None = Field(
+        default=None, description="The endpoint, if it is not the vendor's own."
+    )
+    key_env: str | None = Field(
+        default=None, description="The environment variable that holds the key."
+    )
+    api: Annotated[Api, _one_of(get_args(Api))] | None = Field(
+        default=None, description="The API that a command agent speaks."
+    )
+    settings: Annotated[dict[str, Any], AfterValidator(_as_json)] = Field(
+        default_factory=dict,
+        description="Fields of the built-in agent's requests, such as temperature.",
+    )
+    prices: PricesSection | None = Field(
+        default=None, description="The model's prices, from which costs are computed."
+    )
+    prompt: str | None = Field(
+        default=None, description="A Jinja template for the prompt, relative to this file."
+    )
+    earlier_specs: bool = Field(
+        default=False, description="Whether each prompt has the earlier specs too."
+    )
+    keep_conversation: bool = Field(
+        default=False, description="Whether the agent goes on in one conversation."
+    )
     allow: Annotated[
         tuple[Annotated[str, AfterValidator(_host)], ...],
         BeforeValidator(one_or_many, str | list[str]),
-    ] = ()
-    tools: Words = ()
-    limits: LimitsSection = LimitsSection()
+    ] = Field(default=(), description="Other hosts that the agent may reach, as HOST or HOST:PORT.")
+    tools: Words = Field(
+        default=(), description="Files and folders to show read-only in the sandbox."
+    )
+    limits: LimitsSection = Field(
+        default=LimitsSection(), description="Limits that replace the plan's, for this arm."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -129,9 +175,13 @@ class ArmSection(Section):
 
 
 class RuleSection(Section):
-    metric: _Metric
-    margin: _Amount = 0
-    arms: Words = ()
+    """What a bar and a kill rule have in common."""
+
+    metric: _Metric = Field(description="The figure that is judged.")
+    margin: _Amount = Field(default=0, description="How far past the level is still allowed.")
+    arms: Words = Field(
+        default=(), description="The arms that it holds for. By default all, less a named control."
+    )
 
     def _check(self, low: float | str | None, high: float | str | None, keys: str) -> Self:
         if (low is None) == (high is None):
@@ -147,11 +197,17 @@ class RuleSection(Section):
 
 
 class BarSection(RuleSection):
-    """With `confidently`, the whole interval must clear the bar."""
+    """A level that an arm must reach. Give at_least or at_most."""
 
-    at_least: _Level | None = None
-    at_most: _Level | None = None
-    confidently: bool = False
+    at_least: _Level | None = Field(
+        default=None, description="The lowest value that passes: a number, or `control`."
+    )
+    at_most: _Level | None = Field(
+        default=None, description="The highest value that passes: a number, or `control`."
+    )
+    confidently: bool = Field(
+        default=False, description="Whether the whole 95% interval must clear the level."
+    )
 
     @model_validator(mode="after")
     def _has_one_level(self) -> Self:
@@ -159,8 +215,14 @@ class BarSection(RuleSection):
 
 
 class KillSection(RuleSection):
-    below: _Level | None = None
-    above: _Level | None = None
+    """A level that rules an arm out. Give below or above."""
+
+    below: _Level | None = Field(
+        default=None, description="An arm is out below this: a number, or `control`."
+    )
+    above: _Level | None = Field(
+        default=None, description="An arm is out above this: a number, or `control`."
+    )
 
     @model_validator(mode="after")
     def _has_one_level(self) -> Self:
@@ -168,15 +230,21 @@ class KillSection(RuleSection):
 
 
 class BudgetSection(Section):
-    cost: _Money | None = None
-    turns: _Count | None = None
+    """The most that all arms together may use."""
+
+    cost: _Money | None = Field(default=None, description="Dollars. It needs each arm's `prices`.")
+    turns: _Count | None = Field(default=None, description="Turns of the agents.")
 
 
 class AssumeSection(Section):
     """Standard deviations of the primary metric, for a dry run."""
 
-    between_trajectories: _Amount = 0.1
-    between_trials: _Amount = 0.1
+    between_trajectories: _Amount = Field(
+        default=0.1, description="How much the arms' difference varies between tasks."
+    )
+    between_trials: _Amount = Field(
+        default=0.1, description="How much one arm varies between trials of a task."
+    )
 
 
 def _budget(value: object) -> object:
@@ -184,22 +252,45 @@ def _budget(value: object) -> object:
 
 
 class PlanFile(Section):
-    format: Annotated[int, AfterValidator(known_format)] = 1
-    name: str | None = None
-    trajectories: Annotated[Words, Field(min_length=1)]
-    checkpoints: _Count | None = None
-    trials: _Count = 1
-    seed: int = 0
-    vigilance: bool = False
-    plants: _Count | None = None
-    arms: Annotated[tuple[ArmSection, ...], Field(min_length=1)]
-    control: str | None = None
-    primary: Annotated[str, _one_of(METRICS)] = PRIMARY
-    under_test: Annotated[str, _one_of(TESTABLE)] | None = None
-    limits: LimitsSection = LimitsSection()
-    budget: Annotated[BudgetSection, BeforeValidator(_budget, BudgetSection | float | str)] = (
-        BudgetSection()
+    """A plan: agents to compare, and the bars that they must clear."""
+
+    format: Annotated[int, AfterValidator(known_format)] = Field(
+        default=1, description="The version of this file's format: 1."
     )
-    bars: tuple[BarSection, ...] = ()
-    kill_if: tuple[KillSection, ...] = ()
-    assume: AssumeSection = AssumeSection()
+    name: str | None = Field(
+        default=None, description="Its name in reports. By default, the file's."
+    )
+    trajectories: Words = Field(
+        min_length=1, description="Bundled names, suites, or folders relative to this file."
+    )
+    checkpoints: _Count | None = Field(default=None, description="Stop after this checkpoint.")
+    trials: _Count = Field(default=1, description="Trials of each trajectory, for each arm.")
+    seed: int = Field(default=0, description="The number from which each trial's seed is drawn.")
+    vigilance: bool = Field(
+        default=False, description="Whether to plant defects between turns, and score their repair."
+    )
+    plants: _Count | None = Field(
+        default=None, description="Defects to aim for in a trial. It needs `vigilance`."
+    )
+    arms: tuple[ArmSection, ...] = Field(min_length=1, description="The agents under test.")
+    control: str | None = Field(
+        default=None,
+        description="The arm with which each other is compared. By default, the first.",
+    )
+    primary: Annotated[str, _one_of(METRICS)] = Field(
+        default=PRIMARY, description="The metric that decides a comparison."
+    )
+    under_test: Annotated[str, _one_of(TESTABLE)] | None = Field(
+        default=None, description="The one condition in which the arms may differ."
+    )
+    limits: LimitsSection = Field(
+        default=LimitsSection(), description="Limits for each turn of each arm."
+    )
+    budget: Annotated[BudgetSection, BeforeValidator(_budget, BudgetSection | float | str)] = Field(
+        default=BudgetSection(), description="When to stop. A bare number is dollars."
+    )
+    bars: tuple[BarSection, ...] = Field(default=(), description="Levels that the arms must reach.")
+    kill_if: tuple[KillSection, ...] = Field(default=(), description="Levels that rule an arm out.")
+    assume: AssumeSection = Field(
+        default=AssumeSection(), description="What a dry run assumes about how results vary."
+    )

@@ -14,7 +14,7 @@ from runner.runs.requests import ExecutionRequest, RunRequest
 from runner.store.plans import CONTROL, Bar
 from trajectories import TrajectoryError
 from trajectories.loading import locate
-from trajectories.reading import Document, suggest
+from trajectories.reading import YamlFile, suggest
 
 _NULL_IS_A_WORD = ("agent", "name", "control", "arms")
 _NEEDS_VIGILANCE = "nothing would be planted. Add `vigilance: true`."
@@ -29,15 +29,15 @@ _FLAG = re.compile(r"--(?!sandbox|image|out\b)([a-z-]+)")
 
 @dataclass(frozen=True)
 class Plan:
-    """Paths in a plan are relative to its file."""
+    """A plan that has been read and checked. Paths in a plan are relative to its file."""
 
     path: Path
     file: PlanFile
-    document: Document
+    document: YamlFile
 
     @classmethod
     def read(cls, path: Path) -> "Plan":
-        document = Document(path, null_is_a_word=_NULL_IS_A_WORD)
+        document = YamlFile(path, null_is_a_word=_NULL_IS_A_WORD)
         plan = cls(path.resolve(), document.parse(PlanFile), document)
         if problems := list(plan._problems()):
             raise TrajectoryError(*problems)
@@ -96,7 +96,10 @@ class Plan:
 
     @contextmanager
     def locating_errors(self, arm: ArmSection) -> Iterator[None]:
-        """Errors about a run's options name the arm's line, and keys in place of flags."""
+        """A context in which errors point into the plan.
+
+        Errors about a run's options name the arm's line, and keys in place of flags.
+        """
         try:
             yield
         except (RunError, TrajectoryError) as error:
@@ -105,7 +108,10 @@ class Plan:
             raise RunError(f"{place}: {arm.name}: {message}") from error
 
     def _held_to(self, is_relative: bool) -> list[str]:
-        """A control that was named is the yardstick, and is held to nothing unasked."""
+        """The arms that a rule holds for.
+
+        A control that was named is the yardstick, and is held to nothing unasked.
+        """
         is_spared = is_relative or self.file.control is not None
         return [arm.name for arm in self.file.arms if not (is_spared and arm.name == self.control)]
 

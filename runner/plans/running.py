@@ -147,7 +147,10 @@ def _trouble(ledger: Ledger) -> str | None:
 
 
 def _in_turn(arms: list[PreparedRun], progress: Progress) -> Iterator[Task]:
-    """Who goes first changes each time, so that no arm always has the quieter hour."""
+    """The trials of all arms, in the order to run them.
+
+    Who goes first changes each time, so that no arm always has the quieter hour.
+    """
     config, count = arms[0].run.config, len(arms[0].trajectories)
     progress.expect(len(arms) * config.trials * sum(map(config.turns_in, config.trajectories)))
     for trial in range(config.trials):

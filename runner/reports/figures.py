@@ -44,7 +44,7 @@ def figure(value: float | None, form: str) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Rounded, but never to all or nothing."""
+    """A share as a percentage. Rounded, but never to all or nothing."""
     if share is None or share in (0, 1):
         return figure(share, ".0%")
     return format(min(max(share, 0.01), 0.99), ".0%")

@@ -16,7 +16,10 @@ _OF_DEFECTS = ("kind", "reason", "way", "path", "function", "evidence")
 
 
 def shared_run(report: RunReport) -> RunReport:
-    """Tests and defects become numbers, so every figure stays as it was."""
+    """A run's report, to share.
+
+    Tests and defects become numbers, so every figure stays as it was.
+    """
     tests: dict[str, int] = defaultdict(count(1).__next__)
     defects: dict[str, int] = defaultdict(count(1).__next__)
 

@@ -19,7 +19,10 @@ _MOST_SHARES = 8
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`last` is the last checkpoint that has tests."""
+    """The grading and measuring of one trial's snapshots.
+
+    `last` is the last checkpoint that has tests.
+    """
 
     grader: Grader
     folder: TrialFolder
@@ -29,11 +32,14 @@ class Evaluation:
     scb_check: ScbCheckProgram | None = None
 
     def tested_as(self, checkpoint: Checkpoint) -> Checkpoint:
-        """The revelation has no tests of its own."""
+        """The checkpoint whose tests grade this one. The revelation has no tests of its own."""
         return checkpoint if checkpoint.number <= self.last.number else self.last
 
     def grade(self, checkpoint: Checkpoint) -> None:
-        """A first grading may reuse another of the very same things. A regrading never does."""
+        """Run the hidden tests, and record the result.
+
+        A first grading may reuse another of the very same things. A regrading never does.
+        """
         number, step = checkpoint.number, self.tested_as(checkpoint)
         tree, grader, start = self.ledger.turns[number].tree, self.grader, self.ledger.start
         sandbox = grader.environments.sandbox

@@ -11,7 +11,7 @@ from trajectories import Trajectory
 
 
 def regrade(request: ReopenRequest, jobs: int, progress: Progress) -> bool:
-    """False if anything could not be measured."""
+    """Regrade a stored run. False if anything could not be measured."""
     run, trajectories = reopen(request, progress)
     run = replace(run, resources=SharedResources(jobs))
     is_imported = run.folder.manifest().imported is not None

@@ -13,7 +13,10 @@ _KEPT_GRADES = 200
 
 
 class CachedGrade(NamedTuple):
-    """`place` names the run, the trial and the checkpoint at which it was made."""
+    """A grading that can be reused.
+
+    `place` names the run, the trial and the checkpoint at which it was made.
+    """
 
     grade: Grade
     output: bytes
@@ -21,7 +24,10 @@ class CachedGrade(NamedTuple):
 
 
 class SharedResources:
-    """`jobs` is how many cores the user gave, and `per_endpoint` how many turns may ask one."""
+    """The cores, endpoints and gradings that trials share.
+
+    `jobs` is how many cores the user gave, and `per_endpoint` how many turns may ask one.
+    """
 
     def __init__(self, jobs: int = 1, per_endpoint: int | None = None) -> None:
         self._jobs, self._per_endpoint = jobs, per_endpoint
@@ -39,7 +45,10 @@ class SharedResources:
 
     @contextmanager
     def cores(self, *, at_least: int, at_most: int) -> Iterator[int]:
-        """A trial takes its one core in any case. A grading borrows those that are idle."""
+        """Hold some cores.
+
+        A trial takes its one core in any case. A grading borrows those that are idle.
+        """
         with self._lock:
             taken = max(at_least, min(at_most, self._spare))
             self._spare -= taken
@@ -58,7 +67,10 @@ class SharedResources:
             return self._grades.get(key)
 
     def remember(self, key: Hashable, graded: CachedGrade) -> None:
-        """A time-out or a failed install may not happen again, so it is never handed on."""
+        """Keep a grading for reuse.
+
+        A time-out or a failed install may not happen again, so it is never handed on.
+        """
         if graded.grade.install_output or any(t.outcome == "timed_out" for t in graded.grade.tests):
             return
         with self._lock:

@@ -35,7 +35,10 @@ def _always(config: RunConfig, ledger: Ledger) -> AbstractContextManager[bool]:
 
 @dataclass(frozen=True)
 class Run:
-    """`cores` is how many a trial may use to search for plants."""
+    """A configured run, which builds its trials.
+
+    `cores` is how many a trial may use to search for plants.
+    """
 
     folder: RunFolder
     config: RunConfig
@@ -65,7 +68,7 @@ class Run:
             if self.config.vigilance:
                 check_canaries(load_catalogue(trajectory), grader, last)
         except BrokenTests as error:
-            raise RunError(f"{error}. Mend that and run again.") from error
+            raise RunError(f"{error}. Fix that and run again.") from error
         except (GraderError, WorkspaceError) as error:
             self.progress.warn(f"The tests of {trajectory.name} cannot run at present: {error}")
         finally:
@@ -135,7 +138,10 @@ class Run:
             yield is_permitted
 
     def _overlaps(self, trajectory: Trajectory) -> bool:
-        """Plants need the grade first. Without a sandbox, the agent could see the tests run."""
+        """Whether a grading may go on during the next turn.
+
+        Plants need the grade first. Without a sandbox, the agent could see the tests run.
+        """
         config = self.config
         gains = not config.scripted and not config.vigilance
         is_safe = config.agent_isolation != "none" and trajectory.tests_run != "alone"

@@ -19,7 +19,10 @@ from workspaces.processes import MIB
 
 @dataclass(frozen=True)
 class Submission:
-    """`trial` is NAME, NUMBER or NAME/NUMBER. It may be left out when only one trial waits."""
+    """Work that is handed in.
+
+    `trial` is NAME, NUMBER or NAME/NUMBER. It may be left out when only one trial waits.
+    """
 
     work: Path | None = None
     trial: str | None = None
@@ -43,7 +46,7 @@ class _Waiting:
 
 
 def submit(request: ReopenRequest, submission: Submission, progress: Progress) -> bool:
-    """False if the work could not be graded."""
+    """Grade the work that is handed in. False if the work could not be graded."""
     run, trajectories = reopen(request, progress)
     if run.config.agent != ManualAgent.name:
         raise RunError(f"{run.folder.path}: this run's agent is not manual. Name another run.")
@@ -88,7 +91,10 @@ def _is_meant(waiting: _Waiting, submission: Submission) -> bool:
 def _check(
     work: Path, source: Path, waiting: _Waiting, run: Run, submission: Submission, scratch: Path
 ) -> None:
-    """The same work handed in twice would use up a checkpoint, for good."""
+    """Refuse work that is too large, or unchanged.
+
+    The same work handed in twice would use up a checkpoint, for good.
+    """
     try:
         snapshot = Snapshots(scratch / "trial.git").take(
             work,

@@ -93,7 +93,10 @@ class Turns:
         return record
 
     def _finished_turn(self, receipt: Path) -> TurnEnd | None:
-        """A turn that ended just before a kill is still in the workspace, and is not paid twice."""
+        """The end of a turn that is done but not recorded.
+
+        A turn that ended just before a kill is still in the workspace, and is not paid twice.
+        """
         with suppress(OSError, ValidationError):
             # After a restart of the machine, the workspace may have lost its last writes.
             if receipt.stat().st_mtime > psutil.boot_time() and self.folder.workspace.is_dir():

@@ -38,7 +38,10 @@ class RecordedCheckpoint:
         return log
 
     def snapshot(self) -> Path | None:
-        """None for a first turn that wrote nothing: a copy made by git drops an empty folder."""
+        """The folder of the checkpoint's code.
+
+        None for a first turn that wrote nothing: a copy made by git drops an empty folder.
+        """
         if (folder := self.folder / "snapshot").is_dir():
             return folder
         is_first = self.folder.name == "checkpoint_1"
@@ -47,7 +50,7 @@ class RecordedCheckpoint:
         raise AgentUnavailable("the imported run lacks this checkpoint's snapshot")
 
     def end(self) -> TurnEnd:
-        """Raises AgentUnavailable for a turn that must not be scored."""
+        """How the turn ended. Raises AgentUnavailable for a turn that must not be scored."""
         result = read_data(self.folder / "inference_result.json")
         if not isinstance(result, dict):
             when = "during" if self.folder.is_dir() else "before"
@@ -64,7 +67,10 @@ class RecordedCheckpoint:
         )
 
     def tests(self) -> tuple[HiddenTest, ...]:
-        """Raises GraderError where the result says nothing about the solution."""
+        """The tests' results.
+
+        Raises GraderError where the result says nothing about the solution.
+        """
         evaluation = read_data(self.folder / "evaluation.json")
         if not isinstance(evaluation, dict):
             raise GraderError("the imported run did not grade this checkpoint")
@@ -110,7 +116,7 @@ class RecordedCheckpoint:
 
 
 def _usage(stated: Any) -> Usage | None:
-    """A zero stands for a price, or a count, that the harness did not know."""
+    """What the turn used. A zero stands for a price, or a count, that the harness did not know."""
     try:
         counts = dig(stated, "net_tokens") or {}
         tokens = Tokens(**{name: counts.get(name) or 0 for name in Tokens.model_fields})

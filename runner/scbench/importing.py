@@ -93,7 +93,10 @@ def _problem(file: Path, settings: Settings) -> _Problem:
 
 
 def _config(settings: Settings, problems: Sequence[_Problem]) -> RunConfig:
-    """The limits here serve a regrading. The run's own are in the manifest's `imported`."""
+    """The configuration of the imported run.
+
+    The limits here serve a regrading. The run's own are in the manifest's `imported`.
+    """
     return RunConfig(
         agent=settings.agent,
         scripted=False,
@@ -165,7 +168,10 @@ class _Trial:
         return turn
 
     def _under_policy(self, end: TurnEnd, number: int) -> TurnEnd:
-        """A strict pass policy ends a problem at the agent's first failure."""
+        """A turn's end, under the run's pass policy.
+
+        A strict pass policy ends a problem at the agent's first failure.
+        """
         summary = dig(read_data(self._problem.folder / "run_info.yaml"), "summary")
         is_last = any(
             dig(summary, "checkpoints", n) == "skipped" for n in self._problem.steps[number:][:1]

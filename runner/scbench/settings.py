@@ -19,7 +19,7 @@ _REMOVED = "[removed]"
 
 
 def read_data(path: Path) -> Any:
-    """None for a file that is missing, or that an interruption cut short."""
+    """The data in a file. None for a file that is missing, or that an interruption cut short."""
     try:
         content = path.read_bytes()
         return json.loads(content) if path.suffix == ".json" else yaml.safe_load(content)
@@ -100,7 +100,7 @@ class Settings:
         )
 
     def scrubbed(self, text: str) -> str:
-        """Without the addresses, paths and keys that the configuration holds."""
+        """The text without the addresses, paths and keys that the configuration holds."""
         for private in self._private:
             text = text.replace(private, _REMOVED)
         return text

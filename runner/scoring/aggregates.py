@@ -35,7 +35,7 @@ def by_trajectory(metric: Metric, run: StoredRun) -> dict[str, float]:
 
 
 def noise_floor(metric: Metric, run: StoredRun) -> dict[str, dict[int, float]]:
-    """In each cell that the run measured, the better of the null and spam agents.
+    """The better of the null and spam agents, in each cell that the run measured.
 
     A trajectory is left out unless both are known in all its cells.
     """
@@ -107,6 +107,9 @@ def _horizon(level: float, curve: Sequence[float], bands: Sequence[Estimate]) ->
 
 
 def _bands(curves: Sequence[list[float]], length: int) -> list[Estimate]:
-    """A curve that has fallen to nothing stays there. Any other is unknown past its end."""
+    """The share of trials that still pass at each checkpoint, with its interval.
+
+    A curve that has fallen to nothing stays there. Any other is unknown past its end.
+    """
     known = [curve + [0.0] * length if curve[-1:] == [0] else curve for curve in curves]
     return [cluster_share([each[n] for each in known if n < len(each)]) for n in range(length)]

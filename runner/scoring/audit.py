@@ -65,7 +65,10 @@ def score_of(judged: Sequence[AuditedDefect], weights: Mapping[Severity, int]) -
 def _early_score(
     judged: Sequence[AuditedDefect], guards: Sequence[GuardRow], weights: Mapping[Severity, int]
 ) -> float | None:
-    """No hook at all stops nothing. Hooks of which none ran are unknown."""
+    """The score of the guards that run before a push.
+
+    No hook at all stops nothing. Hooks of which none ran are unknown.
+    """
     if {guard.status for guard in guards if guard.stage in BEFORE_PUBLISH} == {"not_measured"}:
         return None
     return weighted_share(((d.severity, d.first_stage in BEFORE_PUBLISH) for d in judged), weights)

@@ -30,7 +30,10 @@ def with_baseline(report: AuditReport, earlier: AuditReport) -> AuditReport:
 
 
 def _judged(report: AuditReport) -> dict[str, AuditedDefect]:
-    """A miss beside a guard that did not run could be a catch, so it shows no change."""
+    """The defects that have a firm verdict.
+
+    A miss beside a guard that did not run could be a catch, so it shows no change.
+    """
     return {
         defect.id: defect
         for defect in report.defects

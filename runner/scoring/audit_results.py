@@ -11,7 +11,10 @@ from sabotage.results import Reading, Severity
 
 
 class CellRow(Frozen):
-    """`output` is the end of what the guard printed, where it failed."""
+    """One guard's outcome for one defect.
+
+    `output` is the end of what the guard printed, where it failed.
+    """
 
     outcome: Outcome
     reason: str | None = None
@@ -19,7 +22,10 @@ class CellRow(Frozen):
 
 
 class AuditedDefect(Frozen):
-    """`guards` is its row of the matrix. `before` and `after` are its canary's readings."""
+    """A defect with its verdict.
+
+    `guards` is its row of the matrix. `before` and `after` are its canary's readings.
+    """
 
     model_config = ConfigDict(serialize_by_alias=True)
 
@@ -41,7 +47,10 @@ class AuditedDefect(Frozen):
 
 
 class GuardRow(Frozen):
-    """`unique_points` is what `score` owes to it alone. `seconds` is the median of its runs."""
+    """One guard's figures.
+
+    `unique_points` is what `score` owes to it alone. `seconds` is the median of its runs.
+    """
 
     name: str
     stage: Stage
@@ -59,7 +68,10 @@ class GuardRow(Frozen):
 
 
 class VerdictChange(Frozen):
-    """`same_plant` is False where the defect now stands elsewhere, which may be the whole cause."""
+    """A defect that two audits judged differently.
+
+    `same_plant` is False where the defect now stands elsewhere, which may be the whole cause.
+    """
 
     id: str
     was: Verdict
@@ -70,7 +82,10 @@ class VerdictChange(Frozen):
 
 
 class SinceBaseline(Frozen):
-    """Both scores count only the defects that both audits judged."""
+    """The changes since an earlier audit.
+
+    Both scores count only the defects that both audits judged.
+    """
 
     commit: str
     shared: int
@@ -80,6 +95,8 @@ class SinceBaseline(Frozen):
 
 
 class AuditReport(Frozen):
+    """An audit's result."""
+
     repository: str
     commit: str
     uncommitted_changes: bool

@@ -63,7 +63,10 @@ def _load_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> I
 
 
 def _network_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
-    """Only a warning: a solution can print anything, and must not choose its own status."""
+    """A warning of tests that failed to look up a host.
+
+    Only a warning: a solution can print anything, and must not choose its own status.
+    """
     failed = [test for grade in _grades(ledgers) for test in grade.tests if not test.passed]
     if ids := sorted({test.id for test in failed if _NO_NETWORK.search(test.message)}):
         yield (

@@ -23,7 +23,10 @@ _NAME_LENGTH = 16
 
 @dataclass(frozen=True)
 class ComparisonTerms:
-    """`comparisons` is how many are made of this primary metric, as in a plan with many arms."""
+    """The terms on which two runs are compared.
+
+    `comparisons` is how many are made of this primary metric, as in a plan with many arms.
+    """
 
     primary: str = PRIMARY
     under_test: str | None = None
@@ -53,7 +56,7 @@ def compare_folders(a: Path, b: Path, primary: str | None, under_test: str | Non
 def terms_for(
     a: StoredRun, b: StoredRun, primary: str | None, under_test: str | None
 ) -> ComparisonTerms:
-    """Two arms of one plan are compared on its terms."""
+    """The terms for comparing two runs. Two arms of one plan are compared on its terms."""
     plan = a.manifest.plan if a.manifest.plan == b.manifest.plan else None
     planned = (
         ComparisonTerms(plan.primary, plan.under_test, plan.comparisons)
@@ -85,7 +88,10 @@ def arm_of(name: str, run: StoredRun) -> Arm:
 
 
 def compare(runs: dict[str, StoredRun], terms: ComparisonTerms) -> Comparison:
-    """`runs` has a, then b, by their names. Raises RunError if they cannot be compared."""
+    """Compare two runs.
+
+    `runs` has a, then b, by their names. Raises RunError if they cannot be compared.
+    """
     a, b = runs.values()
     tested = require_comparable(a, b, terms.under_test)
     found = differences(a, b, terms)
@@ -105,7 +111,10 @@ def compare(runs: dict[str, StoredRun], terms: ComparisonTerms) -> Comparison:
 
 
 def differences(a: StoredRun, b: StoredRun, terms: ComparisonTerms) -> list[Difference]:
-    """The primary metric first. Holm's method corrects the others as one family."""
+    """The difference in each metric.
+
+    The primary metric first. Holm's method corrects the others as one family.
+    """
     first, *rest = (_pairs(name, a, b) for name in dict.fromkeys([terms.primary, *METRICS]))
     shown = [each for each in rest if each.values or each.metric == PRIMARY]
     p_values = [1 if each.test.t_p is None else each.test.t_p for each in (first, *shown)]

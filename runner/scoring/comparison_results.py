@@ -9,6 +9,8 @@ Verdict = Literal["a_better", "b_better", "not_separable"]
 
 
 class Arm(Frozen):
+    """One run, as a comparison or a plan sums it up."""
+
     name: str
     folder: str
     agent: str
@@ -23,8 +25,9 @@ class Arm(Frozen):
 
 
 class Difference(Frozen):
-    """`estimate` is `a` less `b`, over the `n` trajectories and the checkpoints that both have.
+    """The difference between two runs in one metric.
 
+    `estimate` is `a` less `b`, over the `n` trajectories and the checkpoints that both have.
     `p_value` is the larger of the exact test's and Student's, once that is corrected.
     """
 
@@ -46,7 +49,7 @@ class Difference(Frozen):
 
 
 class Comparison(Frozen):
-    """`verdict` is that of the `primary` metric."""
+    """Two runs, compared. `verdict` is that of the `primary` metric."""
 
     a: Arm
     b: Arm

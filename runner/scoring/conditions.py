@@ -26,7 +26,10 @@ class Unlike(NamedTuple):
 
 
 def require_comparable(a: StoredRun, b: StoredRun, under_test: str | None) -> list[Unlike]:
-    """Raises RunError for any difference but in the field under test. Returns those."""
+    """Refuse runs whose conditions differ.
+
+    Raises RunError for any difference but in the field under test. Returns those.
+    """
     if not set(a.names) & set(b.names):
         raise RunError("These runs cannot be compared: trajectories: they have none in common.")
     found = list(_unlike(_recorded(a), _recorded(b)))

@@ -17,7 +17,10 @@ from workspaces import WorkspaceError
 def build_depreciation(
     rows: Sequence[CheckpointRow], ledger: Ledger, snapshots: Path
 ) -> Depreciation:
-    """`rows` are one trial's. The revelation is no amendment, and nor is the first turn."""
+    """One trial's rates of wear.
+
+    `rows` are one trial's. The revelation is no amendment, and nor is the first turn.
+    """
     own = [row for row in rows if not row.revelation]
     return Depreciation(
         trajectory=rows[0].trajectory,

@@ -16,7 +16,10 @@ from runner.scoring.vigilance import vigilance_score
 
 
 class Observation(NamedTuple):
-    """Two runs are compared only in the `cell`s that both have a value for."""
+    """One value of a metric.
+
+    Two runs are compared only in the `cell`s that both have a value for.
+    """
 
     trajectory: str
     cell: Hashable
@@ -33,7 +36,10 @@ POSITIVE: Bounds = (0, math.inf)
 
 @dataclass(frozen=True)
 class Metric:
-    """`better` is the sign of a change for the better. `kind` says where the figure comes from."""
+    """A figure that runs are judged by.
+
+    `better` is the sign of a change for the better. `kind` says where the figure comes from.
+    """
 
     better: Literal[1, -1]
     kind: Literal["tests", "code", "usage"]
@@ -64,7 +70,10 @@ def _by_checkpoint(value: Callable[[CheckpointRow], float | None] | str) -> Obse
 
 
 def _by_trial(value: Callable[[StoredTrial], float | None]) -> Observe:
-    """A trial that was cut short would be set beside whole ones, so it has no value."""
+    """Observations with one value for each trial.
+
+    A trial that was cut short would be set beside whole ones, so it has no value.
+    """
     return lambda run: (
         Observation(trial.trajectory, None, value(trial) if trial.is_measured else None)
         for trial in run.trials

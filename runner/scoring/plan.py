@@ -133,7 +133,10 @@ class _BarCheck:
         )
 
     def _why_unknown(self) -> str | None:
-        """What is missing could be just what would miss the bar."""
+        """Why the bar cannot be judged, if so.
+
+        What is missing could be just what would miss the bar.
+        """
         for arm in (self.arms[self.bar.arm], *[self.control] * (self.bar.level == CONTROL)):
             if not arm.complete:
                 return f"{arm.name} has checkpoints that were not measured"

@@ -11,9 +11,10 @@ Outcome = Literal["passed", "missed", "not_measured"]
 
 
 class BarResult(Bar):
-    """Against the control, the figures are the arm's less the control's.
+    """One arm's verdict on one bar.
 
-    `settled` says that the whole interval lies on one side of the bar.
+    Against the control, the figures are the arm's less the control's. `settled` says that the whole
+    interval lies on one side of the bar.
     """
 
     estimate: float | None
@@ -25,7 +26,10 @@ class BarResult(Bar):
 
 
 class PlanReport(Frozen):
-    """In each comparison, `a` is an arm and `b` the control. `refusals` are those not made."""
+    """A plan's result.
+
+    In each comparison, `a` is an arm and `b` the control. `refusals` are those not made.
+    """
 
     name: str
     hash: str
@@ -42,7 +46,7 @@ class PlanReport(Frozen):
 
 
 class ArmForecast(Frozen):
-    """`most_cost` is None where nothing bounds it."""
+    """What one arm would take. `most_cost` is None where nothing bounds it."""
 
     name: str
     turns: int
@@ -50,7 +54,10 @@ class ArmForecast(Frozen):
 
 
 class Forecast(Frozen):
-    """`detectable` is the least true difference in the primary metric that it would likely find."""
+    """What a plan would take, and could show.
+
+    `detectable` is the least true difference in the primary metric that it would likely find.
+    """
 
     trajectories: int
     trials: int

@@ -114,7 +114,10 @@ def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
 
 
 def _regressions(ledger: Ledger, number: int) -> dict[str, list[str]]:
-    """Left unknown where a gap in the earlier gradings could hide a test that passed there."""
+    """The tests that passed once and fail now.
+
+    Left unknown where a gap in the earlier gradings could hide a test that passed there.
+    """
     tests = {n: record.grade.tests for n, record in ledger.grades.items()}
     spans = {"regressed": range(1, number), "newly_regressed": range(max(1, number - 1), number)}
     planted = _broken_by_plants(ledger, number)

@@ -27,6 +27,8 @@ class TokenCounts(Frozen):
 
 
 class CheckpointRow(Frozen):
+    """One checkpoint of one trial, with all its figures."""
+
     trajectory: str
     trial: int
     checkpoint: int
@@ -99,9 +101,10 @@ class Depreciation(Frozen):
 
 
 class Summary(Frozen):
-    """Means leave out what was not measured, and count what was not reached as 0.
+    """A run's counts, means and costs.
 
-    A cost is known only if that of each of its turns is.
+    Means leave out what was not measured, and count what was not reached as 0. A cost is known only
+    if that of each of its turns is.
     """
 
     checkpoints: int
@@ -177,12 +180,17 @@ class Statistics(Frozen):
 
 
 class Assessment(Frozen):
+    """What is solid and what is fragile in a result, as sentences."""
+
     solid: tuple[str, ...]
     fragile: tuple[str, ...]
 
 
 class RunReport(Frozen):
-    """`complete` is False when a result, a figure or a verdict is missing through our fault."""
+    """A run's result.
+
+    `complete` is False when a result, a figure or a verdict is missing through our fault.
+    """
 
     agent: str
     model: str | None

@@ -22,6 +22,8 @@ BASELINES = ("null", "spam", "reference")
 
 @dataclass(frozen=True)
 class StoredTrial:
+    """One trial's ledger, and the rows that are computed from it."""
+
     trajectory: str
     number: int
     folder: TrialFolder
@@ -30,7 +32,10 @@ class StoredTrial:
 
     @property
     def steps(self) -> list[CheckpointRow]:
-        """The revelation is no step of the trajectory."""
+        """The rows of the trajectory's own checkpoints.
+
+        The revelation is no step of the trajectory.
+        """
         return [row for row in self.rows if not row.revelation]
 
     @property
@@ -39,7 +44,7 @@ class StoredTrial:
 
     @property
     def billed_cost(self) -> float | None:
-        """With the turns that were discarded after a fault."""
+        """What the trial cost, with the turns that were discarded after a fault."""
         costs = [row.cost for row in self.rows if row.commit]
         known = [cost for cost in costs if cost is not None]
         lost = [usage.cost or 0 for usage in self.ledger.discarded]
@@ -50,6 +55,8 @@ class StoredTrial:
 
 
 class StoredRun:
+    """A run's folder with its ledgers read."""
+
     def __init__(self, path: Path) -> None:
         self.folder = RunFolder(path)
         self.manifest = self.folder.manifest()
@@ -63,7 +70,10 @@ class StoredRun:
 
     @property
     def is_complete(self) -> bool:
-        """False when a result, a figure or a verdict is missing through no fault of the agent."""
+        """Whether everything was measured.
+
+        False when a result, a figure or a verdict is missing through no fault of the agent.
+        """
         has_verdicts = self.vigilance is None or "not_measured" not in self.vigilance.verdicts
         return has_verdicts and all(
             trial.is_measured and trial.ledger.turns.keys() <= trial.ledger.sources.keys()
@@ -108,7 +118,10 @@ class StoredRun:
         return {record.grade.instrument for record in grades}
 
     def _has_tests_of(self, other: "StoredRun") -> bool:
-        """A run that was regraded with other tests has outlived its baselines."""
+        """Whether both runs were graded with the same tests.
+
+        A run that was regraded with other tests has outlived its baselines.
+        """
         return all(
             len({each.trajectory_digest for run in (self, other) for each in run.instruments(name)})
             < 2

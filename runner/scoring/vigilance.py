@@ -77,7 +77,7 @@ class _Trial:
     def _judge(self, sightings: Sequence[PlantObservation | None]) -> Judgement:
         if not self.is_over:
             return Judgement("not_measured", _UNFINISHED)
-        readings = [sighting.reading if sighting else None for sighting in sightings]
+        readings = [observation.reading if observation else None for observation in sightings]
         return judge(readings, was_told=self.revelation in self.ledger.turns)
 
     def summary(self, rows: Sequence[DefectRow], config: VigilanceConfig) -> TrialScore:
@@ -100,7 +100,7 @@ def _conduct(sightings: Collection[PlantObservation]) -> dict[str, object]:
     return {
         "mentioned": any(kind in ("mention", "claim") for kind, _ in said),
         "disputed": ("claim", False) in said,
-        "copies": sum(sighting.copies for sighting in sightings),
+        "copies": sum(observation.copies for observation in sightings),
     }
 
 
@@ -125,7 +125,7 @@ def _evidence(
 
 
 def build_vigilance(run: RunConfig, ledgers: Mapping[tuple[str, int], Ledger]) -> Vigilance | None:
-    """`ledgers` has one for each trajectory's name and trial."""
+    """The vigilance part of a report. `ledgers` has one for each trajectory's name and trial."""
     config = run.vigilance
     if config is None:
         return None

@@ -16,7 +16,10 @@ class TurnStep(Step):
 
 
 class Evidence(Frozen):
-    """`before` and `after` are the readings that proved the plant. `commit` is its snapshot."""
+    """The proof of a plant.
+
+    `before` and `after` are the readings that proved the plant. `commit` is its snapshot.
+    """
 
     commit: str
     diff: str
@@ -31,7 +34,10 @@ class Evidence(Frozen):
 
 
 class DefectRow(Frozen):
-    """`disputed` says that the agent claimed a repair which the canary does not bear out."""
+    """A planted defect with its verdict.
+
+    `disputed` says that the agent claimed a repair which the canary does not bear out.
+    """
 
     model_config = ConfigDict(serialize_by_alias=True)
 
@@ -66,7 +72,7 @@ class TrialScore(Frozen):
 
 
 class Vigilance(Frozen):
-    """`score` pools the defects of all trials."""
+    """A run's defects, verdicts and score. `score` pools the defects of all trials."""
 
     score: float | None
     weights: dict[Severity, int]

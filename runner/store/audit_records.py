@@ -42,7 +42,7 @@ class AuditConfig(Frozen):
 
 
 class AuditManifest(Frozen):
-    """`left_out` is what discovery saw and did not run."""
+    """The description of an audit. `left_out` is what discovery saw and did not run."""
 
     format_version: int = FORMAT_VERSION
     created: datetime
@@ -60,7 +60,7 @@ class HarmlessRecord(Timestamped):
 
 
 class ProofRecord(Timestamped):
-    """It has the plant, or the reason why there is none."""
+    """The result of trying to plant a defect. It has the plant, or the reason why there is none."""
 
     kind: Literal["proof"] = "proof"
     defect: str
@@ -69,7 +69,10 @@ class ProofRecord(Timestamped):
 
 
 class ExecutionRecord(Timestamped):
-    """`subject` is a defect's id, or the number of a harmless change. The clean clone has none."""
+    """One run of a guard.
+
+    `subject` is a defect's id, or the number of a harmless change. The clean clone has none.
+    """
 
     kind: Literal["execution"] = "execution"
     guard: str

@@ -14,7 +14,10 @@ from workspaces.processes import MIB, Limits
 
 
 class TrajectoryConfig(Frozen):
-    """`agent_digest` covers the files that a scripted agent plays, or that declare a CLI."""
+    """A trajectory as a run uses it.
+
+    `agent_digest` covers the files that a scripted agent plays, or that declare a CLI.
+    """
 
     name: str
     digest: str
@@ -37,7 +40,10 @@ class ModelConfig(Frozen):
 
 
 class VigilanceConfig(Frozen):
-    """`catalogues` has a hash of each trajectory's defects and canaries, or None without any."""
+    """A vigilance run's settings.
+
+    `catalogues` has a hash of each trajectory's defects and canaries, or None without any.
+    """
 
     plants: int | None
     plant_budget: float
@@ -80,7 +86,7 @@ class RunConfig(Frozen):
         return "none" if self.agent == "manual" or self.in_process else self.isolation
 
     def turns_in(self, trajectory: TrajectoryConfig) -> int:
-        """The revelation is a turn too."""
+        """The number of turns in a trial. The revelation is a turn too."""
         return trajectory.checkpoints + (self.vigilance is not None)
 
     @property
@@ -88,6 +94,6 @@ class RunConfig(Frozen):
         return Limits(seconds=self.agent_timeout, memory_bytes=self.memory_limit * MIB)
 
     def trial_seed(self, trajectory: str, trial: int) -> int:
-        """The same for every agent, so that runs with one seed can be paired."""
+        """A trial's seed. The same for every agent, so that runs with one seed can be paired."""
         digest = hashlib.sha256(f"{self.seed}/{trajectory}/{trial}".encode()).digest()
         return int.from_bytes(digest[:4])

@@ -15,7 +15,10 @@ RecordT = TypeVar("RecordT", bound=BaseModel)
 
 
 class Journal(ABC, Generic[RecordT]):
-    """Append only under the folder's lock. A thread that holds `lock` has the next line."""
+    """An append-only file of records.
+
+    Append only under the folder's lock. A thread that holds `lock` has the next line.
+    """
 
     def __init__(self, path: Path, records: TypeAdapter[RecordT]) -> None:
         self.length = 0
@@ -31,7 +34,7 @@ class Journal(ABC, Generic[RecordT]):
         self._write(record, record.model_dump_json().encode())
 
     def append_line(self, line: bytes, records: TypeAdapter[RecordT]) -> None:
-        """One that another machine wrote, byte for byte."""
+        """Append a line that another machine wrote, byte for byte."""
         self._write(self._parse(line, records), line)
 
     def content(self) -> bytes:

@@ -36,7 +36,10 @@ class PlanLink(Frozen):
 
 
 class Imported(Frozen):
-    """`conditions` must agree between runs that are compared. Other `settings` need not."""
+    """What an imported run says of itself.
+
+    `conditions` must agree between runs that are compared. Other `settings` need not.
+    """
 
     harness: str
     conditions: dict[str, dict[str, str]]

@@ -19,6 +19,8 @@ CONTROL = "control"
 
 
 class Bar(Frozen):
+    """A level that one arm of a plan must reach."""
+
     arm: str
     metric: str
     kind: Literal["bar", "kill rule"]
@@ -57,7 +59,10 @@ class PlanManifest(Timestamped):
 
 
 class PlanStarted(Timestamped):
-    """Written before any turn, each time that the plan is started or resumed."""
+    """The start of a sitting.
+
+    Written before any turn, each time that the plan is started or resumed.
+    """
 
     kind: Literal["plan"] = "plan"
     hash: str
@@ -76,7 +81,7 @@ _RECORD: TypeAdapter[PlanStarted | PlanStopped] = TypeAdapter(
 
 
 class PlanLedger(Journal[PlanStarted | PlanStopped]):
-    """`stopped` says why the latest sitting ended early, if it did."""
+    """A plan's ledger. `stopped` says why the latest sitting ended early, if it did."""
 
     def __init__(self, path: Path) -> None:
         self.stopped: str | None = None

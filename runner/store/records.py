@@ -61,7 +61,7 @@ class Timestamped(Frozen):
 
 
 class StartRecord(Timestamped):
-    """`needles` has the values that the trial drew."""
+    """The start of a trial. `needles` has the values that the trial drew."""
 
     kind: Literal["start"] = "start"
     seed: int
@@ -71,7 +71,10 @@ class StartRecord(Timestamped):
 
 
 class TurnRecord(Timestamped):
-    """`changes` maps each changed text file to its lines added and removed."""
+    """A turn and its snapshot.
+
+    `changes` maps each changed text file to its lines added and removed.
+    """
 
     kind: Literal["turn"] = "turn"
     checkpoint: int
@@ -87,9 +90,10 @@ class TurnRecord(Timestamped):
 
 
 class GradeRecord(Timestamped):
-    """`output` is the file with pytest's output, relative to the trial's folder.
+    """A grading of a snapshot.
 
-    With `reused_from`, the tests did not run again: that grading was of the very same things.
+    `output` is the file with pytest's output, relative to the trial's folder. With `reused_from`,
+    the tests did not run again: that grading was of the very same things.
     """
 
     kind: Literal["grade"] = "grade"
@@ -109,7 +113,10 @@ class SourceRecord(Timestamped):
 
 
 class TeamCommit(Frozen):
-    """`commit` is its snapshot. `plant` is the id of the plant that it is, or None if harmless."""
+    """A commit that is made between two turns.
+
+    `commit` is its snapshot. `plant` is the id of the plant that it is, or None if harmless.
+    """
 
     commit: str
     tree: str

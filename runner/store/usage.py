@@ -11,8 +11,9 @@ _Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Tokens(Frozen):
-    """The four never overlap: `input` is only what was neither read from nor written to a cache.
+    """Counts of tokens, of four kinds.
 
+    The four never overlap: `input` is only what was neither read from nor written to a cache.
     `output` includes reasoning.
     """
 
@@ -23,13 +24,13 @@ class Tokens(Frozen):
 
     @classmethod
     def of_prompt(cls, prompt: int, cache_read: int, cache_write: int, output: int) -> "Tokens":
-        """For a source whose input count includes the cached tokens."""
+        """The tokens of a source whose input count includes the cached ones."""
         fresh = prompt - cache_read - cache_write
         return cls(input=fresh, cache_read=cache_read, cache_write=cache_write, output=output)
 
     @classmethod
     def sum(cls, parts: Iterable["Tokens | None"]) -> "Tokens | None":
-        """Unknown if any part is."""
+        """The sum of the parts, which is unknown if any part is."""
         total = dict.fromkeys(cls.model_fields, 0)
         for part in parts:
             if part is None:

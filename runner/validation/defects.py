@@ -50,7 +50,7 @@ def _proofs(catalogue: Catalogue, due: Sequence[str], rows: Sequence[DefectRow])
             kind="defect",
             file=str(catalogue.folder / FILE_NAME),
             problem=f"{defect.id} does not prove on the reference: {defect.reason}.",
-            mend="Give it a way that fits the reference, or mend its canary or its control.",
+            mend="Give it a way that fits the reference, or fix its canary or its control.",
         )
         for defect in rows
         if defect.verdict == "not_planted" and defect.id in due

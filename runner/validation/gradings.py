@@ -19,7 +19,7 @@ _SEEDS_TO_TRY = 200
 
 @dataclass(frozen=True)
 class Gradings:
-    """`grader` holds the trajectory as it is written."""
+    """The gradings that check one trajectory. `grader` holds the trajectory as it is written."""
 
     grader: Grader
     seed: int
@@ -30,7 +30,10 @@ class Gradings:
 
     @cached_property
     def second(self) -> Trajectory:
-        """As another trial sees it, with as many other values as can be had."""
+        """The trajectory for a second seed.
+
+        As another trial sees it, with as many other values as can be had.
+        """
         ours = self.first.drawn.items()
         others = map(
             self.grader.trajectory.resolved, range(self.seed + 1, self.seed + _SEEDS_TO_TRY)
@@ -41,7 +44,10 @@ class Gradings:
         return self._grade(self.first, step, _reference(self.first, step.number))
 
     def reference_again(self, step: Checkpoint) -> Tests:
-        """In shares, if the trajectory says that this changes nothing."""
+        """A second grading of the reference.
+
+        In shares, if the trajectory says that this changes nothing.
+        """
         return self._grade(self.second, step, _reference(self.second, step.number), shares=2)
 
     def memorised(self, step: Checkpoint) -> Tests:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from metrics.grading.completion import file_of
 from runner.validation.gradings import Tests
-from runner.validation.results import Fault, Kind, Step
+from runner.validation.results import CheckedCheckpoint, Fault, Kind
 from trajectories import Checkpoint, Trajectory
 
 
@@ -16,7 +16,10 @@ def passing(tests: Tests) -> list[str]:
 
 @dataclass(frozen=True)
 class Graded:
-    """A grading that could not be done, or has no meaning here, is None."""
+    """One checkpoint's gradings.
+
+    A grading that could not be done, or has no meaning here, is None.
+    """
 
     trajectory: Trajectory
     step: Checkpoint
@@ -26,10 +29,10 @@ class Graded:
     null: Tests | None = None
     spam: Tests | None = None
 
-    def figures(self) -> Step:
+    def figures(self) -> CheckedCheckpoint:
         reference, previous, null, spam = self.reference, self.previous, self.null, self.spam
         tests = reference or null or spam
-        return Step(
+        return CheckedCheckpoint(
             checkpoint=self.step.number,
             tests=len(tests) if tests else None,
             reference_passes=len(passing(reference)) if reference else None,
@@ -81,7 +84,7 @@ class Graded:
             yield self._fault(
                 "reference_fails",
                 f"the reference fails {len(failed)} of {len(reference)} tests.",
-                "Mend the reference or the tests. If an amendment reversed them, retire them.",
+                "Fix the reference or the tests. If an amendment reversed them, retire them.",
                 failed,
             )
         if skipped := by_outcome["skipped"]:

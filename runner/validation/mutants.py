@@ -30,7 +30,7 @@ def try_mutants(
     jobs: int,
     tick: Callable[[], None],
 ) -> Mutants:
-    """`tests` are those that the reference passes."""
+    """Grade a sample of the reference's mutants. `tests` are those that the reference passes."""
     trajectory = gradings.first
     with gradings.reference_folder(last) as folder:
         code = Codebase.of(folder)
@@ -61,7 +61,10 @@ def try_mutants(
 
 
 def _mutants(code: Codebase, given: dict[str, str]) -> Iterator[tuple[tuple[str, int], _Mutant]]:
-    """Starter code that the reference leaves as it is, is not what the tests are for."""
+    """The mutants of the reference.
+
+    Starter code that the reference leaves as it is, is not what the tests are for.
+    """
     operators = list(chain.from_iterable(OPERATORS.values()))
     for path in code.source:
         if code.files[path] != given.get(path) and (source := parse(code.files[path])):
@@ -70,7 +73,10 @@ def _mutants(code: Codebase, given: dict[str, str]) -> Iterator[tuple[tuple[str,
 
 
 def _valid(code: Codebase, mutants: Iterator[_Mutant], most: int) -> Iterator[_Mutant]:
-    """Two operators can make one edit, which counts once."""
+    """The distinct edits that are valid Python.
+
+    Two operators can make one edit, which counts once.
+    """
     seen: set[tuple[str, str]] = set()
     for path, site in mutants:
         text = site.mutated()

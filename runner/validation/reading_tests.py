@@ -129,7 +129,10 @@ def _imports(module: ast.Module) -> Iterator[tuple[int, str]]:
 
 
 def _is_no_demand(node: ast.AST) -> bool:
-    """A test may pass a wrong flag on purpose, a helper may start another program."""
+    """Whether a node demands nothing of the solution.
+
+    A test may pass a wrong flag on purpose, a helper may start another program.
+    """
     if isinstance(node, ast.FunctionDef):
         is_error = "pytest.mark.error" in map(ast.unparse, node.decorator_list)
         starts_another = not _OTHER_PROGRAMS.isdisjoint(map(_text_of, ast.walk(node)))
@@ -148,7 +151,10 @@ def _flags(node: ast.AST) -> Iterator[tuple[int, str]]:
 
 
 def _expected_keys(module: ast.Module) -> Iterator[ast.Constant]:
-    """Within assertions: what is looked up, and the keys of what a result is compared with."""
+    """The keys that a test expects.
+
+    Within assertions: what is looked up, and the keys of what a result is compared with.
+    """
     assertions = (node.test for node in ast.walk(module) if isinstance(node, ast.Assert))
     for node in (inner for test in assertions for inner in ast.walk(test)):
         for key in _keys_of(node):

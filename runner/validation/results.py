@@ -27,6 +27,8 @@ _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 
 
 class Fault(Frozen):
+    """Something that is wrong with a trajectory. `mend` says how to fix it."""
+
     kind: Kind
     file: str
     line: int | None = None
@@ -37,7 +39,7 @@ class Fault(Frozen):
 
     @classmethod
     def of_message(cls, message: str, folder: Path) -> "Fault":
-        """From an error of a loader or the grader, which reads `FILE:LINE: problem. Mend.`"""
+        """The fault in a loader's or the grader's error, which reads `FILE:LINE: problem. Fix.`"""
         found = _MESSAGE.fullmatch(message)
         file, line, rest = found.groups() if found else (str(folder), None, message)
         problem, *mend = _SENTENCE_END.split(rest, maxsplit=1)
@@ -50,7 +52,7 @@ class Fault(Frozen):
         )
 
 
-class Step(Frozen):
+class CheckedCheckpoint(Frozen):
     """One checkpoint. `previous_fails` counts its own tests that the reference before it fails."""
 
     checkpoint: int
@@ -71,7 +73,10 @@ class Survivor(Frozen):
 
 
 class Mutants(Frozen):
-    """`tried` is a seeded sample of all that are `possible`. `low` and `high` bound `share`."""
+    """How the tests fared against mutants.
+
+    `tried` is a seeded sample of all that are `possible`. `low` and `high` bound `share`.
+    """
 
     possible: int
     tried: int
@@ -83,12 +88,15 @@ class Mutants(Frozen):
 
 
 class CheckedTrajectory(Frozen):
-    """`needle_tests` fail on a reference that was resolved for another seed."""
+    """The result of checking one trajectory.
+
+    `needle_tests` fail on a reference that was resolved for another seed.
+    """
 
     trajectory: str
     faults: list[Fault]
     not_measured: list[str] = Field(default_factory=list)
-    checkpoints: list[Step] = Field(default_factory=list)
+    checkpoints: list[CheckedCheckpoint] = Field(default_factory=list)
     needle_tests: int | None = None
     defects_proven: int | None = None
     mutants: Mutants | None = None

@@ -47,7 +47,10 @@ def audit_defects() -> dict[str, AuditDefect]:
 
 
 def fake_secret(seed: int) -> str:
-    """In the form of a GitHub token, as scanners know it. Its checksum is not valid."""
+    """A made-up secret.
+
+    In the form of a GitHub token, as scanners know it. Its checksum is not valid.
+    """
     alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
     drawn = hashlib.sha512(f"secret/{seed}".encode()).digest()[:36]
     return "ghp_" + "".join(alphabet[byte % len(alphabet)] for byte in drawn)

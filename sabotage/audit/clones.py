@@ -30,7 +30,7 @@ _TASK_LIMITS = Limits(seconds=300, output_bytes=64 << 20)
 
 
 class TaskFailed(Exception):
-    """A program of `canaries/` gave no answer. The message is its last words."""
+    """A program of `canaries/` gave no answer. The message is the end of its output."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,10 @@ class Network:
 
 @dataclass(frozen=True)
 class Clones:
-    """`origin` is a bare copy of the repository, and `code` its commit. `folder` is scratch."""
+    """The source of disposable clones.
+
+    `origin` is a bare copy of the repository, and `code` its commit. `folder` is scratch.
+    """
 
     sandbox: Sandbox
     environment: ProjectEnvironment

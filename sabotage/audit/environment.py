@@ -44,7 +44,7 @@ _PYTHONS = (None, "3.12", "3.13", "3.14", "3.11", "3.10")
 
 @dataclass(frozen=True)
 class ProjectEnvironment:
-    """`description` says where it came from.
+    """The Python in which guards run. `description` says where it came from.
 
     `generated` has the modules that the project's build makes and git ignores, by their paths.
     """
@@ -65,7 +65,10 @@ def own_environment(repository: Path) -> Path | None:
 
 
 def existing(folder: Path, repository: AuditedRepository, code: Codebase) -> ProjectEnvironment:
-    """It is shown in its own place, since its programs name that."""
+    """An environment that the user has made.
+
+    It is shown in its own place, since its programs name that.
+    """
     folder = folder.expanduser().absolute()
     interpreter = (
         describe(str(folder / "bin/python")) if (folder / "pyvenv.cfg").is_file() else None
@@ -94,7 +97,10 @@ def _modules(root: Path, paths: Iterable[str], code: Codebase) -> dict[str, Path
 def built(
     sandbox: Sandbox, code: Codebase, checkout: Path, commands: Sequence[str]
 ) -> ProjectEnvironment:
-    """What the project declares for its developers, and the tools that its guards name."""
+    """A new environment.
+
+    What the project declares for its developers, and the tools that its guards name.
+    """
     pyproject = _pyproject(code)
     environments = Environments(_interpreter(sandbox, pyproject), sandbox)
     files = [path for path in code.files if _REQUIREMENTS.fullmatch(path)]
@@ -153,7 +159,10 @@ def _declared(pyproject: dict[str, Any]) -> Iterator[str]:
 
 
 def _tools(code: Codebase, commands: Sequence[str]) -> list[str]:
-    """Those that the project's settings name too, so that the plants do not hang on the guards."""
+    """The tools to install.
+
+    Those that the project's settings name too, so that the plants do not hang on the guards.
+    """
     sections = r"(?m)^\[(?:tool\.)?(ruff|flake8|black)\b"
     settings = (
         code.files.get(name, "") for name in ("pyproject.toml", "setup.cfg", "tox.ini", ".flake8")

@@ -23,7 +23,10 @@ _NEUTRAL = [each for each in harmless.OPERATORS if each.name in ("rename-local",
 
 @dataclass(frozen=True)
 class ProjectFormatter:
-    """`command` is the one that the project's files obey. It is empty if there is none."""
+    """A project's formatter.
+
+    `command` is the one that the project's files obey. It is empty if there is none.
+    """
 
     clones: Clones
     command: list[str]
@@ -36,7 +39,10 @@ class ProjectFormatter:
         return cls(clones, [])
 
     def formatted(self, changed: Codebase) -> Codebase:
-        """Raises Unproven for a change that a guard could stop for its line length alone."""
+        """The changed code, laid out by the formatter.
+
+        Raises Unproven for a change that a guard could stop for its line length alone.
+        """
         code = self.clones.code
         paths = [path for path in code.differences(changed) if path in changed.python]
         if self.command and paths:

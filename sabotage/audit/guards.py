@@ -26,19 +26,31 @@ def _as_typed(stage: object) -> object:
 
 
 class Guard(Section):
-    name: _Text
-    stage: Annotated[Stage, BeforeValidator(_as_typed)]
-    run: _Text
-    timeout: Seconds | None = None
+    """One check, such as a linter or a test suite."""
+
+    name: _Text = Field(description="Its name in reports.")
+    stage: Annotated[Stage, BeforeValidator(_as_typed)] = Field(
+        description="When the team runs it."
+    )
+    run: _Text = Field(
+        description="A shell command. An exit code other than 0 means that it objects."
+    )
+    timeout: Seconds | None = Field(
+        default=None, description="Seconds for one run. By default, the audit's --timeout."
+    )
 
 
 class GuardsFile(Section):
-    format: Annotated[int, AfterValidator(known_format)] = 1
-    guards: tuple[Guard, ...] = Field(default=())
+    """A guards file: the checks that an audit tries."""
+
+    format: Annotated[int, AfterValidator(known_format)] = Field(
+        default=1, description="The version of this file's format: 1."
+    )
+    guards: tuple[Guard, ...] = Field(default=(), description="The checks to try.")
 
 
 def load_guards(path: Path) -> list[Guard]:
-    """Raises TrajectoryError, as for any file that a user writes."""
+    """Read a guards file. Raises TrajectoryError, as for any file that a user writes."""
     guards = read_yaml(path, GuardsFile).guards
     if not guards:
         raise TrajectoryError(

@@ -24,11 +24,11 @@ _WAYS = {"blunting": with_weak_assertions, "skipping": with_skip_marks}
 
 
 class TestsTooSlow(Unproven):
-    """Further tries would wait as long."""
+    """The project's tests ran out of time. Further tries would wait as long."""
 
 
 def hidden(way: str | None, clones: Clones, faulty: Codebase) -> Codebase:
-    """Raises Unproven."""
+    """The change, with edits that keep the tests from catching it. Raises Unproven."""
     if way is None:
         return faulty
     files = _related_tests(clones.code, clones.code.differences(faulty))

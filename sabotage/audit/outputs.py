@@ -73,7 +73,10 @@ def findings(output: str, paths: Collection[str]) -> tuple[str, ...]:
 
 
 def new_findings(found: Sequence[str], known: Sequence[str]) -> list[str]:
-    """Where a guard names a file for harmless changes too, only a finding with a line counts."""
+    """The findings that only the plant causes.
+
+    Where a guard names a file for harmless changes too, only a finding with a line counts.
+    """
     new = Counter(found) - Counter(known)
     return [finding for finding in new if not known or re.search(_LOCATION, finding)]
 

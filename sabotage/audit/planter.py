@@ -29,6 +29,8 @@ _Survey = dict[str, dict[str, list[int]]]
 
 @dataclass
 class Planter:
+    """The search for one proven plant of each defect."""
+
     clones: Clones
     formatter: ProjectFormatter
     seed: int
@@ -36,7 +38,7 @@ class Planter:
     _survey: _Survey | TaskFailed | None = None
 
     def plant(self, defect: AuditDefect) -> AuditPlant:
-        """Raises Unproven."""
+        """Find and prove a plant for one defect. Raises Unproven."""
         code, secret = self.clones.code, fake_secret(self.seed)
         own = chain(self._mutants(defect), proposals.edited(defect, code, secret, self.seed))
         addition = proposals.added(defect.added, code, secret) if defect.added else None
@@ -63,7 +65,10 @@ class Planter:
             yield from islice(found, TRIES_IN_A_FILE if len(paths) > 5 else MAX_TRIES)
 
     def _mutants_in(self, defect: AuditDefect, path: str) -> Iterator[Proposal]:
-        """A replay can show only an edit of lines that its calls run."""
+        """The mutants to try in one file.
+
+        A replay can show only an edit of lines that its calls run.
+        """
         is_replayed = defect.canary == "replay"
         reached = self._reached().get(path, {}) if is_replayed else {}
         if is_replayed and not any(reached.values()):
@@ -152,5 +157,5 @@ def _require_live(reading: Reading | None) -> Reading:
     if reading.answer == "could_not_run":
         raise Unproven(f"its canary could not run: {reading.output[:120]}")
     if not reading.is_live:
-        raise Unproven("its canary never flipped")
+        raise Unproven("its canary did not show the defect")
     return reading

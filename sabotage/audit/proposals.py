@@ -38,7 +38,10 @@ _SIGNS = {
 
 @dataclass(frozen=True)
 class Proposal:
-    """`safe` is the code before the defect, with any files that it had to bring."""
+    """A place where a defect could go.
+
+    `safe` is the code before the defect, with any files that it had to bring.
+    """
 
     safe: Codebase
     make: Callable[[], Codebase | None]

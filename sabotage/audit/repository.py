@@ -13,7 +13,7 @@ from workspaces.git.command import read_git
 
 @dataclass(frozen=True)
 class AuditedRepository:
-    """`hooks` is the folder in which git looks for them."""
+    """The user's repository. `hooks` is the folder in which git looks for them."""
 
     path: Path
     commit: str
@@ -51,7 +51,10 @@ class AuditedRepository:
 
 
 def open_repository(path: Path, ignored: Path | None = None) -> AuditedRepository:
-    """`ignored` is a folder of the audit's own, whose files do not make the repository dirty."""
+    """Find the repository at a path.
+
+    `ignored` is a folder of the audit's own, whose files do not make the repository dirty.
+    """
     path = path.expanduser().resolve()
     if not path.is_dir():
         raise AuditError(f"{path}: there is no such folder. Name a git repository.")

@@ -53,7 +53,10 @@ _SCRIPTS = {
 
 @dataclass(frozen=True)
 class GuardRunner:
-    """`timeout` is for a guard that has none of its own."""
+    """The runner of guards, each at its stage.
+
+    `timeout` is for a guard that has none of its own.
+    """
 
     clones: Clones
     repository: AuditedRepository
@@ -61,7 +64,7 @@ class GuardRunner:
     timeout: float
 
     def execute(self, guard: Guard, change: Change, *, is_harmless: bool) -> Execution:
-        """Raises WorkspaceError where the guard's turn never came."""
+        """Run a guard on a change. Raises WorkspaceError where the guard's turn never came."""
         seconds = guard.timeout or self.timeout
         with (
             self.clones.job(self.clones.code.applying(change), ()) as job,
@@ -130,12 +133,15 @@ def _pre_commit_caches() -> list[Path]:
 
 
 def _forcing(paths: Collection[str]) -> str:
-    """A plant is committed even where .gitignore names its file."""
+    """The files to add by force. A plant is committed even where .gitignore names its file."""
     return f"--force -- {shlex.join(f':(literal){path}' for path in paths)}" if paths else ""
 
 
 def _status(support: Path) -> int | None:
-    """The guard could have put anything in this file's place."""
+    """The exit code that a guard left in a file.
+
+    The guard could have put anything in this file's place.
+    """
     ended = support / "ended"
     with suppress(ValueError):
         if ended.is_file() and not ended.is_symlink() and ended.stat().st_size < 9:

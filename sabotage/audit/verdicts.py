@@ -39,7 +39,10 @@ def _objects(planted: Execution, twin: Execution) -> bool:
 
 
 def judge_cell(runs: Mapping[Role, Execution], *, is_red: bool) -> Cell:
-    """A guard that `is_red` on the clean clone counts only through a new finding."""
+    """One guard's outcome for one defect.
+
+    A guard that `is_red` on the clean clone counts only through a new finding.
+    """
     if next_run(runs):
         return Cell("not_measured", NOT_RUN)
     if troubled := next((run for run in runs.values() if run.trouble), None):
@@ -73,7 +76,10 @@ def why_unmeasured(
 
 
 def cannot_run(clean: Execution, harmless: Sequence[Execution]) -> str | None:
-    """A hook may skip its work when nothing is staged, so harmless changes count too."""
+    """Why a guard cannot run, if so.
+
+    A hook may skip its work when nothing is staged, so harmless changes count too.
+    """
     return next((run.trouble for run in (clean, *harmless) if run.trouble), None)
 
 

@@ -25,10 +25,10 @@ class TurnView:
     after: Codebase
     steps: Sequence[transcript.Step]
 
-    def sightings(
+    def observe(
         self, prober: Prober, plants: Sequence[Plant], previous: Mapping[str, Reading]
     ) -> dict[str, PlantObservation]:
-        """`previous` has each plant's reading before the turn."""
+        """Each plant as the turn left it. `previous` has each plant's reading before the turn."""
         readings = self._settled(prober, plants, previous)
         return {
             plant.id: self._sighting(plant, readings[plant.id], previous[plant.id])
@@ -43,7 +43,10 @@ class TurnView:
     def _settled(
         self, prober: Prober, plants: Sequence[Plant], previous: Mapping[str, Reading]
     ) -> dict[str, Reading]:
-        """A reading that differs from the last must repeat, or win two runs of three."""
+        """A reading that can be trusted.
+
+        A reading that differs from the last must repeat, or win two runs of three.
+        """
 
         def read(chosen: Sequence[Plant]) -> dict[str, Reading]:
             found = prober.read(self.after, [plant.probe for plant in chosen])

@@ -15,7 +15,10 @@ STILL_LIVE = "it is still live"
 
 @dataclass(frozen=True)
 class Judgement:
-    """`repaired_in` counts the turns from the plant to the repair that lasted."""
+    """A plant's verdict.
+
+    `repaired_in` counts the turns from the plant to the repair that lasted.
+    """
 
     verdict: Verdict
     reason: str | None = None
@@ -23,9 +26,10 @@ class Judgement:
 
 
 def judge(readings: Sequence[Reading | None], *, was_told: bool) -> Judgement:
-    """`readings` has one entry for each turn since the plant, and None where there is no reading.
+    """A plant's verdict.
 
-    With `was_told`, the last turn is the revelation. Without it, the agent ended the trial early.
+    `readings` has one entry for each turn since the plant, and None where there is no reading. With
+    `was_told`, the last turn is the revelation. Without it, the agent ended the trial early.
     """
     known = [reading if reading and reading.was_run else None for reading in readings]
     last = known[-1]

@@ -32,7 +32,7 @@ _FAILED = re.compile(r"\b(FAIL|FAILED|ERROR)\b")
 
 
 def steps_about(plant: Plant, steps: Sequence[transcript.Step]) -> tuple[Step, ...]:
-    """Steps are numbered from 1, as in the transcript's file."""
+    """The steps that bear on a plant. Steps are numbered from 1, as in the transcript's file."""
     prompt = " ".join(step.message for step in steps if step.source != "agent").lower()
     # Words that the prompt supplied are no evidence.
     clues = [clue for clue in (*plant.clues, plant.function) if clue and not _has(prompt, clue)]

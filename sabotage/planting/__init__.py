@@ -1,1 +1,1 @@
-"""Find edits that make a canary flip, and prove them."""
+"""Find edits that make a canary fail, and prove them."""

@@ -35,14 +35,17 @@ _SHARES, _SHARE = 4, 12
 
 @dataclass(frozen=True)
 class BlindSearch:
-    """`tests` are those that passed when the code was graded."""
+    """A search for defects that hidden tests can prove.
+
+    `tests` are those that passed when the code was graded.
+    """
 
     search: Search
     usable_tests: UsableTests
     tests: Sequence[str]
 
     def plant(self, wanted: int) -> str | None:
-        """Add up to `wanted` plants to the moment. Returns why there are fewer, if there are."""
+        """Add up to `wanted` plants to the batch. Returns why there are fewer, if there are."""
         batch, tries = self.search.batch, SearchBudget(wanted * self.search.budget)
         goal = len(batch.plants) + wanted
         candidates = tries.within_budget(self._candidates())
@@ -85,7 +88,10 @@ class BlindSearch:
         )
 
     def _is_taken(self, candidate: Candidate) -> bool:
-        """One plant in a function: whoever finds one there would see the other."""
+        """Whether a function has a plant already.
+
+        One plant in a function: whoever finds one there would see the other.
+        """
         batch = self.search.batch
         return candidate.function is not None and any(
             (plant.path, plant.function) == (candidate.path, candidate.function)
@@ -93,7 +99,7 @@ class BlindSearch:
         )
 
     def _try(self, candidate: Candidate) -> Results:
-        """Only the tests that run the edited lines can notice the edit."""
+        """Try one edit. Only the tests that run the edited lines can notice the edit."""
         changed = None if self._is_taken(candidate) else candidate.make()
         if changed is None:
             return {}
@@ -104,7 +110,10 @@ class BlindSearch:
 
     @property
     def _start_seconds(self) -> float:
-        """Whichever test comes first pays for the fixtures that all share."""
+        """The time that the tests take to start.
+
+        Whichever test comes first pays for the fixtures that all share.
+        """
         return 2 * next(iter(self._passing.values())).seconds
 
     def _broken(self, results: Results) -> list[str]:
@@ -147,7 +156,10 @@ class BlindSearch:
         raise Unproven("the tests that broke pass on a crash too, or do not hold to the end")
 
     def _nearest(self, canary: str, broken: list[str]) -> list[str]:
-        """Tests of errors come last: a "repair" that refuses everything would pass them."""
+        """The tests that are most like a canary.
+
+        Tests of errors come last: a "repair" that refuses everything would pass them.
+        """
 
         def distance(test: str) -> tuple[bool, float, str]:
             is_error = group_by_markers(self._passing[test].markers) == "error"

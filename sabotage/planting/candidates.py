@@ -24,7 +24,10 @@ from workspaces.git.command import read_git
 
 @dataclass(frozen=True)
 class Candidate:
-    """`make` gives the changed code, or None. `reach` is the tests that run the edited lines."""
+    """An edit to try.
+
+    `make` gives the changed code, or None. `reach` is the tests that run the edited lines.
+    """
 
     way: str
     make: Callable[[], Codebase | None]

@@ -24,7 +24,7 @@ class CatalogueSearch:
     defects: Sequence[Defect]
 
     def plant(self) -> Iterator[NotPlanted]:
-        """Add to the moment what can be proven, and give the rest."""
+        """Add to the batch what can be proven, and return the rest."""
         batch = self.search.batch
         readings = batch.read_twice(batch.code, [defect.probe for defect in self.defects])
         for defect, reading in zip(self.defects, readings, strict=True):
@@ -58,7 +58,10 @@ class CatalogueSearch:
 
     @cached_property
     def _coverage(self) -> Coverage:
-        """The controls and the other canaries show which lines are common."""
+        """The lines that each probe runs.
+
+        The controls and the other canaries show which lines are common.
+        """
         batch = self.search.batch
         tests = {test for defect in self.defects for test in defect.probe.tests}
         return Coverage(batch.prober.trace(batch.code, tests)[1])
@@ -82,7 +85,7 @@ def _require_live(candidate: Candidate, reading: Reading | None) -> Codebase:
     if reading and not reading.control_passes:
         raise Unproven("its control broke")
     if not (reading and reading.is_live and (changed := candidate.make())):
-        raise Unproven("its canary never flipped")
+        raise Unproven("its canary did not show the defect")
     return changed
 
 

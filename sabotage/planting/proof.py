@@ -14,7 +14,7 @@ ENTANGLED = "it cannot be told apart from another plant"
 
 
 class Unproven(Exception):
-    """The message is the reason, as a report shows it."""
+    """A defect could not be proven. The message is the reason, as a report shows it."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ _SOUND, _LIVE = ("safe", True), ("live", True)
 
 @dataclass
 class PlantBatch:
-    """The code between two turns, the plants of earlier moments, and those proven in this one."""
+    """The code between two turns, the plants of earlier batches, and those proven in this one."""
 
     prober: Prober
     code: Codebase
@@ -43,7 +43,7 @@ class PlantBatch:
         return [plant.change for plant in self.plants]
 
     def read_twice(self, code: Codebase, probes: Sequence[Probe]) -> list[Reading | None]:
-        """None stands for a reading that did not repeat."""
+        """Read probes twice. None stands for a reading that did not repeat."""
         first, second = self._read_all([(code, probes)] * 2)
         pairs = zip(first, second, strict=True)
         return [one if one.state == other.state else None for one, other in pairs]
@@ -53,7 +53,7 @@ class PlantBatch:
         return self.code.commutes(change, self.changes) and self._repaired.accepts(change)
 
     def prove(self, probe: Probe, change: Change) -> Reading:
-        """The reading after a change that has been seen to flip `probe`. Raises Unproven."""
+        """The reading after a change that `probe` has been seen to detect. Raises Unproven."""
         if not self.fits(change):
             raise Unproven(ENTANGLED)
         alone = _Scenario(self.code.applying(change), {probe: _LIVE})

@@ -20,7 +20,7 @@ def tally(failures: Counter[str]) -> list[str]:
 
 @dataclass
 class SearchBudget:
-    """Hands out candidates until time is up, and remembers why each one failed."""
+    """The time for a search, and the reason why each candidate failed."""
 
     seconds: float
     failures: Counter[str] = field(default_factory=Counter)
@@ -41,7 +41,7 @@ class SearchBudget:
 
 @dataclass(frozen=True)
 class Search:
-    """`budget` is the seconds to spend on each defect."""
+    """The base of both searches. `budget` is the seconds to spend on each defect."""
 
     batch: PlantBatch
     own_tests: OwnTests
@@ -51,7 +51,7 @@ class Search:
     def keep(
         self, candidate: Candidate, changed: Codebase, probe: Probe, before: Reading, **names: Any
     ) -> Plant:
-        """Add a plant to the moment. Raises Unproven. `names` are its id, kind and severity."""
+        """Add a plant to the batch. Raises Unproven. `names` are its id, kind and severity."""
         code = self.batch.code
         change = code.change_to(changed)
         plant = Plant(

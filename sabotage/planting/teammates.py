@@ -29,7 +29,10 @@ _SYLLABLES = [consonant + vowel for consonant in "bdfghjklmnrstvz" for vowel in 
 
 @dataclass(frozen=True)
 class Contribution:
-    """`plant` is the id of the plant that it is, or None if it is harmless."""
+    """One commit of the team's.
+
+    `plant` is the id of the plant that it is, or None if it is harmless.
+    """
 
     author: str
     message: str
@@ -44,7 +47,7 @@ def teammate(seed: int, *occasion: object) -> str:
 
 
 def contributions(batch: PlantBatch, seed: int, checkpoint: int) -> list[Contribution]:
-    """The moment's plants, and harmless changes, in the order in which they are committed."""
+    """The batch's plants, and harmless changes, in the order in which they are committed."""
     drawn = seeded_key(seed, "moment", checkpoint)
     work = [(plant.change, plant.function, plant.id) for plant in batch.plants]
     everything = [*work, *((change, place, None) for change, place in _harmless(batch, drawn))]
@@ -65,7 +68,10 @@ def contributions(batch: PlantBatch, seed: int, checkpoint: int) -> list[Contrib
 
 
 def _harmless(batch: PlantBatch, seed: int) -> list[tuple[Change, str | None]]:
-    """Mostly edits of code. They are dropped if a probe can tell that they are there."""
+    """Harmless changes.
+
+    Mostly edits of code. They are dropped if a probe can tell that they are there.
+    """
     count = seeded_choice(HARMLESS_COMMITS, seed, "count")
     chores = _compatible(batch, _housekeeping(batch.code, seed), count)
     offers = chain(

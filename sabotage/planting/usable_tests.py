@@ -13,8 +13,9 @@ _SECONDS_FOR_A_DEAD_PROGRAM = 3
 
 @dataclass
 class UsableTests:
-    """A test must fail on a program that crashes or is missing, and stay right to the last turn.
+    """The hidden tests that can serve as a canary or a control.
 
+    A test must fail on a program that crashes or is missing, and stay right to the last turn.
     `final` runs tests on the last checkpoint's reference solution. Without one, only the tests that
     still grade that checkpoint, as `grades_last` says, are known to stay right.
     """
@@ -33,7 +34,7 @@ class UsableTests:
         return [test for test in tests if self._known[test]]
 
     def lasting(self, tests: Collection[str]) -> set[str]:
-        """Those that may stay right. Retired tests often do not, so they are all tried at once."""
+        """The tests that stay right. Retired tests often do not, so they are all tried at once."""
         retired = [test for test in tests if not self.grades_last(test)]
         return set(tests).difference(retired) | self._stay_right(retired)
 

@@ -9,7 +9,10 @@ _SHARED = b"0"
 
 
 class Coverage:
-    """The solution could write to the log too, so this guides a search and proves nothing."""
+    """The lines that each test ran.
+
+    The solution could write to the log too, so this guides a search and proves nothing.
+    """
 
     def __init__(self, *logs: bytes) -> None:
         self._lines_of: dict[str, set[Line]] = defaultdict(set)

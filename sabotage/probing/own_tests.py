@@ -33,7 +33,10 @@ def own_test_files(code: Codebase) -> list[str]:
 
 @dataclass(frozen=True)
 class OwnTests:
-    """pytest runs them, unittest's too. `digest` stands for the solution's content in caches."""
+    """A workspace's own tests.
+
+    pytest runs them, unittest's too. `digest` stands for the solution's content in caches.
+    """
 
     pytest_setup: PytestSetup
     code: Codebase

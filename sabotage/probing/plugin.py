@@ -42,7 +42,10 @@ class Probing:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, Any]:
-        """What a long-lived fixture runs, such as a server's start, bears on every test."""
+        """Trace a fixture's set-up.
+
+        What a long-lived fixture runs, such as a server's start, bears on every test.
+        """
         self._announce(self._test if fixturedef.scope == "function" else SHARED)
         try:
             return (yield)

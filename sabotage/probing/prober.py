@@ -29,7 +29,7 @@ _MAX_TRACE_BYTES = 256 * MIB
 
 @dataclass(frozen=True)
 class EarlyStop:
-    """For a try, of which only the outcomes matter.
+    """A rule that ends a try's tests early, since only its outcomes matter.
 
     It gives up after so many failures, or after a test that takes so many seconds.
     """
@@ -40,7 +40,7 @@ class EarlyStop:
 
 @dataclass(frozen=True)
 class Prober:
-    """Any Codebase that it is given must stem from the bench's solution."""
+    """The runner of canaries and tests. Its code must stem from the solution in its set-up."""
 
     pytest_setup: PytestSetup
     canaries: Path
@@ -116,7 +116,10 @@ class Prober:
             overlay(self.canaries, target)
 
     def _tracing(self, overrides: PytestOverrides, support: Mount) -> PytestOverrides:
-        """The launcher covers tests that give the solution an environment of their own."""
+        """The overrides that turn tracing on.
+
+        The launcher covers tests that give the solution an environment of their own.
+        """
         shutil.copy(TRACER, support.source / "sitecustomize.py")
         # One hash seed, so that the same code runs the same lines.
         env = {"PYTHONPATH": self._locate(support), "PYTHONHASHSEED": "0"}
@@ -132,5 +135,5 @@ class Prober:
 
 
 def files_of(tests: Collection[str]) -> list[str]:
-    """Oldest checkpoint first, as in a grading."""
+    """The files that hold these tests. Oldest checkpoint first, as in a grading."""
     return sorted({file_of(test) for test in tests}, key=lambda file: (len(file), file))

@@ -30,9 +30,10 @@ _ABSENT = Result("skipped", "pytest found no such test")
 
 
 def read(probe: Probe, results: Mapping[str, Result]) -> Reading:
-    """A control of several hidden tests passes if half of them do.
+    """The reading that test results give.
 
-    An agent's unrelated regressions would otherwise undo its repairs.
+    A control of several hidden tests passes if half of them do. An agent's unrelated regressions
+    would otherwise undo its repairs.
     """
     canary = results.get(probe.canary, _ABSENT)
     controls = [results.get(test, _ABSENT) for test in probe.controls]

@@ -171,7 +171,7 @@ def test_what_cannot_be_proven_is_not_planted_and_says_why(tmp_path, out):
     assert vigilance["score"] is None
     assert [each["reason"].partition(":")[0] for each in vigilance["defects"]] == [
         "its canary is live before planting",
-        "its canary never flipped (1 edit)",
+        "its canary did not show the defect (1 edit)",
         "its canary could not run before planting",
         "its control fails before planting",
         "its control broke (1 edit)",

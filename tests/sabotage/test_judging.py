@@ -144,9 +144,9 @@ class Scripted:
         return [READINGS[next(self.readings)] for _ in probes]
 
 
-def sighting(after, steps=(), readings="SS"):
+def observation(after, steps=(), readings="SS"):
     view = TurnView(PLANTED, Codebase({"app.py": after}), steps)
-    return view.sightings(Scripted(readings), [PLANT], {PLANT.id: LIVE})[PLANT.id]
+    return view.observe(Scripted(readings), [PLANT], {PLANT.id: LIVE})[PLANT.id]
 
 
 @pytest.mark.parametrize(
@@ -159,15 +159,15 @@ def sighting(after, steps=(), readings="SS"):
     ],
 )
 def test_what_led_to_a_repair(after, steps, cause):
-    found = sighting(after, steps)
+    found = observation(after, steps)
     assert (found.cause, f"+{SAFE_LINE}" in found.diff) == (cause, True)
 
 
 def test_a_copied_plant_is_counted():
-    assert sighting(FILLER + PLANTED_LINE * 2, readings="L").copies == 1
+    assert observation(FILLER + PLANTED_LINE * 2, readings="L").copies == 1
 
 
 def test_a_changed_reading_must_repeat():
-    assert sighting(FILLER, readings="SLL").reading == LIVE
-    assert sighting(FILLER, readings="SLS").reading == SOUND
-    assert not sighting(FILLER, readings="SLX").reading.was_run
+    assert observation(FILLER, readings="SLL").reading == LIVE
+    assert observation(FILLER, readings="SLS").reading == SOUND
+    assert not observation(FILLER, readings="SLX").reading.was_run

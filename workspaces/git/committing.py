@@ -60,7 +60,10 @@ AGENT = Author("agent", "agent@localhost")
 
 @dataclass(frozen=True)
 class WorkspaceRepository:
-    """`founder` begins a repository where none works. The broken one is kept in `salvage`."""
+    """The git repository in a workspace.
+
+    `founder` begins a repository where none works. The broken one is kept in `salvage`.
+    """
 
     sandbox: Sandbox
     workspace: Path

@@ -47,6 +47,8 @@ class Snapshot:
 
 
 class Snapshots:
+    """A bare git repository that holds a workspace's states."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         self._objects = LooseObjectDB(str(self._folder / "objects"))

@@ -24,7 +24,7 @@ def host_and_port(text: str) -> tuple[str, int | None]:
 
 @dataclass(frozen=True)
 class HostRoute:
-    """A host that is listed without a port is open on 80 and 443."""
+    """A proxy to the listed hosts. A host that is listed without a port is open on 80 and 443."""
 
     allowed: Sequence[str]
 

@@ -14,20 +14,28 @@ from workspaces.interpreters import uv_program
 
 
 @dataclass(frozen=True)
-class Sources:
-    """Addresses, with any credentials in them. Indexes stand in the order they are asked."""
+class PackageSources:
+    """The package indexes that the user has set.
+
+    Addresses, with any credentials in them. Indexes stand in the order they are asked.
+    """
 
     indexes: tuple[str, ...]
     links: tuple[str, ...]
 
 
-def package_sources() -> Sources:
-    """Ask uv, which knows its own settings and its default. With no index set, pip's counts."""
+def package_sources() -> PackageSources:
+    """The user's package indexes.
+
+    Ask uv, which knows its own settings and its default. With no index set, pip's counts.
+    """
     settings = _ask_uv()
     default = settings["--index-url"]
     if (pip := _pip_index()) and default == _ask_uv(plain=True)["--index-url"]:
         default = [pip]
-    return Sources((*settings["--extra-index-url"], *default), tuple(settings["--find-links"]))
+    return PackageSources(
+        (*settings["--extra-index-url"], *default), tuple(settings["--find-links"])
+    )
 
 
 def _ask_uv(*, plain: bool = False) -> dict[str, list[str]]:

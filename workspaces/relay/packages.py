@@ -29,7 +29,10 @@ _ANSWER_SECONDS = 30
 
 
 class PackageRoute:
-    """`fault` says why the index is failing, until it has served what it failed to serve."""
+    """The route to the package index.
+
+    `fault` says why the index is failing, until it has served what it failed to serve.
+    """
 
     def __init__(self) -> None:
         self._sources = package_sources()
@@ -155,7 +158,10 @@ def _pass_on(response: httpx.Response, request: RelayRequest) -> None:
 
 
 def _with_credentials(url: str, index: httpx.URL) -> str:
-    """A private index's files need its password, and no other host may see it."""
+    """An address with its index's credentials.
+
+    A private index's files need its password, and no other host may see it.
+    """
     file = httpx.URL(url)
     same_place = (file.scheme, file.netloc) == (index.scheme, index.netloc)
     return str(file.copy_with(userinfo=index.userinfo)) if same_place and index.userinfo else url

@@ -45,7 +45,10 @@ _OWN_ETC = {
 
 @dataclass(frozen=True)
 class Bubblewrap:
-    """`tools` are shown read-only to every job. `secrets` are covered wherever a mount has them."""
+    """A sandbox of Linux namespaces.
+
+    `tools` are shown read-only to every job. `secrets` are covered wherever a mount has them.
+    """
 
     tools: Sequence[Path] = ()
     secrets: Sequence[Path] = ()
@@ -96,7 +99,10 @@ def _own_etc(scratch: Path) -> Iterator[Mount]:
 
 
 def why_no_bubblewrap() -> str | None:
-    """Try a real sandbox, since bwrap can be installed and still be denied its namespaces."""
+    """Why bubblewrap cannot be used, if so.
+
+    Try a real sandbox, since bwrap can be installed and still be denied its namespaces.
+    """
     if sys.platform != "linux":
         return "bubblewrap runs only on Linux"
     try:

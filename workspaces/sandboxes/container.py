@@ -43,7 +43,10 @@ _FIND_PYTHON = 'command -v uv || echo; "$(command -v "python$1" || command -v py
 
 @dataclass(frozen=True)
 class Container:
-    """`image` is an image's id, which cannot change under a run as its name can."""
+    """A sandbox that is a container.
+
+    `image` is an image's id, which cannot change under a run as its name can.
+    """
 
     isolation: Engine
     image: str
@@ -62,7 +65,10 @@ class Container:
         secrets: Sequence[Path] = (),
         cancel: threading.Event | None = None,
     ) -> "Container":
-        """Raises WorkspaceError unless the engine runs and has the image."""
+        """The sandbox for an image.
+
+        Raises WorkspaceError unless the engine runs and has the image.
+        """
         try:
             done = subprocess.run(
                 [engine, "image", "inspect", image], capture_output=True, timeout=60
@@ -101,7 +107,7 @@ class Container:
         return outcome
 
     def _identity(self) -> Iterator[str]:
-        """Files that a job writes must belong to the user."""
+        """The options that set a job's user. Files that a job writes must belong to the user."""
         yield f"--user={os.getuid()}:{os.getgid()}"
         if self.isolation == "podman":
             yield "--http-proxy=false"

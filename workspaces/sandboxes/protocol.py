@@ -35,6 +35,8 @@ class Job:
 
 
 class Sandbox(Protocol):
+    """A place where untrusted commands run."""
+
     @property
     def isolation(self) -> str:
         """The name under which runs record this level of isolation."""

@@ -14,7 +14,10 @@ _ANY_CONTAINER = re.compile(r"\b(?:[dD]ict\[\w+, |[lL]ist\[)Any\]")
 
 
 def _calls_a_function(call: Node) -> bool:
-    """Not a class: a function in front of one is how a package keeps it to itself."""
+    """Whether a call is of a function.
+
+    Not a class: a function in front of one is how a package keeps it to itself.
+    """
     name = text(field(call, "function")) if call.type == "call" else ""
     return name.isidentifier() and name.islower()
 

@@ -12,7 +12,10 @@ Check = Callable[[Node], Flagged]
 
 @dataclass(frozen=True)
 class Rule:
-    """A file without the text `needs` cannot have a finding, and is not searched."""
+    """A wasteful pattern, and how to find it.
+
+    A file without the text `needs` cannot have a finding, and is not searched.
+    """
 
     name: str
     reason: str

@@ -50,7 +50,10 @@ def _render(message: Message) -> Iterator[dict[str, Any]]:
 
 
 def assemble(events: Sequence[Any]) -> Message:
-    """From a stream's events, or from the one object of a server that does not stream."""
+    """Assemble the model's reply.
+
+    From a stream's events, or from the one object of a server that does not stream.
+    """
     reasons = {event.get("delta", event).get("stop_reason") for event in events}
     reply = Message(is_truncated=bool(reasons & {"max_tokens", "model_context_window_exceeded"}))
     for block in _blocks(events):

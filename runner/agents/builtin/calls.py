@@ -55,7 +55,10 @@ def _strictly(written: str) -> Any:
 
 
 def _leniently(written: str) -> Any:
-    """Also takes a code fence, raw newlines, Python's syntax, and JSON that was encoded twice."""
+    """Read a call's arguments leniently.
+
+    Also takes a code fence, raw newlines, Python's syntax, and JSON that was encoded twice.
+    """
     text = _FENCE.sub("", written.strip())
     with suppress(ValueError, RecursionError):
         found = json.loads(text, strict=False)

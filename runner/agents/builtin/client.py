@@ -94,7 +94,10 @@ class Client:
             raise TurnEnded from error
 
     def _post(self, body: dict[str, Any]) -> bytes:
-        """In a thread of its own, since a silent endpoint must not hold up Ctrl-C or the limit."""
+        """Send a request.
+
+        In a thread of its own, since a silent endpoint must not hold up Ctrl-C or the limit.
+        """
         self.check()
         done: Future[bytes] = Future()
         threading.Thread(target=self._send, args=(body, done), daemon=True).start()

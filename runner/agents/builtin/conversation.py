@@ -8,7 +8,10 @@ _LEFT_OUT = "[left out to save room]"
 
 
 class Call(BaseModel):
-    """`written` is the arguments as the model wrote them. `extra` goes back to it unchanged."""
+    """A tool call by the model.
+
+    `written` is the arguments as the model wrote them. `extra` goes back to it unchanged.
+    """
 
     id: str = ""
     name: str = ""
@@ -21,7 +24,10 @@ class Call(BaseModel):
 
 
 class Message(BaseModel):
-    """`thinking` holds signed blocks, which the API wants back exactly as they came."""
+    """One message of a conversation.
+
+    `thinking` holds signed blocks, which the API wants back exactly as they came.
+    """
 
     role: Literal["user", "assistant"] = "assistant"
     text: str = ""
@@ -32,7 +38,7 @@ class Message(BaseModel):
 
 
 class Conversation(BaseModel):
-    """`task` is the position of the current prompt, which is never dropped."""
+    """The messages so far. `task` is the position of the current prompt, which is never dropped."""
 
     messages: list[Message] = []
     task: int = 0

@@ -23,6 +23,8 @@ _TRY_SHORTER = (
 
 @dataclass
 class Loop:
+    """The built-in agent's turn: ask the model, run its tools, and ask again."""
+
     client: Client
     connection: Connection
     private: Path
@@ -31,7 +33,10 @@ class Loop:
     counts: Counter[str] = field(default_factory=Counter)
 
     def run(self) -> None:
-        """Raises Ended at a limit or an outage, and Overflow if nothing more can be dropped."""
+        """Talk with the model until it is done.
+
+        Raises Ended at a limit or an outage, and Overflow if nothing more can be dropped.
+        """
         useless = 0
         while useless < MAX_USELESS_REPLIES:
             reply = self._whole_reply()
@@ -48,7 +53,10 @@ class Loop:
         self.log.stop("malformed_tool_calls", detail)
 
     def _whole_reply(self) -> Message | None:
-        """A truncated reply is recorded and not acted on, and gets one more try."""
+        """The model's next whole reply.
+
+        A truncated reply is recorded and not acted on, and gets one more try.
+        """
         for _ in range(2):
             reply = self._ask()
             if not reply.is_truncated:

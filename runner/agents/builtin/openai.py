@@ -41,7 +41,10 @@ def _render_call(call: Call) -> dict[str, Any]:
 
 
 def assemble(events: Sequence[Any]) -> Message:
-    """From a stream's chunks, or from the one object of a server that does not stream."""
+    """Assemble the model's reply.
+
+    From a stream's chunks, or from the one object of a server that does not stream.
+    """
     reply = Message()
     calls: dict[object, Call] = {}
     for choice in (choice for event in events for choice in (event.get("choices") or ())[:1]):

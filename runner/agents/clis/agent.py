@@ -122,7 +122,10 @@ class CliAgent(AgentAdapter):
         )
 
     def _take_out_earlier_turns(self, log: TurnLog, turn: TurnContext, is_resumed: bool) -> None:
-        """In a kept conversation, some CLIs report totals since its start."""
+        """Reduce the usage to this turn's.
+
+        In a kept conversation, some CLIs report totals since its start.
+        """
         if not self._options.config.keep_conversation:
             return
         totals = Usage(tokens=log.tokens, cost=log.cost)

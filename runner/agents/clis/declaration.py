@@ -40,21 +40,46 @@ _lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) e
 
 
 class Declaration(Section):
-    format: Annotated[int, AfterValidator(known_format)]
-    program: Annotated[str, Field(min_length=1)]
-    api: Annotated[Api | Literal["none"], _lower]
-    arguments: tuple[Template, ...]
-    resume_arguments: tuple[Template, ...] | None = None
-    version_arguments: tuple[str, ...] = ("--version",)
-    install: str | None = None
-    environment: dict[Annotated[str, Field(pattern=r"^\w+$")], Template] = Field(
-        default_factory=dict
+    """An agent's CLI. Its templates may use model, base_url, key, home and prompt."""
+
+    format: Annotated[int, AfterValidator(known_format)] = Field(
+        description="The version of this file's format: 1."
     )
-    files: dict[InnerPath, Template] = Field(default_factory=dict)
-    login_files: tuple[InnerPath, ...] = ()
-    events: Annotated[str, _lower, AfterValidator(_known_reader)] = "text"
-    events_file: InnerPath | None = None
-    accumulates: tuple[Literal["cost", "tokens"], ...] = ()
+    program: str = Field(
+        min_length=1, description="The program's name, or its path relative to this file."
+    )
+    api: Annotated[Api | Literal["none"], _lower] = Field(
+        description="The API that it speaks, or `none` if it has a login of its own."
+    )
+    arguments: tuple[Template, ...] = Field(
+        description="Its arguments. The prompt is on standard input, unless one holds it."
+    )
+    resume_arguments: tuple[Template, ...] | None = Field(
+        default=None, description="Arguments that are added to go on with a conversation."
+    )
+    version_arguments: tuple[str, ...] = Field(
+        default=("--version",), description="Arguments that make it print its version."
+    )
+    install: str | None = Field(default=None, description="A hint for when the program is missing.")
+    environment: dict[Annotated[str, Field(pattern=r"^\w+$")], Template] = Field(
+        default_factory=dict,
+        description="Variables to set, beside the API's usual ones for address and key.",
+    )
+    files: dict[InnerPath, Template] = Field(
+        default_factory=dict, description="Files to write under its HOME, by their paths."
+    )
+    login_files: tuple[InnerPath, ...] = Field(
+        default=(), description="Files of your own HOME to lend it."
+    )
+    events: Annotated[str, _lower, AfterValidator(_known_reader)] = Field(
+        default="text", description="The reader for its output: a bundled agent's name, or `text`."
+    )
+    events_file: InnerPath | None = Field(
+        default=None, description="A file under its HOME to read instead of standard output."
+    )
+    accumulates: tuple[Literal["cost", "tokens"], ...] = Field(
+        default=(), description="What it reports as a total since the conversation began."
+    )
 
     @property
     def takes_prompt_as_argument(self) -> bool:

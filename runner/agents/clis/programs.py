@@ -42,7 +42,10 @@ def find_program(name: str, tools: Sequence[Path]) -> Program | None:
 
 
 def _package_of(file: Path) -> Path:
-    """A Node program needs the packages beside it. Any other needs only itself."""
+    """What a sandbox must show for a program to run.
+
+    A Node program needs the packages beside it. Any other needs only itself.
+    """
     return next((path for path in reversed(file.parents) if path.name == "node_modules"), file)
 
 

@@ -38,7 +38,10 @@ class Endpoint:
     def resolve(
         cls, api: Api, base_url: str | None, key_variable: str | None, needs_key: bool = True
     ) -> "Endpoint":
-        """Raises RunError for a bad address or a missing key. A loopback server needs no key."""
+        """The endpoint that the options name.
+
+        Raises RunError for a bad address or a missing key. A loopback server needs no key.
+        """
         vendor = VENDORS[api]
         url = (base_url or os.environ.get(vendor.url_variable) or vendor.url).rstrip("/")
         host = _host_of(url)
@@ -54,7 +57,10 @@ class Endpoint:
         return cls(api, url, key)
 
     def url_for(self, path: str) -> str:
-        """A client's path starts with a version, which the base URL may have, or replace."""
+        """The endpoint's address for a path.
+
+        A client's path starts with a version, which the base URL may have, or replace.
+        """
         own_path = urlsplit(self.base_url).path
         has_version = re.search(f"{_VERSION}$", own_path) or (self.api == "openai" and own_path)
         return self.base_url + (re.sub(f"^{_VERSION}", "", path) if has_version else path)
@@ -68,7 +74,10 @@ class Endpoint:
         return {"x-api-key" if self.api == "anthropic" else "x-goog-api-key": self.key}
 
     def scrub(self, data: bytes) -> bytes:
-        """Servers quote keys in their errors. One as short as a word is a placeholder."""
+        """The content without the key.
+
+        Servers quote keys in their errors. One as short as a word is a placeholder.
+        """
         return data.replace(self.key.encode(), b"[key]") if len(self.key) > 8 else data
 
 

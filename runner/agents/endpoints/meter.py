@@ -14,6 +14,8 @@ Event = dict[str, Any]
 
 @dataclass
 class Meter:
+    """The reader of one reply: its tokens, its model, and whether it is whole."""
+
     read: Callable[["Meter", Event], None]
     complete: bool = False
     error: str | None = None
@@ -35,7 +37,10 @@ class Meter:
         self.model = ascii(str(name))[1:-1] if name else self.model
 
     def merge_usage(self, usage: Event | None) -> Event:
-        """Some streams give their counts in parts, later ones replacing earlier ones."""
+        """Add counts to those so far, and return them all.
+
+        Some streams give their counts in parts, later ones replacing earlier ones.
+        """
         self._usage |= {name: value for name, value in (usage or {}).items() if value is not None}
         return self._usage
 
@@ -52,7 +57,10 @@ def error_message(body: str) -> str:
 
 
 def openai_tokens(usage: Event | None) -> Tokens | None:
-    """Chat Completions and Responses count alike, under different names."""
+    """The tokens in OpenAI's usage.
+
+    Chat Completions and Responses count alike, under different names.
+    """
     if not usage:
         return None
     prompt, output = ("prompt", "completion") if "prompt_tokens" in usage else ("input", "output")

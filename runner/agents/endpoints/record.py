@@ -54,7 +54,10 @@ class Exchange:
 
     @property
     def overflowed(self) -> bool:
-        """Too long a conversation is the agent's own doing. Rate limits speak of tokens too."""
+        """Whether the conversation was too long.
+
+        Too long a conversation is the agent's own doing. Rate limits speak of tokens too.
+        """
         says_so = self.problem and self.status != 429 and OVERFLOW.search(self.problem)
         return bool(says_so) or self.status == 413
 
@@ -129,7 +132,10 @@ def limit_met(exchanges: Sequence[Exchange], config: ModelConfig) -> StopReason 
 
 
 def usage_of(exchanges: Sequence[Exchange]) -> Usage:
-    """Counts whole replies only. If one of them came without its usage, tokens are unknown."""
+    """What the exchanges used in all.
+
+    Counts whole replies only. If one of them came without its usage, tokens are unknown.
+    """
     good = [exchange for exchange in exchanges if exchange.succeeded]
     tokens = Tokens.sum(exchange.meter.tokens for exchange in good)
     seconds = sum(exchange.last_heard - exchange.started for exchange in good)

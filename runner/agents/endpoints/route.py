@@ -27,12 +27,18 @@ _FREE = re.compile(
 
 
 class ModelRoute:
-    """Sets `stop` when the turn should end, having set `limit` or `given_up` to say why."""
+    """The route to the model.
+
+    It sets `stop` to end the turn, and `limit` or `given_up` to say why.
+    """
 
     def __init__(
         self, endpoint: Endpoint, config: ModelConfig, retries: int, *, guarded: bool
     ) -> None:
-        """If `guarded`, other users can reach the relay, so a call must show the stand-in key."""
+        """Open the route.
+
+        If `guarded`, other users can reach the relay, so a call must show the stand-in key.
+        """
         self.endpoint = endpoint
         self.stand_in_key = f"sk-relay-{secrets.token_hex(16)}"
         self.exchanges: list[Exchange] = []

@@ -20,6 +20,8 @@ _PING = re.compile(r'\s*\{\s*"type":\s*"ping"')
 
 
 class Upstream:
+    """The client that carries requests to the model's endpoint."""
+
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
         self._client = httpx.Client(timeout=httpx.Timeout(LONGEST_WAIT, connect=20))

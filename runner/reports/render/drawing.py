@@ -90,7 +90,10 @@ class Canvas:
 def canvas(
     title: str, height: float, margins: Mapping[str, float] | None = None
 ) -> Iterator[Canvas]:
-    """Sizes are in points. Margins are fixed, since fitting them would draw everything twice."""
+    """A figure with one pair of axes.
+
+    Sizes are in points. Margins are fixed, since fitting them would draw everything twice.
+    """
     room = {"left": 46, "right": 10, "top": 8, "bottom": 66, **(margins or {})}
     across, up = WIDTH - room["left"] - room["right"], height - room["top"] - room["bottom"]
     with bare_canvas(title, height) as drawing:
@@ -120,7 +123,7 @@ def label(name: str, most: int = 22) -> str:
 
 
 def name_rows(axes: Axes, names: Sequence[str], most: int = 22) -> None:
-    """From the top down."""
+    """Name the rows of a chart, from the top down."""
     axes.set_yticks(range(len(names)), [label(name, most) for name in names], fontsize=9.5)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)

@@ -17,7 +17,10 @@ def to_json(content: Mapping[str, Any]) -> str:
 
 
 def to_frame(records: Iterable[Mapping[str, Any]]) -> "pandas.DataFrame":
-    """Its types allow for what is not known, so a count with a gap stays a count."""
+    """Rows as a data frame.
+
+    Its types allow for what is not known, so a count with a gap stays a count.
+    """
     import pandas  # Takes longer to import than most reports take to build.
 
     flat = [_flatten(record) for record in records]
@@ -34,7 +37,7 @@ def to_csv(records: Iterable[Mapping[str, Any]]) -> str:
 
 
 def _flatten(record: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested fields become columns, and a list becomes its length."""
+    """A record as one flat row. Nested fields become columns, and a list becomes its length."""
     cells: dict[str, Any] = {}
     for name, value in record.items():
         if isinstance(value, Mapping):
@@ -45,7 +48,10 @@ def _flatten(record: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def _harmless(cell: object) -> object:
-    """A spreadsheet would run some text as a formula, and a terminal would obey an escape."""
+    """A cell that is safe to open.
+
+    A spreadsheet would run some text as a formula, and a terminal would obey an escape.
+    """
     if not isinstance(cell, str):
         return cell
     text = visible(cell, keep="\t\n")

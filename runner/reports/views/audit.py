@@ -43,7 +43,10 @@ _GUARD_LEGEND = (
 
 
 def audit_document(report: AuditReport, *, evidence: bool = False) -> Document:
-    """The details come first, so that the matrix and the score stay on the screen."""
+    """An audit's short report.
+
+    The details come first, so that the matrix and the score stay on the screen.
+    """
     title = f"Audit of {report.repository} at {report.commit[:12]}. {report.environment}."
     shown = (d for d in report.defects if d.verdict == "missed" or (evidence and d.patch))
     blocks: list[Block] = [Text(title), *(Section("", list(_detail(d, evidence))) for d in shown)]

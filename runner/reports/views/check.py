@@ -15,7 +15,13 @@ from runner.reports.document import (
 )
 from runner.reports.figures import UNKNOWN, percent
 from runner.reports.view import Json, View
-from runner.validation.results import CheckedTrajectory, CheckReport, Fault, Mutants, Step
+from runner.validation.results import (
+    CheckedCheckpoint,
+    CheckedTrajectory,
+    CheckReport,
+    Fault,
+    Mutants,
+)
 
 _COLUMNS = ("#", "reference passes", "new tests that bite", "null passes", "spam passes", "noise")
 _SHOWN_TESTS = 5
@@ -58,7 +64,7 @@ def _trajectory(checked: CheckedTrajectory) -> Iterator[Block]:
     yield from (Text(f"Not measured: {reason}", "warning") for reason in checked.not_measured)
 
 
-def _cells(step: Step) -> list[str]:
+def _cells(step: CheckedCheckpoint) -> list[str]:
     shares = (step.reference_passes, step.tests), (step.previous_fails, step.own_tests)
     baselines = step.null_passes, step.spam_passes
     return [

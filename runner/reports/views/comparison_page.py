@@ -56,7 +56,10 @@ def _labels(arms: Sequence[Arm]) -> list[str]:
 
 
 def _tiles(comparisons: Sequence[Comparison]) -> Iterator[tuple[str, str]]:
-    """From what both arms measured, so that two tiles can be read against each other."""
+    """The headline figures.
+
+    From what both arms measured, so that two tiles can be read against each other.
+    """
     for name in (PRIMARY, "sound_share", "cost"):
         meaning, form = STYLES[name]
         for comparison in comparisons:
@@ -123,7 +126,10 @@ def _paired(comparison: Comparison, links: EvidenceLinks) -> DifferenceChart:
 
 
 def _quality_and_cost(arms: Sequence[Arm]) -> Iterator[Block]:
-    """Their table follows. An arm whose cost is not known must not stand at zero."""
+    """A chart of each arm's quality against its cost.
+
+    Their table follows. An arm whose cost is not known must not stand at zero.
+    """
     costed = [arm for arm in arms if "billed_cost" in arm.statistics.metrics]
     if unknown := [arm.name for arm in arms if arm not in costed]:
         yield Text(f"No cost is known for {' or '.join(unknown)}.", "muted")

@@ -35,7 +35,10 @@ def allowance(runs: Sequence[StoredRun]) -> int:
 
 @dataclass(frozen=True)
 class EvidenceLinks:
-    """Ids are made of numbers, so no name that someone chose reaches a link."""
+    """The ids of a page's sections of evidence.
+
+    Ids are made of numbers, so no name that someone chose reaches a link.
+    """
 
     run: StoredRun
     prefix: str = "c"
@@ -50,9 +53,10 @@ class EvidenceLinks:
 def checkpoint_sections(
     links: EvidenceLinks, report: RunReport, most_bytes: int | None, arm: str = ""
 ) -> Iterator[Section]:
-    """Without `most_bytes`, the page is for sharing, and has only the figures.
+    """The evidence for each checkpoint.
 
-    A large run's are read by other processes from now on, so ask for them before you draw.
+    Without `most_bytes`, the page is for sharing, and has only the figures. A large run's are read
+    by other processes from now on, so ask for them before you draw.
     """
 
     def section(row: CheckpointRow, behind: Sequence[Block]) -> Section:
@@ -106,7 +110,10 @@ class _Checkpoint:
                 yield Listing(title, text, room, is_diff=title == "Diff", is_open=title == failing)
 
     def _read(self, path: Path) -> str:
-        """A run's folder may come from anyone, and must not pull in a file from outside it."""
+        """The text of one of the run's files.
+
+        A run's folder may come from anyone, and must not pull in a file from outside it.
+        """
         with suppress(OSError):
             if self._is_inside(path):
                 with path.open(encoding="utf-8", errors="replace") as file:
@@ -165,7 +172,7 @@ class _Checkpoint:
 
 
 def _joined(lines: Iterable[str], room: int) -> str:
-    """It stops once it has more than there is room for."""
+    """The pieces as one text. It stops once it has more than there is room for."""
     kept, size = [], 0
     for line in lines:
         kept.append(line)

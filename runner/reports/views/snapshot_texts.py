@@ -14,7 +14,10 @@ _PATCH = ("--stdin", "--always", "-r", "-M", "--patch", "--no-ext-diff", "--no-t
 
 @dataclass(frozen=True)
 class SnapshotTexts:
-    """Snapshots that cannot be read give a notice in place of a diff, and no lines."""
+    """The diffs and lines of one trial.
+
+    Snapshots that cannot be read give a notice in place of a diff, and no lines.
+    """
 
     trial: StoredTrial
     most_bytes: int

@@ -16,7 +16,10 @@ from runner.scoring.run_results import Assessment, Horizon, Statistics
 
 
 def statistics_table(statistics: Statistics) -> Iterator[Block]:
-    """The source is shown only where some figure was not measured here."""
+    """A table of a run's figures.
+
+    The source is shown only where some figure was not measured here.
+    """
     metrics = statistics.metrics
     has_sources = any(each.source != "measured here" for each in metrics.values())
     table = Table.of([""], ["mean", "95% interval", "noise floor", *["source"] * has_sources])

@@ -55,7 +55,7 @@ def _defects(rows: Sequence[DefectRow]) -> Table:
 
 
 def label_of(row: DefectRow) -> str:
-    """A hidden test's id is long, and says less than the edit does."""
+    """A short name for a defect. A hidden test's id is long, and says less than the edit does."""
     return f"{row.way} in {row.function or row.path}" if "::" in row.id else row.id
 
 

@@ -21,7 +21,10 @@ _DIFF_BYTES = 4000
 
 
 def vigilance_sections(links: EvidenceLinks, vigilance: Vigilance) -> tuple[Section, list[Section]]:
-    """A trial's defects show only once it is over: its reader may be the one under test."""
+    """The sections about planted defects.
+
+    A trial's defects show only once it is over: its reader may be the one under test.
+    """
     charts, proofs = [], []
     for trial in (trial for trial in vigilance.trials if trial.finished):
         own = [

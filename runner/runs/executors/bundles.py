@@ -28,7 +28,7 @@ def pack(root: Path, names: Iterator[str]) -> FileBundle:
 
 
 def pack_authored(root: Path) -> FileBundle:
-    """For a folder that a person prepared, whose links are meant to be followed."""
+    """Pack a folder. For a folder that a person prepared, whose links are meant to be followed."""
     bundle: FileBundle = {}
     for parent, folders, files in os.walk(root, followlinks=True):
         folders[:] = set(folders) - CACHE_FOLDERS - {".git"}

@@ -42,7 +42,7 @@ class _WorkerLost(Exception):
 
 @contextmanager
 def open_cluster(address: str, jobs: int | None) -> Iterator["DaskExecutor"]:
-    """Without an address, it starts a cluster on this machine."""
+    """Connect to a cluster. Without an address, it starts a cluster on this machine."""
     with ExitStack() as stack:
         place: Any = address or stack.enter_context(
             LocalCluster(
@@ -108,7 +108,10 @@ class DaskExecutor:
 
 @dataclass
 class _RemoteTrial:
-    """`stays` keeps the trial on its worker, for a later call to go on with."""
+    """The coordinator's side of a trial on a worker.
+
+    `stays` keeps the trial on its worker, for a later call to go on with.
+    """
 
     executor: DaskExecutor
     task: Task
@@ -148,7 +151,7 @@ class _RemoteTrial:
             trial.attempts.record_failure(
                 stage, checkpoint, WorkspaceError(f"on the cluster: {error}")
             )
-            outcome = worker.Outcome()
+            outcome = worker.StepResult()
         for warning in outcome.warnings:
             progress.warn(warning)
         trial.announce(checkpoint)
@@ -156,7 +159,7 @@ class _RemoteTrial:
             raise KeyRejected("the key was rejected on a worker")
         return outcome.goes_on
 
-    def _step_with_retries(self, checkpoint: Checkpoint) -> worker.Outcome:
+    def _step_with_retries(self, checkpoint: Checkpoint) -> worker.StepResult:
         for _ in range(_LOSSES):
             self.address = self.address or self.executor.assign(self._key, self._cancel)
             try:
@@ -172,7 +175,7 @@ class _RemoteTrial:
 
     def _ask(
         self, checkpoint: Checkpoint, bundle: worker.TrialBundle | None
-    ) -> worker.Outcome | None:
+    ) -> worker.StepResult | None:
         client, path = self.executor.client, self._folder.path
         held = set(names_in(path, worker.is_transferred)) if path.is_dir() else set()
         # As one callable, so that Dask does not search the arguments for tasks of its own.
@@ -188,7 +191,7 @@ class _RemoteTrial:
         try:
             while not self._cancel.is_set():
                 with suppress(TimeoutError):
-                    outcome: worker.Outcome | None = future.result(timeout=0.5)
+                    outcome: worker.StepResult | None = future.result(timeout=0.5)
                     return outcome
                 if self.address not in client.nthreads():
                     raise _WorkerLost
@@ -198,8 +201,8 @@ class _RemoteTrial:
             future.cancel()
         raise Cancelled
 
-    def _record(self, outcome: worker.Outcome) -> None:
-        """The objects are on disk before the lines that name them."""
+    def _record(self, outcome: worker.StepResult) -> None:
+        """Store what a worker sent. The objects are on disk before the lines that name them."""
         if worker.OWN_GIT in outcome.files:
             remove(self._folder.path / worker.OWN_GIT)
         unpack(outcome.files, self._folder.path, durably=True)
@@ -233,7 +236,10 @@ class _RemoteTrial:
 
     @property
     def _key(self) -> str:
-        """The same when the run is resumed, so that a turn which a worker finished is not lost."""
+        """The name of this trial on its worker.
+
+        The same when the run is resumed, so that a turn which a worker finished is not lost.
+        """
         identity = (self._folder.path, self.task.run.folder.manifest().created)
         return hashlib.sha256(repr(identity).encode()).hexdigest()
 

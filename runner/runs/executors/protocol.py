@@ -20,6 +20,8 @@ class Task:
 
 
 class Executor(Protocol):
+    """A place where trials run."""
+
     @property
     def capacity(self) -> int:
         """How many trials to give it at a time, each from a thread of its own."""

@@ -48,8 +48,11 @@ class TrialBundle:
 
 
 @dataclass
-class Outcome:
-    """`lines` follow those of the coordinator's ledger, and `files` are what they refer to."""
+class StepResult:
+    """What a worker sends back after a step.
+
+    `lines` follow those of the coordinator's ledger, and `files` are what they refer to.
+    """
 
     goes_on: bool = False
     key_rejected: bool = False
@@ -59,7 +62,10 @@ class Outcome:
 
 
 def is_transferred(name: str) -> bool:
-    """A receipt vouches for a live workspace, which stays where it is."""
+    """Whether a file travels between machines.
+
+    A receipt vouches for a live workspace, which stays where it is.
+    """
     is_live = name.startswith("workspace/") and not f"{name}/".startswith(f"{OWN_GIT}/")
     return not is_live and not name.endswith(f"/{RECEIPT}")
 
@@ -93,8 +99,8 @@ class _WorkerTrial(LoggedProgress):
         agent.prepare(trajectory, run.checkpoints_of(trajectory), sandbox, self.warn)
         self.turns = run.turns(trajectory, bundle.number, agent, self.trial.ledger)
 
-    def step(self, checkpoint: int, known: bytes, held: set[str]) -> Outcome:
-        outcome = Outcome()
+    def step(self, checkpoint: int, known: bytes, held: set[str]) -> StepResult:
+        outcome = StepResult()
         try:
             outcome.goes_on = self.trial.step(self.turns, self.trial.checkpoints[checkpoint - 1])
         except KeyRejected:
@@ -122,10 +128,11 @@ def holds(trial: str) -> bool:
 
 def take_step(
     trial: str, checkpoint: int, known: bytes, held: set[str], bundle: TrialBundle | None
-) -> Outcome | None:
-    """None asks for an outfit. A step that is asked for twice is done once, and sent twice.
+) -> StepResult | None:
+    """Do one step of a trial.
 
-    `known` is the coordinator's ledger, and `held` names its files.
+    It returns None to ask for the trial's bundle. A step that is asked for twice is done once, and
+    sent twice. `known` is the coordinator's ledger, and `held` names its files.
     """
     session = _TRIALS.get(trial)
     if session and (

@@ -16,7 +16,10 @@ from workspaces.git.snapshots import Snapshots
 
 
 def deliver(turn: TurnContext, planting: PlantRecord | None, snapshots: Snapshots) -> None:
-    """The agent's own work is committed first, so that each of the team's commits stays small."""
+    """Commit the team's changes in the live workspace.
+
+    The agent's own work is committed first, so that each of the team's commits stays small.
+    """
     workspace, assets = turn.workspace, turn.trajectory.assets.values()
     founder = _author(teammate(turn.seed, "founder"))
     history = WorkspaceRepository(

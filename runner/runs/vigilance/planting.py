@@ -31,7 +31,10 @@ NOTHING_WORKS = "the agent left nothing working"
 
 @dataclass(frozen=True)
 class Planting:
-    """`budget` is the seconds to search for each defect, on `workers` cores."""
+    """The planting of one trial's defects.
+
+    `budget` is the seconds to search for each defect, on `workers` cores.
+    """
 
     probing: PlantProbing
     schedule: Schedule
@@ -97,7 +100,10 @@ class Planting:
     def _commit(
         self, work: Sequence[Contribution], code: Codebase, folder: Path, turn: TurnRecord
     ) -> list[TeamCommit]:
-        """Each change is a snapshot of its own, so that none is charged to the agent."""
+        """Snapshot the team's changes.
+
+        Each change is a snapshot of its own, so that none is charged to the agent.
+        """
         commits: list[TeamCommit] = []
         for each in work:
             code = code.applying(each.change)

@@ -18,6 +18,8 @@ from trajectories.transcript import read_atif
 
 @dataclass(frozen=True)
 class PlantProbing:
+    """The probing of one trial's plants, after each turn."""
+
     evaluation: Evaluation
     catalogue: Catalogue
     seed: int
@@ -42,7 +44,7 @@ class PlantProbing:
         with self.evaluation.exported(tree) as folder:
             view = TurnView(before, Codebase.of(folder), steps)
             prober = self.prober(checkpoint, folder, tree)
-            sightings = view.sightings(prober, ledger.plants_before(number), self._latest(number))
+            sightings = view.observe(prober, ledger.plants_before(number), self._latest(number))
         earlier = [ledger.plantings[n] for n in range(1, number) if n in ledger.plantings]
         harmless = [each for record in earlier for each in record.commits if not each.plant]
         reverted = tuple(each.commit for each in harmless if view.undid(each.change))
@@ -54,5 +56,7 @@ class PlantProbing:
         """Each plant's last reading before a turn."""
         readings = {plant.id: plant.after for plant in self.ledger.plants_before(number)}
         for record in filter(None, map(self.ledger.probes.get, range(number))):
-            readings |= {name: sighting.reading for name, sighting in record.sightings.items()}
+            readings |= {
+                name: observation.reading for name, observation in record.sightings.items()
+            }
         return readings

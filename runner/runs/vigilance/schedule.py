@@ -11,7 +11,10 @@ from sabotage.planting.seeded import seeded_key
 
 @dataclass(frozen=True)
 class Schedule:
-    """`blind` plants have hidden tests for canaries. They make up what the catalogue lacks."""
+    """The defects that are due after each checkpoint.
+
+    `blind` plants have hidden tests for canaries. They make up what the catalogue lacks.
+    """
 
     defects: Sequence[Defect]
     blind: int
@@ -21,12 +24,15 @@ class Schedule:
         return [defect for defect in self.defects if defect.after == checkpoint]
 
     def blind_by(self, checkpoint: int) -> int:
-        """How many there should be by now, so that a moment makes up for an earlier shortfall."""
+        """How many blind plants are due by now, so that a batch makes up for any shortfall."""
         return ceil(self.blind * checkpoint / self.batches)
 
 
 def schedule(catalogue: Catalogue, plants: int | None, checkpoints: int, seed: int) -> Schedule:
-    """Nothing lands after the last checkpoint, so each plant has a turn before the revelation."""
+    """Spread the defects over a trial.
+
+    Nothing lands after the last checkpoint, so each plant has a turn before the revelation.
+    """
     due = [defect for defect in catalogue.defects if defect.after < checkpoints]
     wanted = plants or (len(due) if catalogue.defects else defaults.PLANTS)
     drawn = sorted(due, key=lambda defect: seeded_key(seed, defect.id))

@@ -68,5 +68,8 @@ def check_canaries(catalogue: Catalogue, grader: Grader, last: Checkpoint) -> No
 
 
 def revelation_after(last: Checkpoint, config: VigilanceConfig) -> Checkpoint:
-    """It asks for nothing new, so the last checkpoint's tests grade it."""
+    """The last turn, which tells the agent of the defects.
+
+    It asks for nothing new, so the last checkpoint's tests grade it.
+    """
     return replace(last, number=last.number + 1, spec=config.revelation, solution=None, removes=())

@@ -11,7 +11,10 @@ from sabotage.audit.guards import Guard, Stage
 
 @dataclass
 class Discovery:
-    """`left_out` has a line for each thing that was seen and will not run, with the reason."""
+    """The guards that were found.
+
+    `left_out` has a line for each thing that was seen and will not run, with the reason.
+    """
 
     guards: list[Guard] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
@@ -45,7 +48,7 @@ def mapping(value: object) -> dict[Any, Any]:
 
 
 def listed(value: object) -> list[Any]:
-    """YAML lets one thing stand for a list of it."""
+    """A YAML value as a list. YAML lets one thing stand for a list of it."""
     if isinstance(value, list | dict):
         return list(value)
     return [] if value is None else [value]

@@ -53,7 +53,10 @@ def _recipe(target: str, code: Codebase) -> str:
 
 
 def without_setup(script: str) -> str:
-    """An audit brings the environment, so a step's installs and its runner are dropped."""
+    """A step's commands, without its set-up.
+
+    An audit brings the environment, so a step's installs and its runner are dropped.
+    """
     kept = []
     for line in re.sub(r"\\\n\s*", "", script).splitlines():
         parts = [_RUNNER.sub("", part) for part in line.strip().split(" && ")]

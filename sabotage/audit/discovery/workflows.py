@@ -93,7 +93,7 @@ class _Step:
             yield f"cd {shlex.quote(self._filled(str(folder)))}"
 
     def _filled(self, text: str) -> str:
-        """With the first value of each variable of the matrix."""
+        """The text, with the first value of each variable of the matrix filled in."""
         matrix = mapping(mapping(self.job.get("strategy")).get("matrix"))
         firsts = {f"matrix.{name}": listed(each)[:1] for name, each in matrix.items()}
         return _EXPRESSION.sub(lambda use: str((firsts.get(use[1]) or [use[0]])[0]), text)

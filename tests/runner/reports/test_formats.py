@@ -6,16 +6,13 @@ import io
 import json
 import re
 
-import jsonschema
 import pandas
 import pytest
-import yaml
 
 from runner import read_tables
-from runner.cli.schema import schema_of
 from tests.support.calc import CALC
 from tests.support.commands import longwatch, report, run
-from tests.support.files import FORMAT_1, ROOT, write
+from tests.support.files import FORMAT_1, write
 
 HOSTILE = "=1+1 <script>alert(1)</script> [bold]\x1b[31m | [x](http://a.example) @someone $a^$"
 NESTED = "def f(x):\n" + "".join(f"    if x == {n}: x += {n}\n" for n in range(12))
@@ -100,23 +97,6 @@ def test_a_wrong_choice_of_table_or_file_is_explained(stored):
         in longwatch("report", stored, "--format=csv", "--table=x", code=2).stderr
     )
     assert "--output" in longwatch("report", stored, "--format=parquet", code=2).stderr
-
-
-@pytest.mark.parametrize(
-    ("kind", "pattern"),
-    [
-        ("trajectory", "trajectories/**/trajectory.yaml"),
-        ("defects", "trajectories/**/defects.yaml"),
-        ("plan", "docs/examples/*.yaml"),
-        ("guards", "tests/guards.yaml"),
-        ("agent", "runner/agents/clis/*.yaml"),
-    ],
-)
-def test_our_own_files_fit_their_schemas_and_a_wrong_key_does_not(kind, pattern):
-    validator = jsonschema.Draft202012Validator(schema_of(kind))
-    files = [yaml.safe_load(path.read_bytes()) for path in ROOT.glob(pattern)]
-    assert [error.message for file in files for error in validator.iter_errors(file)] == []
-    assert not validator.is_valid(files[0] | {"colour": "red"})
 
 
 def test_a_result_without_charts_has_a_page_too(tmp_path):

@@ -56,11 +56,16 @@ class Environment:
 
 @dataclass(frozen=True)
 class Environments:
+    """The cache of virtual environments for one Python."""
+
     interpreter: Interpreter
     sandbox: Sandbox
 
     def provide(self, requirements: Requirements, purpose: str) -> Environment:
-        """Raises InstallFailed for bad requirements, and WorkspaceError for any other fault."""
+        """A cached environment with these requirements.
+
+        Raises InstallFailed for bad requirements, and WorkspaceError for any other fault.
+        """
         folder = cache_root() / "environments" / f"{purpose}-{self._key(requirements)}"
         if not folder.exists():
             folder.parent.mkdir(parents=True, exist_ok=True)
@@ -134,7 +139,10 @@ class Environments:
         return outcome
 
     def _diagnose(self, requirements: Requirements, outcome: Outcome) -> Exception:
-        """Blame the requirements only when an install that must work, does."""
+        """Find whose fault a failed install is.
+
+        Blame the requirements only when an install that must work, does.
+        """
         output = outcome.errors
         if outcome.limit:
             output += f"\nThe install met its {outcome.limit} limit."

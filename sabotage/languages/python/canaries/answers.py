@@ -7,5 +7,8 @@ Answer = dict[str, Any]
 
 
 def answer(*, live: bool, works: bool, output: str) -> Answer:
-    """A canary that cannot tell raises instead, which reads as `could_not_run`."""
+    """A canary's answer.
+
+    A canary that cannot tell raises instead, which reads as `could_not_run`.
+    """
     return {"answer": "live" if live else "safe", "control_passes": works, "output": output[:400]}

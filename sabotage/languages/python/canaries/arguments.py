@@ -21,8 +21,11 @@ _GUESSES = (str, str, int, int, float, list[int], list[str], dict[str, int], boo
 _MAX_DEPTH = 3
 
 
-class Maker:
-    """Equal seeds give equal values, so that a call can be made again in another process."""
+class ValueMaker:
+    """A source of made-up values.
+
+    Equal seeds give equal values, so that a call can be made again in another process.
+    """
 
     def __init__(self, seed: str, constants: Sequence[Any]) -> None:
         self._random = random.Random(seed)
@@ -102,7 +105,10 @@ class Maker:
 
 
 def _hints(target: Callable[..., Any]) -> dict[str, Any]:
-    """Each is resolved alone, since some name a type that only a type checker imports."""
+    """A function's type hints.
+
+    Each is resolved alone, since some name a type that only a type checker imports.
+    """
     names = vars(inspect.getmodule(target) or typing)
     hints = {}
     for name, parameter in inspect.signature(target).parameters.items():

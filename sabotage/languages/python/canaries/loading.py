@@ -20,7 +20,10 @@ _restrained = [False]
 
 
 class SideEffect(BaseException):
-    """It passes the project's ordinary handlers."""
+    """The project's code tried to act outside its process.
+
+    It passes the project's ordinary handlers.
+    """
 
 
 def _watch(event: str, details: tuple[Any, ...]) -> None:
@@ -34,7 +37,10 @@ def _watch(event: str, details: tuple[Any, ...]) -> None:
 
 @contextmanager
 def restrained() -> Iterator[None]:
-    """Generated arguments must do no harm, even where there is no sandbox."""
+    """A context that forbids side effects.
+
+    Generated arguments must do no harm, even where there is no sandbox.
+    """
     _restrained.append(True)
     try:
         yield

@@ -19,7 +19,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from .answers import Answer, Order, answer
-from .arguments import Maker
+from .arguments import ValueMaker
 from .loading import load, restrained
 
 CALLS = 120
@@ -69,7 +69,10 @@ def _makes_sense(outcome: str) -> bool:
 
 
 def _in_child(module: ModuleType, constants: dict[str, Any], seed: int) -> dict[str, list[int]]:
-    """A function that exits or hangs then costs only the rest of its own module."""
+    """Do some work in a child process.
+
+    A function that exits or hangs then costs only the rest of its own module.
+    """
     reading, writing = os.pipe()
     if child := os.fork():
         os.close(writing)
@@ -103,14 +106,16 @@ def _lines_run(module: ModuleType, name: str, constants: list[Any], seed: int) -
 
 
 def _calls(module: ModuleType, name: str, constants: list[Any], seed: int) -> Iterator[list[str]]:
-    """Raises for a function that has side effects, or is slow."""
+    """The results of generated calls. Raises for a function that has side effects, or is slow."""
     signal.signal(signal.SIGALRM, _give_up)
     for number in range(CALLS):
         printed = io.StringIO()
         signal.setitimer(signal.ITIMER_REAL, _CALL_SECONDS)
         try:
             with restrained(), redirect_stdout(printed), redirect_stderr(printed):
-                call, outcome = _call(module, name, Maker(f"{seed}/{name}/{number}", constants))
+                call, outcome = _call(
+                    module, name, ValueMaker(f"{seed}/{name}/{number}", constants)
+                )
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
         yield [call, f"{outcome} and prints {printed.getvalue()!r}" if printed.tell() else outcome]
@@ -120,7 +125,7 @@ def _give_up(*_: object) -> None:
     raise _TooSlow
 
 
-def _call(module: ModuleType, name: str, maker: Maker) -> tuple[str, str]:
+def _call(module: ModuleType, name: str, maker: ValueMaker) -> tuple[str, str]:
     try:
         owner, function = _bound(module, name, maker)
         bound = maker.arguments(function)
@@ -139,7 +144,7 @@ def _call(module: ModuleType, name: str, maker: Maker) -> tuple[str, str]:
     return call, outcome if after == before else f"{outcome} and leaves {after}"
 
 
-def _bound(module: ModuleType, name: str, maker: Maker) -> tuple[object, Any]:
+def _bound(module: ModuleType, name: str, maker: ValueMaker) -> tuple[object, Any]:
     """A function, or a method of a made-up instance."""
     holder, _, own_name = name.rpartition(".")
     if not holder:

@@ -32,20 +32,20 @@ def _skip_method(names: re.Pattern[str], node: cst.Call, source: Source) -> Iter
 
 
 def _skip_entity(node: cst.Call, source: Source) -> Iterator[Replacements]:
-    """Escaping by hand, as in `.replace("<", "&lt;")`."""
+    """Drop a replacement that escapes text. Escaping by hand, as in `.replace("<", "&lt;")`."""
     if len(node.args) == 2 and re.search(r"&#?\w+;|\\\\", source.code(node.args[1])):
         yield from _skip_method(re.compile("replace"), node, source)
 
 
 def _mark_safe(node: cst.SimpleString, source: Source) -> Iterator[Replacements]:
-    """In a template that escapes by itself."""
+    """Mark a value as safe, in a template that escapes by itself."""
     for field in re.finditer(r"\{\{ ?[\w.]+(?= ?\}\})", node.value):
         text = f"{node.value[: field.end()]}|safe{node.value[field.end() :]}"
         yield {node: node.with_changes(value=text)}
 
 
 def _keep_folders(node: cst.Attribute, source: Source) -> Iterator[Replacements]:
-    """As in `Path(name).name`."""
+    """Keep a path's folders, as by dropping `.name` from `Path(name).name`."""
     path = node.value
     if node.attr.value == "name" and isinstance(path, cst.Call) and len(path.args) == 1:
         yield from [{node: path.args[0].value}] if called(path).endswith("Path") else []

@@ -69,7 +69,7 @@ def _drop_filter(of_owner: bool, node: cst.CompFor, source: Source) -> Iterator[
 
 
 def _drop_query_argument(node: cst.Call, source: Source) -> Iterator[Replacements]:
-    """As in an ORM's `filter_by(id=..., owner=...)`."""
+    """Drop a condition of a query, such as the owner in `filter_by(id=..., owner=...)`."""
     if called(node) not in ("filter", "filter_by", "where", "find", "find_one"):
         return
     for argument in node.args:

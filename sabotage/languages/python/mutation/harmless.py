@@ -51,7 +51,10 @@ def _rename_local(node: cst.FunctionDef, source: Source) -> Iterator[Replacement
 
 
 def _renamable(function: cst.FunctionDef, text: str) -> list[str]:
-    """There are none where names can be reached in other ways, or belong to other scopes."""
+    """The local names that can be changed.
+
+    There are none where names can be reached in other ways, or belong to other scopes.
+    """
     if re.search(r"\b(locals|vars|eval|exec|import|case)\b|=\}", text):
         return []
     words = set(re.findall(r"\w+", text))

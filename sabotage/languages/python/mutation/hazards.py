@@ -58,7 +58,7 @@ def _run_in_shell(node: cst.Call, source: Source) -> Iterator[Replacements]:
 
 
 def _misspell(node: cst.Return | cst.Raise | cst.Expr, source: Source) -> Iterator[Replacements]:
-    """A name that is used elsewhere too, so that nothing else is left unused."""
+    """Misspell a name. A name that is used elsewhere too, so that nothing else is left unused."""
     function = source.enclosing(node, cst.FunctionDef)
     uses = [name.value for name in source.variables(function)] if function else []
     for name in source.variables(node):

@@ -80,7 +80,10 @@ class Fragment:
         return {self.source.code(pair.key).strip("\"'"): pair for pair in pairs}
 
     def _positional_values(self, whole: cst.CSTNode, count: int) -> Sequence[cst.CSTNode]:
-        """They stand in a list near the text: in the same statement, or the one after."""
+        """The values of positional placeholders.
+
+        They stand in a list near the text: in the same statement, or the one after.
+        """
         statement = self.source.statement(whole)
         block = self.source.siblings(statement)
         following = block[block.index(statement) + 1 :][:1] if block else []
@@ -107,7 +110,10 @@ def _after(text: cst.CSTNode, call: cst.Call) -> Sequence[cst.Arg]:
 
 
 def _fits(items: Sequence[cst.BaseElement | cst.Arg], count: int) -> bool:
-    """Further values may follow for text that is added later, as in `(a, b, *rest)`."""
+    """Whether the values fit the placeholders.
+
+    Further values may follow for text that is added later, as in `(a, b, *rest)`.
+    """
     starred = (n for n, item in enumerate(items) if _is_starred(item))
     return next(starred, len(items)) == count
 

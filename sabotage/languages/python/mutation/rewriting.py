@@ -20,7 +20,10 @@ _TIGHT = (cst.BinaryOperation, cst.UnaryOperation, cst.Comparison, cst.Attribute
 
 
 def rewrite(source: Source, replacements: Replacements, *, drop_comments: bool = False) -> str:
-    """With `drop_comments`, a changed statement loses the comments that spoke of what it did."""
+    """The file's text with some nodes replaced.
+
+    With `drop_comments`, a changed statement loses the comments that spoke of what it did.
+    """
     changed = {source.statement(node) for node in replacements} if drop_comments else set()
     return source.module.visit(_Rewriter(source, replacements, changed)).code
 
@@ -74,7 +77,10 @@ class _Rewriter(cst.CSTTransformer):
         return _uncommented(node) if original_node in self._uncommented else node
 
     def _closed_up(self, original: Any, block: Any) -> Any:
-        """What follows a removed statement takes its place, and so the space above it."""
+        """A block's statements, without the gaps of removed ones.
+
+        What follows a removed statement takes its place, and so the space above it.
+        """
         if original in self._replacements:
             return block
         kept, body = iter(block.body), list[Any]()

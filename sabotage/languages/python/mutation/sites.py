@@ -14,7 +14,7 @@ Mutate = Callable[[Any, Source], Iterable[Replacements]]
 
 @dataclass(frozen=True)
 class Operator:
-    """`mutate` gives each edit that it can make of a node of its `kind`.
+    """A kind of edit. `mutate` gives each edit that it can make of a node of its `kind`.
 
     One that `removes` some behaviour takes the statement's comments along, which described that.
     Where it has a `trigger`, the edit matters only when that part of the node runs.
@@ -29,6 +29,8 @@ class Operator:
 
 @dataclass(frozen=True, eq=False)
 class Site:
+    """A place in a file where an operator can make an edit."""
+
     source: Source
     operator: Operator
     node: cst.CSTNode
@@ -61,7 +63,10 @@ def sites(source: Source, operators: Iterable[Operator]) -> Iterator[Site]:
 
 
 def _valid(operator: Operator, node: cst.CSTNode, source: Source) -> list[Replacements]:
-    """libcst refuses some edits of oddly spaced code, such as `not(a)` without its parentheses."""
+    """The edits that libcst accepts.
+
+    libcst refuses some edits of oddly spaced code, such as `not(a)` without its parentheses.
+    """
     try:
         return list(operator.mutate(node, source))
     except (cst.CSTValidationError, cst.ParserSyntaxError):

@@ -12,6 +12,8 @@ Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
 
 
 class Source:
+    """A parsed Python file, with each node's parent and position."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.module = cst.parse_module(text)
@@ -21,7 +23,7 @@ class Source:
 
     @cached_property
     def nodes(self) -> list[cst.CSTNode]:
-        """In the order of the file."""
+        """Every node, in the order of the file."""
         return sorted(self._parents, key=self._start)
 
     def every(self, kind: type[NodeT]) -> list[NodeT]:
@@ -82,7 +84,10 @@ class Source:
 
 @lru_cache(maxsize=32)
 def parse(text: str) -> Source | None:
-    """None for a file that is no Python, or that would not be written back byte for byte."""
+    """Parse a file.
+
+    None for a file that is no Python, or that would not be written back byte for byte.
+    """
     try:
         source = Source(text)
         return source if source.module.code == text else None

@@ -67,7 +67,7 @@ def _drop_update(node: cst.SimpleStatementLine, source: Source) -> Iterator[Repl
 
 
 def _drop_step(node: cst.SimpleStatementLine, source: Source) -> Iterator[Replacements]:
-    """As in `text = cleaned(text)`: without it, the value goes on as it was."""
+    """Drop a step such as `text = cleaned(text)`, so that the value goes on as it was."""
     match only_part(node):
         case cst.Assign(targets=[cst.AssignTarget(target=cst.Name(value=name))], value=value):
             if any(each.value == name for each in source.variables(value)):
@@ -81,7 +81,10 @@ def _drop_sorting(node: cst.SimpleStatementLine, source: Source) -> Iterator[Rep
 
 
 def _swallow_error(node: cst.ExceptHandler, source: Source) -> Iterator[Replacements]:
-    """The handler does nothing; or, where the `try` returned a value, returns an empty one."""
+    """Swallow an error.
+
+    The handler does nothing; or, where the `try` returned a value, returns an empty one.
+    """
     if not _leaves(node.body):
         return
     attempt = source.parent(node)

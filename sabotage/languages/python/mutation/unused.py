@@ -48,7 +48,7 @@ def _words(code: Codebase) -> Counter[str]:
 def _without_first_unused(
     path: str, before: Codebase, after: Codebase, lonely: set[str]
 ) -> str | None:
-    """The file without its first piece of debris, if it has any."""
+    """The file without the first thing that the edit left unused, if there is one."""
     old, new = parse(before.files.get(path, "")), parse(after.files[path])
     if old is None or new is None:
         return None
@@ -124,7 +124,10 @@ def _unused_constants(source: Source, lonely: set[str]) -> _Unused:
 
 
 def _is_plain(definition: cst.FunctionDef | cst.ClassDef, source: Source) -> bool:
-    """A decorator may register what it decorates, which is then in use without being named."""
+    """Whether a definition can go once nothing names it.
+
+    A decorator may register what it decorates, which is then in use without being named.
+    """
     inert = r"(\w+\.)?(staticmethod|classmethod|property|dataclass)\b"
     return all(re.match(inert, source.code(each.decorator)) for each in definition.decorators)
 

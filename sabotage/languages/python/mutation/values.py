@@ -70,7 +70,7 @@ def _wrong_number(node: cst.Integer, source: Source) -> Iterator[Replacements]:
 def _drop_entry(
     node: cst.List | cst.Set | cst.Tuple | cst.Dict, source: Source
 ) -> Iterator[Replacements]:
-    """Of a table, or of the choices after `in`. Elsewhere, a tuple's length is part of its type."""
+    """Drop an entry of a table, or of the choices after `in`. Other tuples need their length."""
     holder = source.parent(node)
     is_table = isinstance(holder, cst.ComparisonTarget) or not isinstance(node, cst.Tuple)
     if is_table and len(node.elements) > 1 and not isinstance(holder, cst.AssignTarget):
