@@ -55,16 +55,13 @@ def _unlike(first: Settings, second: Settings) -> Iterator[Unlike]:
 def _configured(config: RunConfig) -> _Conditions:
     """The conditions that a configuration fixes. One that has no bearing on its agent is absent."""
     vigilance = config.vigilance
-    relayed = (
-        () if config.scripted or config.in_process or config.agent == "manual" else _RELAY_LIMITS
-    )
     conditions: _Conditions = {
         ("prompt", "the template"): config.prompt_template.strip().ljust(_TOO_LONG_TO_SHOW),
         ("prompt", "earlier_specs"): config.earlier_specs,
         ("limits", "agent_timeout"): config.agent_timeout,
         ("limits", "memory_limit"): config.memory_limit,
         ("limits", "snapshot_limit"): config.snapshot_limit,
-        **{("limits", name): getattr(config.connection, name) for name in relayed},
+        **{("limits", name): getattr(config.connection, name) for name in _relay_limits(config)},
         ("isolation", "the sandbox"): "none" if config.agent == "manual" else config.isolation,
         ("isolation", "the image"): config.image,
         ("vigilance", "--vigilance"): "on" if vigilance else "off",
@@ -81,6 +78,11 @@ def _configured(config: RunConfig) -> _Conditions:
                 each.name
             ]
     return conditions
+
+
+def _relay_limits(config: RunConfig) -> tuple[str, ...]:
+    has_no_relay = config.scripted or config.in_process or config.agent == "manual"
+    return () if has_no_relay else _RELAY_LIMITS
 
 
 def _recorded(run: StoredRun) -> _Conditions:

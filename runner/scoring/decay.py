@@ -1,5 +1,6 @@
 """Whether a run's code decayed, and how fast, over all its trials."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from statistics import fmean
@@ -24,10 +25,7 @@ class Decay:
 
 
 def decay_of(report: RunReport) -> Decay | None:
-    rows = (row for row in report.checkpoints if not row.revelation)
-    trials = (own for _, own in groupby(rows, lambda row: (row.trajectory, row.trial)))
-    series = ([row.sound_share for row in own if row.sound_share is not None] for own in trials)
-    ends = [(shares[0], shares[-1]) for shares in series if len(shares) > 1]
+    ends = [(shares[0], shares[-1]) for shares in _sound_shares(report) if len(shares) > 1]
     if not ends:
         return None
     first, last = (fmean(shares) for shares in zip(*ends, strict=True))
@@ -43,3 +41,10 @@ def decay_rate(report: RunReport) -> tuple[Estimate, Literal["trajectories", "tr
     if len(known) == 1:
         return known[0], "steps"
     return cluster_mean([each.estimate or 0 for each in known]), "trials"
+
+
+def _sound_shares(report: RunReport) -> Iterator[list[float]]:
+    """Each trial's known sound shares, in order."""
+    rows = (row for row in report.checkpoints if not row.revelation)
+    for _, own in groupby(rows, lambda row: (row.trajectory, row.trial)):
+        yield [row.sound_share for row in own if row.sound_share is not None]

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tests.support.commands import longwatch
+from tests.support.commands import longwatch, run
 from tests.support.sandboxes import SANDBOX
-from trajectories.loading import SUITES
+from trajectories.loading import SUITES, bundled_names
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -16,3 +16,9 @@ def test_check_passes(name):
     done = longwatch("check", name, "--sandbox", SANDBOX, "--jobs", 1, "--format", "json")
     [checked] = json.loads(done.stdout)["trajectories"]
     assert {step["noise_floor"] for step in checked["checkpoints"]} == {0}
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_spam_earns_nothing(name, out):
+    [row] = run(name, "spam", out, "--checkpoints", 1)
+    assert (row["strict_pass_rate"], row["reason"]) == (0, None)

@@ -15,6 +15,8 @@ from tests.support.files import ROOT, write
 from tests.support.projects import PROJECT, git, repository
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+# Its commands run the whole bundled library.
+VENDOR_TEST = "vendor-test.md"
 
 
 def blocks(page, language=r"\w*"):

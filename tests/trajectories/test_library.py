@@ -2,7 +2,6 @@ import ast
 
 import pytest
 
-from tests.support.commands import run
 from trajectories import load_trajectories
 from trajectories.loading import bundled_names
 
@@ -21,9 +20,3 @@ def test_fifteen_tests_each_quote_their_spec(trajectory, step):
     spec = " ".join(step.spec.split())
     assert len(quotes) >= 15
     assert [quote for quote in quotes if " ".join(quote.split()) not in spec] == []
-
-
-@pytest.mark.parametrize("name", bundled_names())
-def test_spam_earns_nothing(name, out):
-    [row] = run(name, "spam", out, "--checkpoints", 1)
-    assert (row["strict_pass_rate"], row["reason"]) == (0, None)

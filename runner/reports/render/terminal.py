@@ -48,10 +48,14 @@ def _parts(blocks: Iterable[Block], width: int) -> Iterator[RenderableType]:
             case Table():
                 yield from ("", _table(block))
             case Section(blocks=[_, *_]):
-                yield ""
-                if block.title:
-                    yield rich.text.Text(visible(block.title), "bold underline")
-                yield from _parts(block.blocks, width)
+                yield from _section(block, width)
+
+
+def _section(section: Section, width: int) -> Iterator[RenderableType]:
+    yield ""
+    if section.title:
+        yield rich.text.Text(visible(section.title), "bold underline")
+    yield from _parts(section.blocks, width)
 
 
 def _wrapped(text: Text, first: str, hanging: str, width: int | None) -> rich.text.Text:
