@@ -15,9 +15,10 @@ demo: .venv/product
 test: .venv/ready
 	$(BIN)/pytest -q $(WORKERS) $(addprefix --ignore tests/,e2e library real conformance)
 
-# Whole commands: the demo from a wheel, the manual, plans, audits, faults, Dask and Chromium.
+# Whole commands: the demo from a wheel, the manual, plans, audits, faults, Dask and Chromium,
+# and `check` on one bundled trajectory.
 test-slow: .venv/ready
-	$(BIN)/pytest -q $(WORKERS) tests/e2e
+	$(BIN)/pytest -q $(WORKERS) 'tests/library/test_check.py::test_check_passes[tally]' tests/e2e
 
 # Every bundled trajectory. Run this when you change the library, the grader or the planter.
 test-library: .venv/ready
