@@ -56,7 +56,8 @@ class TestRealCli(ModelAgentSuite):
 
     def test_a_refusal_is_not_measured(self, drive, model):
         model.otherwise = Failure(400, "Your credit balance is too low")
-        [row] = drive("--checkpoints", 1, code=3)
+        # mini-swe-agent asks again until its time is up.
+        [row] = drive("--checkpoints", 1, "--agent-timeout", 30, code=3)
         assert "credit balance" in row["reason"]
 
 
