@@ -26,6 +26,11 @@ def running(command):
     return [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == command.split()]
 
 
+def heed_ctrl_c():
+    """A `preexec_fn`. A suite that was started with `&` ignores SIGINT, and so do its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def run_through_kills(arguments, marks):
     """Repeat a command that dies at the first step of writing that it has not died at yet."""
     marks.mkdir()
