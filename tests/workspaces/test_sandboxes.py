@@ -67,13 +67,15 @@ def test_streams_exit_code_and_files(sandbox, workspace):
     assert outcome.stdout == data == (workspace / "copy").read_bytes()
 
 
-def test_unread_input_does_not_block(sandbox, workspace):
-    assert sandbox.run(shell("true", workspace, stdin=bytes(MIB))).exit_code == 0
+def test_unread_input_does_not_block_or_cost_output(sandbox, workspace):
+    outcome = sandbox.run(shell(f"head -c {MIB} /dev/zero", workspace, stdin=bytes(MIB)))
+    assert (outcome.exit_code, len(outcome.stdout)) == (0, MIB)
 
 
-def test_signals_and_missing_programs_have_the_shells_codes(sandbox, workspace):
-    assert sandbox.run(shell("kill -9 $$", workspace)).exit_code == 137
-    assert sandbox.run(Job(["no-such-program"], workspace)).exit_code == 127
+@pytest.mark.parametrize("stdin", [b"", b"unread"])
+def test_signals_and_missing_programs_have_the_shells_codes(stdin, sandbox, workspace):
+    assert sandbox.run(shell("kill -9 $$", workspace, stdin=stdin)).exit_code == 137
+    assert sandbox.run(Job(["no-such-program"], workspace, stdin=stdin)).exit_code == 127
 
 
 def test_signals_that_the_caller_ignores_are_not_ignored(sandbox, workspace):

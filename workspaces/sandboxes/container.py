@@ -36,6 +36,8 @@ _ISOLATE = (
     *("--network=none", "--read-only", "--cap-drop=ALL", "--security-opt=no-new-privileges"),
     *("--security-opt=label=disable", "--entrypoint=", f"--workdir={WORKSPACE}"),
 )
+# Podman can lose the end of the output if a container exits with some of its input unread.
+_DRAIN_INPUT = ("/bin/sh", "-c", '"$@"; code=$?; cat >/dev/null 2>&1; exit $code', "sh")
 _ENGINE_FAILED = 125
 _PLENTY = 16_384
 _FIND_PYTHON = 'command -v uv || echo; "$(command -v "python$1" || command -v python3)" -I -c "$2"'
@@ -100,6 +102,7 @@ class Container:
         with scratch_folder() as scratch:
             wrapper = [self.isolation, *_ISOLATE, f"--name={name}", *self._identity()]
             wrapper += [*_limits(job.limits), *self._contents(job, scratch), self.image]
+            wrapper += _DRAIN_INPUT if job.stdin else ()
             # The engine's client needs the caller's environment. The container never sees it.
             outcome = launch(wrapper, job, os.environ, scratch, self.cancel, clean_up)
         if outcome.exit_code == _ENGINE_FAILED:
