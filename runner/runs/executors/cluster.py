@@ -134,11 +134,11 @@ class _RemoteTrial:
         if address := self.address:
             self.address = None
             self.executor.release(address)
-            if not self.stays:
-                with suppress(OSError, KeyError, TimeoutError):
-                    self.executor.client.run(
-                        _close, self._key, workers=[address], on_error="ignore"
-                    )
+            client = self.executor.client
+            with suppress(OSError, KeyError, TimeoutError):
+                # Dask would try to reach a lost worker for half a minute.
+                if not self.stays and address in client.nthreads():
+                    client.run(_close, self._key, workers=[address], on_error="ignore")
 
     def _step_on_worker(self, checkpoint: Checkpoint) -> bool:
         trial, progress = self.trial, self.task.run.progress
