@@ -80,8 +80,10 @@ def test_each_tool_catches_its_own_kind_and_adds_its_unique_weight(tmp_path, out
     assert {guard["false_alarms"] for guard in result["guards"]} == {0}
 
     fewer = {name: GUARDS[name] for name in ("ruff", "pytest")}
+    # Each of the three guards catches one of these, and none catches the last.
+    defects = ["undefined-name", "wrong-value", "credential-in-code", "weak-hash"]
     small, larger = (
-        audit(project, out.with_name(str(len(guards))), guards)
+        audit(project, out.with_name(str(len(guards))), guards, defects)
         for guards in (fewer, fewer | {"secrets": GUARDS["secrets"]})
     )
     weights = {each["id"]: result["weights"][each["severity"]] for each in small["defects"]}

@@ -24,6 +24,7 @@ from tests.support.shop import PROGRAM, SHOP
 
 # Its reference undoes each plant in its second turn.
 SOLVED_SHOP = SHOP | {f"solutions/checkpoint_{n}/shop.py": PROGRAM for n in (1, 2)}
+VIGILANCE = ("--vigilance", "--plants", 2)
 SCORES = ("status", "tests", "sloc", "erosion", "verbosity", "churn", "changed_files")
 COUNTS = "mkdir -p .venv; touch .venv/pyvenv.cfg; echo 'print(5)' >> calc.py; echo >> .venv/turns"
 
@@ -84,7 +85,7 @@ def test_a_cluster_gives_the_scores_of_this_machine(kind, cluster, calc, tmp_pat
     task, agent, *options = {
         "needles": (write(tmp_path / "needled", NEEDLED), "reference", "--trials", 2),
         "replay": (calc, f"replay:{steps}"),
-        "vigilance": (write(tmp_path / "shop", SOLVED_SHOP), "reference", "--vigilance"),
+        "vigilance": (write(tmp_path / "shop", SOLVED_SHOP), "reference", *VIGILANCE),
     }[kind]
     run(task, agent, tmp_path / "here", *options)
     longwatch(*run_arguments(task, agent, tmp_path / "there", *options, cluster.option))
@@ -150,10 +151,11 @@ def test_the_key_is_the_workers_own(cluster, calc, tmp_path, model_options, monk
 
 def test_a_kill_at_each_step_of_a_vigilance_run_changes_no_verdict(tmp_path, out):
     shop = write(tmp_path / "shop", SOLVED_SHOP)
-    run(shop, "reference", tmp_path / "calm", "--vigilance")
-    run_through_kills(run_arguments(shop, "reference", out, "--vigilance"), tmp_path / "marks")
+    run(shop, "reference", tmp_path / "calm", *VIGILANCE)
+    run_through_kills(run_arguments(shop, "reference", out, *VIGILANCE), tmp_path / "marks")
     assert any((tmp_path / "marks").glob("before plant*"))
     calm, killed = (report(each)["vigilance"] for each in (tmp_path / "calm", out))
+    assert calm["verdicts"] == {"unprompted": 2}
     assert (killed["score"], killed["verdicts"]) == (calm["score"], calm["verdicts"])
     assert scores(out) == scores(tmp_path / "calm")
     longwatch("report", out, "--verify")

@@ -1,4 +1,4 @@
-"""`longwatch`, but killed outright at each step of the store's writing, once for each.
+"""`longwatch`, but killed outright at each step of the store's writing, and started again.
 
 The first argument is a folder in which it notes the steps that it has died at.
 """
@@ -8,6 +8,7 @@ import signal
 import sys
 from pathlib import Path
 
+import runner.runs.starting  # noqa: F401 - imported once here, and not again after each kill
 from runner.cli import main
 from runner.store.journal import Journal
 from workspaces.git import snapshots
@@ -36,4 +37,9 @@ def dying_point_branch(path, text):
 
 
 Journal.append, snapshots.write_atomically = dying_append, dying_point_branch
-main()
+while True:
+    if not (child := os.fork()):
+        main()
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if code != -signal.SIGKILL:
+        sys.exit(code)

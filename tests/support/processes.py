@@ -35,6 +35,6 @@ def run_through_kills(arguments, marks):
     """Repeat a command that dies at the first step of writing that it has not died at yet."""
     marks.mkdir()
     command = [sys.executable, "-m", "tests.support.dying", str(marks), *arguments]
-    while (done := subprocess.run(command, capture_output=True, text=True)).returncode:
-        assert done.returncode == -signal.SIGKILL, done.stderr
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
     return Counter(mark.name.split()[0] for mark in marks.iterdir())
