@@ -10,6 +10,8 @@ import pandas
 import pytest
 
 from runner import read_tables
+from runner.reports.document import Document, Header
+from runner.reports.render.html import to_html
 from tests.support.calc import CALC
 from tests.support.commands import longwatch, report, run
 from tests.support.files import FORMAT_1, write
@@ -103,3 +105,8 @@ def test_a_result_without_charts_has_a_page_too(tmp_path):
     write(tmp_path, {"<b>.py": "def f(x):\n    return len(x) == 0\n\nif len(f) > 0: f(1)\n"})
     page = longwatch("measure", tmp_path, "--findings", "--format=html").stdout
     assert ("&lt;b&gt;.py" in page, "<table>" in page) == (True, True)
+
+
+def test_a_page_without_a_subject_has_a_whole_title():
+    page = to_html(Document([], Header("", "It holds.")))
+    assert "<title>Longwatch: result</title>" in page
