@@ -23,10 +23,11 @@ def to_html(document: Document) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"visible": visible, "kind": _kind, "svg": _svg, "fitted": _fitted}
-    header = document.header or Header("result", "Result")
+    header = document.header or Header("", "Result")
     verdict, stop, rest = header.answer.partition(". ")
     page = templates.get_template("page.html.jinja").render(
         header=header,
+        subject=header.subject or "result",
         verdict=verdict + stop.strip(),
         rest=rest,
         sections=[b if isinstance(b, Section) else Section("", [b]) for b in document.blocks],
