@@ -13,13 +13,7 @@ import pytest
 from tests.support.commands import COMMAND, ledger_of, longwatch, report, run, run_arguments
 from tests.support.files import write
 from tests.support.needled import NEEDLED
-from tests.support.processes import (
-    heed_ctrl_c,
-    run_through_kills,
-    running,
-    unique_sleep,
-    wait_until,
-)
+from tests.support.processes import run_through_kills, running, unique_sleep, wait_until
 from tests.support.shop import PROGRAM, SHOP
 
 # Its reference undoes each plant in its second turn.
@@ -134,7 +128,7 @@ def test_a_turn_outlives_its_coordinator_and_is_recorded_once(cluster, calc, out
 def test_ctrl_c_ends_the_turn_on_the_worker(cluster, calc, out, tmp_path):
     agent, tool = pausing(tmp_path, sleep := unique_sleep())
     words = run_arguments(calc, agent, out, "--tool", tool, cluster.option)
-    with subprocess.Popen([COMMAND, *words], preexec_fn=heed_ctrl_c) as coordinator:
+    with subprocess.Popen([COMMAND, *words]) as coordinator:
         wait_until(lambda: running(sleep))
         coordinator.send_signal(signal.SIGINT)
     assert (coordinator.returncode, running(sleep)) == (130, [])

@@ -14,7 +14,7 @@ import pytest
 from tests.support.calc import CALC
 from tests.support.commands import COMMAND, ledger_of, longwatch, report, run, run_arguments
 from tests.support.files import write
-from tests.support.processes import heed_ctrl_c, running, unique_sleep, wait_until
+from tests.support.processes import running, unique_sleep, wait_until
 from tests.support.sandboxes import SANDBOX, needs_bubblewrap
 
 VOLATILE = ("commit", "ledger_line", "agent_seconds", "grading_seconds")
@@ -32,11 +32,7 @@ def started(arguments, tmp_path):
     (tmp_path / "tmp").mkdir(exist_ok=True)
     env = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
     with subprocess.Popen(
-        [COMMAND, *arguments],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        env=env,
-        preexec_fn=heed_ctrl_c,
+        [COMMAND, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=env
     ) as process:
         try:
             yield process

@@ -1,7 +1,6 @@
 """Processes that a test starts, kills, waits for and looks for."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -24,11 +23,6 @@ def unique_sleep():
 
 def running(command):
     return [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == command.split()]
-
-
-def heed_ctrl_c():
-    """A `preexec_fn`. A suite that was started with `&` ignores SIGINT, and so do its children."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def run_through_kills(arguments, marks):

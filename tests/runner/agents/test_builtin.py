@@ -10,7 +10,7 @@ from runner.agents.builtin.conversation import Call, Message
 from tests.support.commands import COMMAND, ledger_of, report, run, run_arguments
 from tests.support.model_agents import ModelAgentSuite, turn_file
 from tests.support.model_server import PINGS, SILENCE, Failure, Reply, solve_calc
-from tests.support.processes import heed_ctrl_c, wait_until
+from tests.support.processes import wait_until
 
 PRICES = "input=1000,output=5000,cache_read=100,cache_write=0"
 OVERFLOW = Failure(400, "This model's maximum context length is 8 tokens")
@@ -133,7 +133,7 @@ def test_a_slow_agent_is_graded(drive, model):
 def test_ctrl_c_does_not_wait_for_the_endpoint(calc, out, model, model_options):
     model.otherwise = SILENCE
     with subprocess.Popen(
-        [COMMAND, *run_arguments(calc, "openai", out, *model_options)], preexec_fn=heed_ctrl_c
+        [COMMAND, *run_arguments(calc, "openai", out, *model_options)]
     ) as process:
         wait_until(lambda: model.requests)
         process.send_signal(signal.SIGINT)
