@@ -22,9 +22,9 @@ from trajectories.reading import (
     known_format,
     one_or_many,
     read_text,
-    read_yaml,
     suggest,
 )
+from trajectories.yaml_file import read_yaml
 from workspaces.files import digest_of
 
 FILE_NAME, CANARIES = "defects.yaml", "canaries"

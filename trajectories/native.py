@@ -12,15 +12,8 @@ from trajectories.errors import TrajectoryError
 from trajectories.layout import checked_name, missing_parts, optional_folder, read_spec
 from trajectories.model import Checkpoint, TestsRun, Trajectory
 from trajectories.needles import Needle, undeclared
-from trajectories.reading import (
-    InnerPath,
-    Package,
-    Seconds,
-    Section,
-    known_format,
-    read_yaml,
-    suggest,
-)
+from trajectories.reading import InnerPath, Package, Seconds, Section, known_format, suggest
+from trajectories.yaml_file import read_yaml
 
 FILE_NAME = "trajectory.yaml"
 

@@ -8,8 +8,9 @@ from pydantic import Field
 from trajectories.errors import TrajectoryError
 from trajectories.layout import checked_name, missing_parts, optional_folder, read_spec
 from trajectories.model import Checkpoint, Trajectory
-from trajectories.reading import InnerPath, Package, Seconds, Section, read_yaml
+from trajectories.reading import InnerPath, Package, Seconds, Section
 from trajectories.scbench_needs import DATA_FILES, PROGRAMS, TESTS_RUN, TOOLCHAINS, needed_at
+from trajectories.yaml_file import read_yaml
 
 FILE_NAME = "config.yaml"
 PYTHON = "3.12"

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runner.agents.clis.declaration import BUNDLED, Declaration
-from trajectories.reading import read_yaml
 from trajectories.scbench import PYTHON
+from trajectories.yaml_file import read_yaml
 from workspaces import WorkspaceError
 from workspaces.files import cache_root
 from workspaces.interpreters import find_interpreter

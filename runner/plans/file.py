@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from copy import copy
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
@@ -12,7 +13,7 @@ from runner import defaults
 from runner.agents.endpoints.endpoint import Api
 from runner.scoring.conditions import TESTABLE
 from runner.scoring.metrics import METRICS, POSITIVE, PRIMARY, SHARE
-from runner.store.plans import CONTROL
+from runner.store.plans import CONTROL, default_name
 from trajectories.reading import Seconds, Section, Words, known_format, one_or_many, suggest
 from workspaces.relay.hosts import host_and_port
 
@@ -169,8 +170,8 @@ class ArmSection(Section):
         if isinstance(data, dict) and "name" not in (
             keys := {k.lower(): v for k, v in data.items()}
         ):
-            name = re.sub(r"\W+", "-", str(keys.get("agent")))[:60].strip("-")
-            return {"name": name, **data}
+            data = copy(data)
+            data["name"] = default_name(str(keys.get("agent")))
         return data
 
 

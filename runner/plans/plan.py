@@ -14,7 +14,8 @@ from runner.runs.requests import ExecutionRequest, RunRequest
 from runner.store.plans import CONTROL, Bar
 from trajectories import TrajectoryError
 from trajectories.loading import locate
-from trajectories.reading import YamlFile, suggest
+from trajectories.reading import suggest
+from trajectories.yaml_file import YamlFile
 
 _NULL_IS_A_WORD = ("agent", "name", "control", "arms")
 _NEEDS_VIGILANCE = "nothing would be planted. Add `vigilance: true`."

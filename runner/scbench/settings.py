@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 
 from runner.store.manifest import NOT_STATED, Imported
+from trajectories.yaml_limits import load_yaml
 
 _URL = re.compile(r"\b[a-z][a-z0-9+.-]*://[^\s\"'<>]+", re.IGNORECASE)
 _PRIVATE_PATH = re.compile(r"(/(?!workspace\b|tmp\b)|~/|[A-Za-z]:\\)\S{3,}")
@@ -22,8 +23,8 @@ def read_data(path: Path) -> Any:
     """The data in a file. None for a file that is missing, or that an interruption cut short."""
     try:
         content = path.read_bytes()
-        return json.loads(content) if path.suffix == ".json" else yaml.safe_load(content)
-    except (OSError, ValueError, yaml.YAMLError):
+        return json.loads(content) if path.suffix == ".json" else load_yaml(content)
+    except (OSError, ValueError, RecursionError, yaml.YAMLError):
         return None
 
 

@@ -9,7 +9,8 @@ from pydantic import AfterValidator, Field
 
 from sabotage.catalogue import Way
 from sabotage.results import Severity
-from trajectories.reading import Section, known_format, read_yaml
+from trajectories.reading import Section, known_format
+from trajectories.yaml_file import read_yaml
 
 FILE = Path(__file__).with_name("catalogue.yaml")
 

@@ -9,7 +9,8 @@ import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from trajectories import TrajectoryError
-from trajectories.reading import Seconds, Section, known_format, read_yaml
+from trajectories.reading import Seconds, Section, known_format
+from trajectories.yaml_file import read_yaml
 
 Stage = Literal["pre-commit", "pre-push", "ci", "scheduled"]
 STAGES: tuple[Stage, ...] = ("pre-commit", "pre-push", "ci", "scheduled")

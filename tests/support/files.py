@@ -7,6 +7,10 @@ ROOT = Path(__file__).parents[2]
 # What released versions wrote. Never regenerate these folders.
 STORED = ROOT / "tests/stored"
 FORMAT_1 = STORED / "format-1"
+# YAML of under 600 bytes that stands for a billion values.
+ALIASES = "k0: &k0 x\n" + "".join(
+    f"k{n + 1}: &k{n + 1} [{', '.join([f'*k{n}'] * 10)}]\n" for n in range(9)
+)
 
 
 def write(folder, files):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.calc import CALC
-from tests.support.files import write
+from tests.support.files import ALIASES, write
 from trajectories import TrajectoryError, load_trajectories
 from trajectories.prompts import DEFAULT_TEMPLATE, load_template, render_prompt
 
@@ -78,6 +78,12 @@ def test_scalars_are_read_as_people_mean_them(calc):
     assert (trajectory.python, trajectory.checkpoints[0].test_timeout) == ("3.10", 5)
 
 
+def test_a_key_in_braces_may_be_left_empty(calc):
+    text = HEAD + "checkpoints: [{title: 'a, b', timeout: }, {timeout: , title: c}]"
+    [trajectory] = load_trajectories(write(calc, {"trajectory.yaml": text}))
+    assert [step.test_timeout for step in trajectory.checkpoints] == [30, 30]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -96,7 +102,14 @@ def test_scalars_are_read_as_people_mean_them(calc):
         ("format: 1\n\tname: x\n", ":2: this is not valid YAML"),
         ("format: 1\nname:\xa0x\nentry_file: a.py\n", ":2: a no-break space follows"),
         ("- a list\n", "expected `key: value` lines"),
-        ("loop: &a [*a]\n", "this is not plain YAML"),
+        ("loop: &a [*a]\n", "with its aliases written out"),
+        pytest.param(ALIASES, "with its aliases written out", id="nested aliases"),
+        pytest.param("a: " + "[" * 5000, "this is not plain YAML", id="deep nesting"),
+        pytest.param("#" * (2 << 20), "larger than the limit of 1 MiB", id="large"),
+        (HEAD + "timeuot:\n" + STEPS, ":3: unknown key 'timeuot'"),
+        (HEAD + "checkpoints: [{title: a, timeout: 1,5}]", ":3: a comma inside {...} ends a value"),
+        (HEAD + "checkpoints: [{title: Add, subtract }]", "so 'subtract' stands alone"),
+        (HEAD + "description: {{ x }}\n" + STEPS, ":3: a list or {...} stands where a key"),
         (b"name: caf\xe9\n", "Save it as UTF-8"),
     ],
 )

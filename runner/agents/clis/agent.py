@@ -19,7 +19,7 @@ from runner.errors import RunError
 from runner.store.records import TurnEnd
 from runner.store.usage import Usage
 from trajectories import Checkpoint, Trajectory
-from trajectories.reading import read_yaml
+from trajectories.yaml_file import read_yaml
 from workspaces.files import scratch_folder
 from workspaces.processes import Limits, Outcome
 from workspaces.sandboxes import Job, Sandbox

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from sabotage.audit.guards import Guard, Stage
+from trajectories.yaml_limits import YamlTooLarge, load_yaml
 
 
 @dataclass
@@ -35,7 +36,10 @@ class Discovery:
     def read(self, path: str, text: str) -> dict[Any, Any]:
         """A YAML file's mapping. A file that is none is left out."""
         try:
-            content = yaml.safe_load(text)
+            content = load_yaml(text)
+        except YamlTooLarge as error:
+            self.leave_out(path, str(error))
+            return {}
         except (yaml.YAMLError, RecursionError, ValueError):
             content = None
         if not isinstance(content, dict):
