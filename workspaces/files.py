@@ -6,9 +6,10 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
@@ -62,6 +63,35 @@ def files_under(folder: Path) -> list[Path]:
         folders[:] = set(folders) - CACHE_FOLDERS - {".git"}
         found += [Path(parent, name) for name in names + folders]
     return sorted(path for path in found if path.is_symlink() or path.is_file())
+
+
+class Stamp(NamedTuple):
+    """A file's size, and the nanosecond at which it was last written."""
+
+    size: int
+    written: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Stamp":
+        return cls(status.st_size, status.st_mtime_ns)
+
+
+def file_stamps(folder: Path, without: Collection[Path] = ()) -> dict[str, Stamp]:
+    """The stamps of a folder's files and links, by relative path, without caches or .git.
+
+    It is quick even for a large folder, and passes over what cannot be read or has just gone.
+    """
+    found, pending, skipped = {}, [""], set(map(str, without))
+    while pending:
+        inner = pending.pop()
+        with suppress(OSError), os.scandir(folder / inner) as entries:
+            for entry in entries:
+                if not entry.is_dir(follow_symlinks=False):
+                    with suppress(FileNotFoundError):
+                        found[inner + entry.name] = Stamp.of(entry.stat(follow_symlinks=False))
+                elif entry.name not in (*CACHE_FOLDERS, ".git") and entry.path not in skipped:
+                    pending.append(f"{inner}{entry.name}/")
+    return found
 
 
 def overlay(source: Path, target: Path) -> None:
@@ -124,9 +154,11 @@ def staging_path(path: Path) -> Path:
     return path.with_name(f".{path.name}.partial")
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write a whole file or, if this is killed, leave what was there."""
     staging = staging_path(path)
-    staging.write_text(text, encoding="utf-8")
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    staging.write_bytes(data)
     sync(staging)
     staging.replace(path)
     sync(path.parent)

@@ -2,12 +2,13 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from metrics.errors import BrokenTests, GraderError
-from metrics.grading.completion import broken_tests, file_of, run_to_end
+from metrics.grading.completion import Completed, broken_tests, file_of, run_to_end
+from metrics.grading.executed import HOOK, LOG, executed_files
 from metrics.grading.recording import Session
 from metrics.grading.results import GRADER_VERSION, Grade, HiddenTest, Instrument
 from metrics.grading.scores import group_of
@@ -91,7 +92,12 @@ class Grader:
             return self.environments.sandbox.run(job)
 
     def grade(
-        self, checkpoint: Checkpoint, solution: Path, digest: str, shares: int = 1
+        self,
+        checkpoint: Checkpoint,
+        solution: Path,
+        digest: str,
+        shares: int = 1,
+        only: Collection[str] | None = None,
     ) -> tuple[Grade, bytes]:
         """The grade and pytest's output. `digest` stands for the solution's content in caches.
 
@@ -99,13 +105,10 @@ class Grader:
         """
         started = time.monotonic()
         pytest_setup, install_output = self.set_up(checkpoint, solution, digest)
-        files = self.trajectory.test_files(checkpoint)
-        is_shared = shares > 1 and self.can_share
-        done = (
-            run_in_shares(pytest_setup, files, shares)
-            if is_shared
-            else run_to_end(pytest_setup, files)
-        )
+        with scratch_folder() as logs:
+            overrides = PytestOverrides(only=only, executed=logs)
+            done = self._run(replace(pytest_setup, overrides=overrides), shares)
+            executed = executed_files(logs / LOG, solution)
         sessions, current = done.sessions, checkpoint.test_file
         tests = [
             HiddenTest(group=group_of(file_of(test), markers, current), **done.ended[test])
@@ -125,8 +128,21 @@ class Grader:
             causes=tuple(self._causes(solution, install_output, sessions, tests)),
             seconds=round(time.monotonic() - started, 3),
             load=round(os.getloadavg()[0] / (os.cpu_count() or 1), 2),
+            executed=executed,
         )
         return grade, b"\n".join(session.outcome.stderr for session in sessions)
+
+    def _run(self, pytest_setup: PytestSetup, shares: int) -> Completed:
+        files = self.trajectory.test_files(pytest_setup.checkpoint)
+        if shares > 1 and self.can_share:
+            done = run_in_shares(pytest_setup, files, shares)
+        else:
+            done = run_to_end(pytest_setup, files)
+        has_failed = any(result["outcome"] != "passed" for result in done.ended.values())
+        used = (pytest_setup.tests_environment, pytest_setup.solution_environment)
+        if has_failed and not all(environment.is_intact() for environment in used):
+            raise GraderError("a cached environment was damaged while the tests ran")
+        return done
 
     def set_up(
         self, checkpoint: Checkpoint, solution: Path, digest: str
@@ -138,12 +154,12 @@ class Grader:
         return self._pytest_setup(checkpoint, solution, environment), install_output
 
     def _bare_environment(self) -> Environment:
-        return self.environments.provide(Requirements(), "solution")
+        return self.environments.provide(Requirements(startup=HOOK), "solution")
 
     def _solution_environment(self, solution: Path, digest: str) -> tuple[Environment, str | None]:
         requirements = declared_by(solution, self.trajectory.entry_file, digest)
         try:
-            return self.environments.provide(requirements, "solution"), None
+            return self.environments.provide(replace(requirements, startup=HOOK), "solution"), None
         except InstallFailed as failure:
             return self._bare_environment(), failure.output
 
@@ -180,10 +196,19 @@ class Grader:
             causes.append(f"there is no {self.trajectory.entry_file}")
         if install_output is not None:
             causes.append(f"its requirements cannot be installed: {one_line(install_output)}")
-        if slow := sum(test.outcome == "timed_out" for test in tests):
-            causes.append(f"{slow} of {len(tests)} tests timed out")
-        limits = {session.outcome.limit for session in sessions if session.outcome.limit}
-        causes += [f"the tests met the {limit} limit" for limit in sorted(limits)]
-        if any(test not in session.ended for session in sessions for test in session.started):
-            causes.append("a test brought pytest down")
-        return causes
+        return [*causes, *_causes_in_tests(tests), *_causes_in_sessions(sessions)]
+
+
+def _causes_in_tests(tests: Sequence[HiddenTest]) -> Iterator[str]:
+    if slow := sum(test.outcome == "timed_out" for test in tests):
+        yield f"{slow} of {len(tests)} tests timed out"
+    if unready := [test for test in tests if test.in_setup]:
+        why = one_line(unready[0].message.partition("\n")[0])
+        yield f"{len(unready)} of {len(tests)} tests failed in their set-up: {why}"
+
+
+def _causes_in_sessions(sessions: Sequence[Session]) -> Iterator[str]:
+    limits = {session.outcome.limit for session in sessions if session.outcome.limit}
+    yield from (f"the tests met the {limit} limit" for limit in sorted(limits))
+    if any(test not in session.ended for session in sessions for test in session.started):
+        yield "a test brought pytest down"

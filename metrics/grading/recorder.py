@@ -76,6 +76,7 @@ class Recorder:
             seconds=seconds,
             message=message,
             printed=printed,
+            in_setup=any(each.failed and each.when == "setup" for each in self._reports),
         )
 
 

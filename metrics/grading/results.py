@@ -18,11 +18,14 @@ class Frozen(BaseModel):
 
 
 class HiddenTest(Frozen):
+    """One test's outcome. If it failed `in_setup`, its own code never began."""
+
     id: str
     group: Group
     outcome: Literal["passed", "failed", "skipped", "timed_out"]
     seconds: float = 0
     message: str = ""
+    in_setup: bool = False
 
     @property
     def passed(self) -> bool:
@@ -43,7 +46,9 @@ class Grade(Frozen):
     """The result of one grading.
 
     `causes` explain failures that reach beyond one test, such as a failed install. `load` is the
-    machine's load average for each core, when the tests ended.
+    machine's load average for each core, when the tests ended. `executed` has the files that the
+    solution ran, and whose names make them no source. With `lacks_control`, tests failed in their
+    set-up, and there was no reference to show whose fault that is.
     """
 
     instrument: Instrument
@@ -53,3 +58,5 @@ class Grade(Frozen):
     causes: tuple[str, ...]
     seconds: float | None
     load: float | None
+    executed: tuple[str, ...] = ()
+    lacks_control: bool = False

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from metrics.grading.bytecode import bytecode_folder, keep
+from metrics.grading.executed import LOG
+from metrics.grading.execution_hook import POINTER
 from metrics.grading.recording import RECORDER, Session, record
 from metrics.grading.results import GROUPS
 from trajectories import Checkpoint, Trajectory
@@ -34,7 +36,8 @@ class PytestOverrides:
 
     `arrange` changes the copy of the workspace. With `only`, no other test runs. `launcher` is a
     program that stands in for the solution's Python. A `share` of (k, n) runs every nth test.
-    With `keeps_bytecode`, that of the tests goes into the cache.
+    With `keeps_bytecode`, that of the tests goes into the cache. The solution logs the files that
+    it runs in the folder `executed`.
     """
 
     arrange: Callable[[Path], None] | None = None
@@ -45,6 +48,7 @@ class PytestOverrides:
     launcher: str | None = None
     share: tuple[int, int] | None = None
     keeps_bytecode: bool = False
+    executed: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,7 @@ class PytestSetup:
         python = f"{locate(solution_env)}/bin/python"
         tools = launchers(python, self.environments.interpreter.uv, scratch / "tools")
         self._lay_out(workspace.source, grader.source, locate(solution_env))
+        log = self._point_at_log(workspace.source)
 
         entrypoint = [
             self.overrides.launcher or python,
@@ -125,6 +130,7 @@ class PytestSetup:
                 solution_env,
                 grader,
                 tests,
+                *log,
                 *self.overrides.mounts,
             ],
             env={
@@ -165,6 +171,14 @@ class PytestSetup:
         grader.mkdir()
         shutil.copy(RECORDER, grader)
         (grader / "pytest.ini").write_text(_PYTEST_INI, encoding="utf-8")
+
+    def _point_at_log(self, workspace: Path) -> list[Mount]:
+        if self.overrides.executed is None:
+            return []
+        folder = Mount(self.overrides.executed, "/opt/executed", writable=True)
+        log = f"{self.environments.sandbox.locate(folder)}/{LOG}"
+        (workspace / POINTER).write_bytes(os.fsencode(log))
+        return [folder]
 
     def _scbench_options(self, entrypoint: Sequence[str]) -> list[str]:
         if self.trajectory.format != "scbench":

@@ -1,7 +1,7 @@
 """Measure a folder or a file."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from metrics.source.discovery import files_in, module_name
 from metrics.source.examining import Examiner, Key
 from metrics.source.facts import MAX_FILE_BYTES, FileFacts, Generated, Reading, Unit, Unread
 from metrics.source.languages import BY_SUFFIX
-from metrics.source.profiles import PROFILES, Profile
+from metrics.source.profiles import PROFILES, WORKSPACE, Profile
 from metrics.source.results import Measurement, SetAside
 from metrics.source.roles import Role, Roles, imported_tests, marked_folder, suffix_of
 from metrics.source.tree import Tree
@@ -46,9 +46,20 @@ def measure(
     raise MeasureError(f"{path}: no folder or source file here. Name one that exists.")
 
 
-def _measure(folder: Path, roles: Mapping[str, Role], examiner: Examiner) -> Measurement:
+def measure_snapshot(root: Path, executed: Collection[str] = ()) -> Measurement:
+    """Measure an agent's workspace. Files that were `executed` are Python source, by any name."""
+    ran = [path for path in files_in(root, WORKSPACE) if printable(path) in executed]
+    roles = _roles(root, WORKSPACE, ())
+    roles.update((path, "source") for path in ran)
+    return _measure(root, roles, Examiner(WORKSPACE, cache=True), as_python=ran)
+
+
+def _measure(
+    folder: Path, roles: Mapping[str, Role], examiner: Examiner, as_python: Collection[str] = ()
+) -> Measurement:
     own = [name for name, role in roles.items() if role in ("source", "test")]
-    readings = _examine(folder, own, examiner)
+    suffixes = {name: ".py" if name in as_python else suffix_of(name) for name in own}
+    readings = _examine(folder, suffixes, examiner)
     if not examiner.profile.counts_all_code:
         readings = _without_namesakes(folder, readings)
     set_aside = tuple(_set_aside(folder, roles, readings))
@@ -70,12 +81,12 @@ def _read(file: Path) -> bytes:
         return stream.read(MAX_FILE_BYTES + 1)
 
 
-def _examine(folder: Path, paths: Sequence[str], examiner: Examiner) -> dict[str, Reading]:
-    readings: dict[str, Reading] = dict.fromkeys(paths)
+def _examine(folder: Path, suffixes: Mapping[str, str], examiner: Examiner) -> dict[str, Reading]:
+    """Each file's reading, in the language that its suffix here stands for."""
+    readings: dict[str, Reading] = dict.fromkeys(suffixes)
     contents: dict[Key, bytes] = {}
     keys = {}
-    for path in paths:
-        suffix = suffix_of(path)
+    for path, suffix in suffixes.items():
         try:
             content = _read(folder / path)
         except OSError as error:

@@ -12,7 +12,7 @@ from trajectories.yaml_file import read_yaml
 from workspaces import WorkspaceError
 from workspaces.files import cache_root
 from workspaces.interpreters import find_interpreter
-from workspaces.runtimes.python.environments import Environments
+from workspaces.runtimes.python.environments import Environments, damaged_environments
 from workspaces.sandboxes import Bubblewrap, Unconfined, why_no_bubblewrap
 
 
@@ -59,6 +59,10 @@ def _cache() -> MachineCheck:
     except OSError as error:
         remedy = "Set LONGWATCH_CACHE_DIR to a folder that you can write."
         return MachineCheck("cache", f"{cache_root()}: {error.strerror}", remedy, required=True)
+    if damaged := damaged_environments():
+        state = f"{cache_root()}: {len(damaged)} of its environments are damaged or out of date"
+        remedy = "Each is built again when it is next used. Keep cleaners out of this folder."
+        return MachineCheck("cache", state, remedy)
     return MachineCheck("cache", str(cache_root()))
 
 

@@ -30,6 +30,8 @@ from workspaces.files import (
 )
 from workspaces.git.command import object_reader, read_git
 
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
 _FOLDER, _FILE, _PROGRAM, _LINK = b"40000", b"100644", b"100755", b"120000"
 _SKELETON = {
     "HEAD": "ref: refs/heads/main\n",

@@ -9,14 +9,24 @@ import json
 import os
 import re
 import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from workspaces.contents import list_contents
 from workspaces.errors import WorkspaceError
-from workspaces.files import cache_root, locked, remove, scratch_folder, staging_path
+from workspaces.files import (
+    cache_root,
+    digest_of,
+    file_stamps,
+    locked,
+    overlay,
+    remove,
+    scratch_folder,
+    staging_path,
+)
 from workspaces.interpreters import Interpreter
-from workspaces.processes import Limits, Outcome
+from workspaces.processes import MIB, Limits, Outcome
 from workspaces.relay.jobs import open_relay
 from workspaces.relay.packages import PackageRoute
 from workspaces.runtimes.python.requirements import Requirements
@@ -25,10 +35,17 @@ from workspaces.sandboxes import Job, Mount, Sandbox
 _LIMITS = Limits(seconds=900, output_bytes=64 * 1024)
 _BUILD = """
 "$1" venv --quiet --no-project --relocatable --python "$2" "$3" || exit
+[ -z "$6" ] || for site in "$3"/lib/python*/site-packages; do
+    cp "$6" "$site/_startup.py" && echo 'import _startup' > "$site/_startup.pth" &&
+        "$2" -I -m py_compile "$site/_startup.py" || exit
+done
 [ -z "$4" ] || exec "$1" pip install --python "$3" --compile-bytecode $5 -r "$4"
 """
 # Any index that can serve Longwatch's own tests has this package.
 _KNOWN_PACKAGE = "iniconfig"
+_SEAL = "longwatch-seal"
+# With less room than this, a failed install may be the disk's doing.
+_ENOUGH_ROOM = 1024 * MIB
 
 
 class InstallFailed(Exception):
@@ -41,7 +58,21 @@ class InstallFailed(Exception):
 
 @dataclass(frozen=True)
 class Environment:
+    """A virtual environment. `seal` stands for its files as they were when it was built."""
+
     folder: Path
+    seal: str = ""
+
+    @classmethod
+    def in_cache(cls, folder: Path) -> "Environment":
+        try:
+            return cls(folder, (folder / _SEAL).read_text(encoding="ascii"))
+        except (OSError, ValueError):
+            return cls(folder)
+
+    def is_intact(self) -> bool:
+        """Whether no file has gone, changed or been added. A cache's cleaner does such things."""
+        return self.seal == _seal_of(self.folder)
 
     @property
     def generated(self) -> Path:
@@ -62,17 +93,17 @@ class Environments:
     sandbox: Sandbox
 
     def provide(self, requirements: Requirements, purpose: str) -> Environment:
-        """A cached environment with these requirements.
+        """A cached environment with these requirements. One that is damaged is built again.
 
         Raises InstallFailed for bad requirements, and WorkspaceError for any other fault.
         """
         folder = cache_root() / "environments" / f"{purpose}-{self._key(requirements)}"
-        if not folder.exists():
+        if not Environment.in_cache(folder).is_intact():
             folder.parent.mkdir(parents=True, exist_ok=True)
             with locked(folder.with_suffix(".lock"), wait=True):
-                if not folder.exists():
+                if not Environment.in_cache(folder).is_intact():
                     self._build(requirements, folder)
-        return Environment(folder)
+        return Environment.in_cache(folder)
 
     def try_index(self) -> None:
         """Raise WorkspaceError unless a package that every index has can be installed now."""
@@ -88,7 +119,8 @@ class Environments:
             self.interpreter.image,
         ]
         inputs = [python, self.sandbox.isolation, requirements.lines, requirements.project_digest]
-        return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
+        startup = [digest_of(requirements.startup)] if requirements.startup else []
+        return hashlib.sha256(json.dumps([*inputs, *startup]).encode()).hexdigest()[:32]
 
     def _build(self, requirements: Requirements, folder: Path) -> None:
         staging = staging_path(folder)
@@ -98,6 +130,9 @@ class Environments:
             outcome = self._install(requirements, staging)
             if outcome.exit_code != 0:
                 raise self._diagnose(requirements, outcome)
+            remove(staging / _SEAL)
+            (staging / _SEAL).write_text(_seal_of(staging), encoding="ascii")
+            remove(folder)
             staging.rename(folder)
         finally:
             remove(staging)
@@ -119,6 +154,9 @@ class Environments:
             ]
             arguments.append(listing.name if requirements.lines else "")
             arguments.append("" if requirements.editable else "--no-editable")
+            if startup := requirements.startup:
+                overlay(startup, project / ".startup.py")
+            arguments.append(".startup.py" if startup else "")
             job = Job(
                 ["sh", "-c", _BUILD, "sh", *map(str, arguments)],
                 project,
@@ -141,15 +179,33 @@ class Environments:
     def _diagnose(self, requirements: Requirements, outcome: Outcome) -> Exception:
         """Find whose fault a failed install is.
 
-        Blame the requirements only when an install that must work, does.
+        Blame the requirements only when an install that must work, does. The output has no say,
+        since it quotes them.
         """
         output = outcome.errors
         if outcome.limit:
             output += f"\nThe install met its {outcome.limit} limit."
-        if not requirements.lines or "No space left on device" in output:
+        room = min(shutil.disk_usage(each).free for each in (cache_root(), tempfile.gettempdir()))
+        if room < _ENOUGH_ROOM:
+            return WorkspaceError(f"an install failed with only {room // MIB} MiB free on the disk")
+        if not requirements.lines:
             return WorkspaceError(f"cannot make a Python environment: {one_line(output)}")
         self.try_index()
         return InstallFailed(output)
+
+
+def damaged_environments() -> list[Path]:
+    """The cached environments that would be built again before their next use."""
+    folders = sorted(cache_root().glob("environments/[!.]*/"))
+    return [
+        each for each in folders if each.is_dir() and not Environment.in_cache(each).is_intact()
+    ]
+
+
+def _seal_of(folder: Path) -> str:
+    # Whole seconds, which is all that an archive of the cache keeps.
+    stamps = sorted((name, s.size, s.written // 10**9) for name, s in file_stamps(folder).items())
+    return hashlib.sha256(repr([each for each in stamps if each[0] != _SEAL]).encode()).hexdigest()
 
 
 def _keep_generated(source: Path, built: Path, target: Path) -> None:

@@ -17,13 +17,15 @@ class Requirements:
     """Lines for the installer. With paths, URLs or options they need the `project` they are from.
 
     `project_digest` then stands for that folder's content in the cache. Only with `editable`
-    does `-e .` point at the workspace of whichever job uses the environment.
+    does `-e .` point at the workspace of whichever job uses the environment. Each Python of
+    the environment imports the file `startup` first, as `_startup`.
     """
 
     lines: tuple[str, ...] = ()
     project: Path | None = None
     project_digest: str = ""
     editable: bool = False
+    startup: Path | None = None
 
 
 def declared_by(project: Path, entry_file: str, digest: str) -> Requirements:
