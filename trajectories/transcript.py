@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from workspaces.files import write_atomically
+
 SCHEMA_VERSION = "ATIF-v1.8"
 
 
@@ -51,14 +53,20 @@ def write_atif(
         "extra": extra,
     }
     text = json.dumps(document, indent=1, ensure_ascii=False)
-    path.write_text(text + "\n", encoding="utf-8", errors="replace")
+    write_atomically(path, f"{text}\n".encode(errors="replace"))
 
 
 def read_atif(path: Path) -> list[Step]:
-    """The steps that `write_atif` stored. There are none for a turn without a transcript."""
+    """The steps that `write_atif` stored. There are none for a turn without a transcript.
+
+    Raises ValueError for a file that is damaged.
+    """
     if not path.exists():
         return []
-    return [_read_step(step) for step in json.loads(path.read_bytes())["steps"]]
+    try:
+        return [_read_step(step) for step in json.loads(path.read_bytes())["steps"]]
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ValueError(f"{path} is no transcript") from error
 
 
 def _read_step(step: Mapping[str, Any]) -> Step:

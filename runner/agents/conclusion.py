@@ -12,6 +12,7 @@ from runner.store.folders import TRANSCRIPT
 from runner.store.records import StopReason, TurnEnd
 from runner.store.usage import Usage
 from trajectories.transcript import Step, write_atif
+from workspaces.files import write_atomically
 from workspaces.processes import Limit
 
 _STOP_REASONS: dict[Limit | None, StopReason] = {
@@ -92,7 +93,7 @@ def _usage(connection: Connection, log: TurnLog) -> Usage | None:
 def _store(turn: TurnContext, connection: Connection, log: TurnLog, end: TurnEnd) -> None:
     if connection.model:
         lines = [json.dumps(each.describe()) + "\n" for each in connection.model.exchanges]
-        (turn.records / "requests.jsonl").write_text("".join(lines), encoding="utf-8")
+        write_atomically(turn.records / "requests.jsonl", "".join(lines))
     usage = end.usage or Usage()
     metrics: dict[str, object] = {"total_cost_usd": usage.cost}
     if tokens := usage.tokens:

@@ -16,6 +16,7 @@ from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory
 from trajectories.transcript import Step, write_atif
 from workspaces.contents import stamps
+from workspaces.files import write_atomically
 from workspaces.sandboxes import Sandbox
 
 
@@ -78,5 +79,5 @@ class InProcessAgent(AgentAdapter):
 def _keep_traceback(turn: TurnContext, error: BaseException) -> str:
     """Store the traceback with the turn's records, and give the error in a line."""
     text = "".join(traceback.format_exception(error))
-    (turn.records / "stderr.txt").write_text(text, encoding="utf-8", errors="backslashreplace")
+    write_atomically(turn.records / "stderr.txt", text)
     return f"the agent raised {ascii(error)[:300]}"

@@ -6,6 +6,7 @@ from runner.agents.protocol import TurnContext
 from runner.store.records import StopReason, ToolCallCounts
 from runner.store.usage import Tokens
 from trajectories.transcript import Step, ToolCall
+from workspaces.files import write_atomically
 from workspaces.processes import Limit, Outcome
 
 
@@ -65,5 +66,5 @@ def last_words(outcome: Outcome) -> str:
 
 
 def keep_output(turn: TurnContext, outcome: Outcome) -> None:
-    (turn.records / "stdout.txt").write_bytes(outcome.stdout)
-    (turn.records / "stderr.txt").write_bytes(outcome.stderr)
+    write_atomically(turn.records / "stdout.txt", outcome.stdout)
+    write_atomically(turn.records / "stderr.txt", outcome.stderr)

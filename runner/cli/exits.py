@@ -1,6 +1,8 @@
 """Exit codes, and the one place where errors become messages."""
 
+import os
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
@@ -10,7 +12,7 @@ import click
 from runner.errors import is_bad_input
 from runner.reports.render.escaping import visible
 
-BAR_MISSED, BAD_INPUT, NOT_MEASURED, INTERRUPTED = 1, 2, 3, 130
+BAR_MISSED, BAD_INPUT, NOT_MEASURED, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 
 
 def finish(*, complete: bool, missed_a_bar: bool = False) -> NoReturn:
@@ -21,23 +23,31 @@ def finish(*, complete: bool, missed_a_bar: bool = False) -> NoReturn:
 
 @contextmanager
 def explained() -> Iterator[None]:
+    """Turn whatever is raised into a message and an exit code, and never that of a missed bar."""
     try:
         yield
-    except KeyboardInterrupt:
-        _stop(
-            "Stopped. A run or audit with an --out resumes when you repeat its command.",
-            INTERRUPTED,
-        )
+    except (click.ClickException, click.exceptions.Exit, SystemExit):
+        raise
     except BrokenPipeError:
-        raise
-    except Exception as error:
-        from workspaces import WorkspaceError
+        # Python flushes the stream once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(PIPE_CLOSED)
+    except BaseException as error:
+        _stop(*_explanation(error))
 
-        if is_bad_input(error):
-            _stop(f"Error: {error}", BAD_INPUT)
-        if isinstance(error, WorkspaceError | OSError):
-            _stop(f"Error: {error}", NOT_MEASURED)
-        raise
+
+def _explanation(error: BaseException) -> tuple[str, int]:
+    from workspaces.errors import Cancelled, WorkspaceError
+
+    if isinstance(error, KeyboardInterrupt | Cancelled | click.Abort):
+        said = "Stopped. A run or audit with an --out resumes when you repeat its command."
+        return said, INTERRUPTED
+    if isinstance(error, Exception) and is_bad_input(error):
+        return f"Error: {error}", BAD_INPUT
+    if isinstance(error, WorkspaceError | OSError):
+        return f"Error: {error}", NOT_MEASURED
+    trace = "".join(traceback.format_exception(error))
+    return f"{trace}Error: this is a fault in Longwatch. What was stored is kept.", NOT_MEASURED
 
 
 def _stop(message: str, code: int) -> NoReturn:

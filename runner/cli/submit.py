@@ -17,9 +17,12 @@ from runner.errors import require_git
 @click.argument("work", type=options.PATH, required=False)
 @click.option("--trial", metavar="NAME/K", help="Whose work it is, if several trials wait.")
 @click.option("--unchanged", is_flag=True, help="Accept work that changes nothing.")
+@click.option("--as-is", is_flag=True, help="Accept work that lacks the program, or is old.")
 @options.moved_trajectories
 @options.sandbox
-def submit(work: Path | None, trial: str | None, unchanged: bool, **given: Any) -> None:
+def submit(
+    work: Path | None, trial: str | None, unchanged: bool, as_is: bool, **given: Any
+) -> None:
     """Hand in a manual agent's work, and get the next task.
 
     WORK is a folder or a zip. Without it, the workspace in the hand-off folder is taken.
@@ -30,7 +33,8 @@ def submit(work: Path | None, trial: str | None, unchanged: bool, **given: Any) 
     from runner.runs import submitting
     from runner.runs.reopening import ReopenRequest
 
-    request, submission = ReopenRequest.of(**given), submitting.Submission(work, trial, unchanged)
+    request = ReopenRequest.of(**given)
+    submission = submitting.Submission(work, trial, unchanged, as_is)
     with live_progress() as progress:
         is_graded = submitting.submit(request, submission, progress)
     Output().emit(stored_view(api.report(request.folder), request.folder))

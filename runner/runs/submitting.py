@@ -11,8 +11,9 @@ from runner.runs.run import Run
 from runner.runs.unpacking import unpack
 from runner.store.folders import TrialFolder
 from trajectories import Trajectory
+from workspaces.contents import printable
 from workspaces.errors import TooManyFiles
-from workspaces.files import scratch_folder
+from workspaces.files import files_under, scratch_folder
 from workspaces.git.snapshots import Snapshots
 from workspaces.processes import MIB
 
@@ -22,11 +23,13 @@ class Submission:
     """Work that is handed in.
 
     `trial` is NAME, NUMBER or NAME/NUMBER. It may be left out when only one trial waits.
+    `unchanged` and `as_is` vouch for work that looks like a slip.
     """
 
     work: Path | None = None
     trial: str | None = None
     unchanged: bool = False
+    as_is: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,13 @@ class _Waiting:
     @property
     def name(self) -> str:
         return f"{self.trajectory.name}/{self.number}"
+
+    @property
+    def handed_out(self) -> str:
+        """The tree of the code that was handed out."""
+        before = self.folder.ledger().before(self.checkpoint)
+        assert before is not None
+        return before.tree
 
     @property
     def handoff(self) -> Path:
@@ -58,7 +68,14 @@ def submit(request: ReopenRequest, submission: Submission, progress: Progress) -
         # A zip may hold an environment too, which no snapshot keeps.
         room = max(4 * run.config.snapshot_limit, 1024) * MIB
         work = unpack(source, scratch / "work", waiting.trajectory.entry_file, room)
-        _check(work, source, waiting, run, submission, scratch)
+        if submission.work and not (submission.as_is or submission.unchanged):
+            _require_program(work, source, waiting.trajectory.entry_file)
+        tree = _tree_of(work, source, waiting, run, scratch)
+        if _is_repeated(tree, source, waiting, submission):
+            # Nothing changes, so what landed since the work was last handed in stays.
+            work = scratch / "unchanged"
+            work.mkdir()
+            Snapshots(waiting.folder.snapshots).export(waiting.handed_out, work)
         progress.expect(1)
         run.run_trial(waiting.trajectory, waiting.number, ManualAgent(work, waiting.checkpoint))
         return waiting.checkpoint in waiting.folder.ledger().grades
@@ -88,13 +105,19 @@ def _is_meant(waiting: _Waiting, submission: Submission) -> bool:
     return not (work and work.is_relative_to(trials)) or work.is_relative_to(waiting.folder.path)
 
 
-def _check(
-    work: Path, source: Path, waiting: _Waiting, run: Run, submission: Submission, scratch: Path
-) -> None:
-    """Refuse work that is too large, or unchanged.
+def _require_program(work: Path, source: Path, entry_file: str) -> None:
+    """Refuse work whose program is not where the tests will look. It would score nothing."""
+    if (work / entry_file).exists():
+        return
+    found = [path for path in files_under(work) if path.as_posix().endswith(f"/{entry_file}")]
+    hint = f", but there is {printable(found[0].relative_to(work))}" if found else ""
+    raise RunError(
+        f"{source}: there is no {entry_file} at its top{hint}. Hand in the project's folder alone, "
+        "or pass --as-is to have this graded."
+    )
 
-    The same work handed in twice would use up a checkpoint, for good.
-    """
+
+def _tree_of(work: Path, source: Path, waiting: _Waiting, run: Run, scratch: Path) -> str:
     try:
         snapshot = Snapshots(scratch / "trial.git").take(
             work,
@@ -105,9 +128,23 @@ def _check(
         )
     except TooManyFiles as error:
         raise RunError(f"{source}: {error}. Hand in only the project.") from error
-    before = waiting.folder.ledger().before(waiting.checkpoint)
-    if before and before.tree == snapshot.tree and not submission.unchanged:
+    return snapshot.tree
+
+
+def _is_repeated(tree: str, source: Path, waiting: _Waiting, submission: Submission) -> bool:
+    """Whether this is old work that stands for a turn which changed nothing.
+
+    Old work would use up a checkpoint for good, so it is refused unless the user vouches for it.
+    """
+    if tree == waiting.handed_out:
+        was, remedy = f"handed out for checkpoint {waiting.checkpoint}", "--unchanged"
+    elif earlier := [n for n, turn in waiting.folder.ledger().turns.items() if turn.tree == tree]:
+        was = f"handed in for checkpoint {earlier[-1]}"
+        remedy = "--unchanged for a turn that changed nothing, or --as-is for one that went back"
+    else:
+        return False
+    if not (submission.unchanged or submission.as_is):
         raise RunError(
-            f"{source}: this is the code that was handed out for checkpoint {waiting.checkpoint}. "
-            "Hand in the new work, or pass --unchanged to have it graded as it is."
+            f"{source}: this is the code that was {was}. Hand in the new work, or pass {remedy}."
         )
+    return submission.unchanged

@@ -1,15 +1,25 @@
 """Copy a folder or a zip that someone has handed in, and find the project in it."""
 
+import lzma
+import shutil
 import stat
 import zipfile
+import zlib
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from runner.agents.manual import PROMPT, WORKSPACE
 from runner.errors import RunError
 from workspaces.contents import MAX_ENTRIES
 from workspaces.files import is_folder, make_folders, overlay, remove
+from workspaces.processes import MIB
 
 _LITTER = ("__MACOSX", ".DS_Store")
+_BAD_ZIP = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError),
+    *(RuntimeError, OSError, ValueError),
+)
+_LONGEST_LINK = 4096
 
 
 def unpack(source: Path, target: Path, entry_file: str, max_bytes: int) -> Path:
@@ -19,13 +29,7 @@ def unpack(source: Path, target: Path, entry_file: str, max_bytes: int) -> Path:
     elif source.is_file():
         try:
             _extract(source, target, max_bytes)
-        except (
-            zipfile.BadZipFile,
-            RuntimeError,
-            NotImplementedError,
-            OSError,
-            ValueError,
-        ) as error:
+        except _BAD_ZIP as error:
             raise RunError(
                 f"{source}: cannot unpack this ({error}). Hand in a folder or a plain zip."
             ) from error
@@ -41,22 +45,24 @@ def _extract(source: Path, target: Path, max_bytes: int) -> None:
             sum(member.file_size for member in members) > max_bytes
             or len(members) > 4 * MAX_ENTRIES
         ):
-            raise ValueError("it holds too much")
+            raise ValueError(f"it holds over {max_bytes // MIB:,} MiB or {4 * MAX_ENTRIES:,} files")
         for member in members:
             name = PurePosixPath(member.filename.replace("\\", "/"))
             if name.is_absolute() or ".." in name.parts:
                 raise ValueError(f"{name} would land outside the project")
             if not member.filename.endswith(("/", "\\")) and not set(name.parts) & set(_LITTER):
                 make_folders(target, Path(name.parent))
-                _write(target / name, archive.read(member), member.external_attr >> 16)
+                with archive.open(member) as content:
+                    _write(target / name, content, member.external_attr >> 16)
 
 
-def _write(path: Path, content: bytes, mode: int) -> None:
+def _write(path: Path, content: IO[bytes], mode: int) -> None:
     remove(path)
     if stat.S_ISLNK(mode):
-        path.symlink_to(content.decode())
+        path.symlink_to(content.read(_LONGEST_LINK).decode())
         return
-    path.write_bytes(content)
+    with path.open("wb") as file:
+        shutil.copyfileobj(content, file)
     path.chmod(0o755 if mode & stat.S_IXUSR else 0o644)
 
 

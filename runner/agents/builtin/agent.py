@@ -16,7 +16,7 @@ from runner.agents.protocol import AgentAdapter, AgentOptions, TurnContext
 from runner.agents.turn_log import TurnLog
 from runner.errors import RunError
 from runner.store.records import ToolCallCounts, TurnEnd
-from workspaces.files import scratch_folder
+from workspaces.files import scratch_folder, write_atomically
 
 WIRE_FORMATS: dict[str, tuple[Api, WireFormat]] = {
     "openai": ("openai", openai),
@@ -50,9 +50,7 @@ class BuiltinAgent(AgentAdapter):
                 log.limit = "time" if client.seconds_left <= 0 else None
         log.conduct = ToolCallCounts(**loop.counts)
         if self._options.config.keep_conversation:
-            (turn.records / _SAVED).write_text(
-                json.dumps(conversation.model_dump()), encoding="utf-8"
-            )
+            write_atomically(turn.records / _SAVED, json.dumps(conversation.model_dump()))
         return conclude(turn, connection, log)
 
     def _so_far(self, turn: TurnContext) -> Conversation:

@@ -20,7 +20,7 @@ from runner.store.records import TurnEnd
 from runner.store.usage import Usage
 from trajectories import Checkpoint, Trajectory
 from trajectories.yaml_file import read_yaml
-from workspaces.files import scratch_folder
+from workspaces.files import scratch_folder, write_atomically
 from workspaces.processes import Limits, Outcome
 from workspaces.sandboxes import Job, Sandbox
 
@@ -68,7 +68,7 @@ class CliAgent(AgentAdapter):
             events = home.read(self._cli.events_file) if self._cli.events_file else outcome.stdout
         keep_output(turn, outcome)
         if self._cli.events_file:
-            (turn.records / "events.txt").write_bytes(events)
+            write_atomically(turn.records / "events.txt", events)
         log = TurnLog(Path(self.name).stem, version)
         read_events(self._cli.events, events, log)
         log.note_exit(outcome)
@@ -129,7 +129,7 @@ class CliAgent(AgentAdapter):
         if not self._options.config.keep_conversation:
             return
         totals = Usage(tokens=log.tokens, cost=log.cost)
-        (turn.records / _TOTALS).write_text(totals.model_dump_json(), encoding="utf-8")
+        write_atomically(turn.records / _TOTALS, totals.model_dump_json())
         before = Usage()
         with suppress(OSError, ValueError):
             before = Usage.model_validate_json((turn.earlier_records / _TOTALS).read_bytes())

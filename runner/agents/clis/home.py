@@ -8,7 +8,7 @@ from typing import Self
 
 from runner.agents.errors import AgentUnavailable
 from runner.agents.protocol import TurnContext
-from workspaces.files import make_folders, mirror, remove, scratch_folder
+from workspaces.files import make_folders, mirror, remove, scratch_folder, staging_path
 from workspaces.sandboxes import Job
 from workspaces.sandboxes.launch import private_mounts
 
@@ -40,7 +40,10 @@ class Home:
             if self._keep:
                 for path in [".cache", *self._logins]:
                     self._make_room(path)
-                mirror(self._folder, self._turn.records / _SAVED)
+                saved = self._turn.records / _SAVED
+                mirror(self._folder, staging_path(saved))
+                remove(saved)
+                staging_path(saved).rename(saved)
 
     def write(self, path: str, content: bytes) -> None:
         self._make_room(path).write_bytes(content)
