@@ -176,6 +176,12 @@ class Catalogue:
     def canaries(self) -> Path:
         return self.folder / CANARIES
 
+    @property
+    def files(self) -> list[Path]:
+        """All that it is read from."""
+        patches = [way.patch for defect in self.defects for way in defect.plant if way.patch]
+        return [self.folder / name for name in (FILE_NAME, CANARIES, *patches)]
+
     def needles(self, seed: int) -> dict[str, str]:
         """Strings that no agent can have memorised: 16 letters and digits, a letter first."""
         digests = {name: hashlib.sha256(f"{seed}/{name}".encode()) for name in self.needle_names}

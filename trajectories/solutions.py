@@ -17,7 +17,7 @@ def lay_out_solution(trajectory: Trajectory, number: int, workspace: Path) -> No
     if trajectory.format == "scbench":
         # Its solutions are whole workspaces, where ours are the files that a step changes.
         clear(workspace, trajectory.assets.values())
-        first = number - 1
+        first = max(0, number - 1)
     if trajectory.starter:
         trajectory.lay(trajectory.starter, workspace)
     for step in trajectory.checkpoints[first:number]:

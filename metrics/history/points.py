@@ -88,4 +88,5 @@ def rates(line: Sequence[Commit], points: Mapping[str, Point]) -> Rates:
     by_time = Estimate(None, None, None, len(known))
     if times and max(times) - min(times) >= _SHORTEST_SPAN:
         by_time = trend((commit.time, shares[commit.sha]) for _, commit in known).scaled(_YEAR)
-    return Rates(trend((n, shares[commit.sha]) for n, commit in known).scaled(100), by_time)
+    by_commit = trend((n, shares[commit.sha]) for n, commit in known).scaled(100)
+    return Rates(by_commit, by_time, span=known[-1][0] - known[0][0] if known else 0)

@@ -39,10 +39,11 @@ class Point:
 
 @dataclass(frozen=True)
 class Rates:
-    """The slope of the sound share. Below zero, the code is wearing out."""
+    """The slope of the sound share, over a `span` of so many commits. Below zero, it is wearing."""
 
     per_hundred_commits: Estimate
     per_year: Estimate
+    span: int = 0
 
 
 @dataclass(frozen=True)

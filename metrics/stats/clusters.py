@@ -34,6 +34,16 @@ def cluster_mean(values: Sequence[float], bounds: Bounds = UNBOUNDED) -> Estimat
     return Estimate(mean, low, high, count)
 
 
+def evened(values: Sequence[float], weights: Sequence[float]) -> list[float]:
+    """Values that weigh the same, and have the mean and the standard error of the weighted ones.
+
+    This is the usual linearisation of a ratio of two totals.
+    """
+    mean, typical = fmean(values, weights), fmean(weights)
+    pairs = zip(values, weights, strict=True)
+    return [mean + weight / typical * (value - mean) for value, weight in pairs]
+
+
 def unseen_share(count: int) -> float:
     """The share of all clusters that could be unlike a sample of so many that agree."""
     return float(1 - ((1 - CONFIDENCE) / 2) ** (1 / count))

@@ -22,6 +22,12 @@ class Estimate:
         estimate, low, high = (None if value is None else value * factor for value in values)
         return Estimate(estimate, low, high, self.n)
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """The same, with its interval cut to what the figure can be."""
+        if self.low is None or self.high is None:
+            return self
+        return Estimate(self.estimate, max(least, self.low), min(most, self.high), self.n)
+
 
 def t_quantile(degrees: float, confidence: float = CONFIDENCE) -> float:
     from scipy.special import stdtrit  # scipy.stats takes four times as long to import.

@@ -9,7 +9,7 @@ import numpy
 from numpy.typing import NDArray
 from scipy.special import stdtr
 
-from metrics.stats.clusters import TINY, cluster_mean, unseen_share
+from metrics.stats.clusters import TINY, cluster_mean, evened, unseen_share
 from metrics.stats.estimates import CONFIDENCE, Estimate
 
 ALPHA = round(1 - CONFIDENCE, 9)
@@ -33,9 +33,15 @@ class Paired:
     exact_p: float | None = None
 
 
-def paired(differences: Sequence[float], widest: float = math.inf) -> Paired:
-    """Test whether differences are zero on average. No difference can be larger than `widest`."""
-    mean = cluster_mean(differences, (-widest, widest))
+def paired(
+    differences: Sequence[float], widest: float = math.inf, weights: Sequence[float] = ()
+) -> Paired:
+    """Test whether differences are zero on average. No difference can be larger than `widest`.
+
+    Without `weights`, all clusters weigh the same.
+    """
+    even = evened(differences, weights) if weights else differences
+    mean = cluster_mean(even, (-widest, widest))
     if len(differences) < 2 or mean.estimate is None:
         return Paired(mean)
     if stdev(differences) <= TINY < abs(mean.estimate):
@@ -44,7 +50,8 @@ def paired(differences: Sequence[float], widest: float = math.inf) -> Paired:
         low, high = max(-widest, mean.estimate - margin), min(widest, mean.estimate + margin)
         mean = replace(mean, low=low, high=high)
     table = numpy.array([differences], dtype=float)
-    return Paired(mean, float(_t_p(table)[0]), float(_exact_p(table)[0]))
+    weighted = table * weights if weights else table
+    return Paired(mean, float(_t_p(numpy.array([even]))[0]), float(_exact_p(weighted)[0]))
 
 
 def smallest_p(clusters: int) -> float:

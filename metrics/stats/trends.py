@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from metrics.stats.clusters import TINY
 from metrics.stats.estimates import Estimate, t_quantile
 
 Point = tuple[float, float]
@@ -31,7 +32,7 @@ def trend(series: Iterable[tuple[float, float | None]]) -> Estimate:
 
     Its usual interval takes the points for independent, and is far too narrow here. This one takes
     the series for a random walk with drift: it cuts it into stretches, and asks how much their
-    changes differ from what the slope predicts.
+    changes differ from what the slope predicts. Where none does, there is no interval.
     """
     points = sorted(((x, y) for x, y in series if y is not None), key=lambda point: point[0])
     slope = theil_sen(points)
@@ -39,6 +40,8 @@ def trend(series: Iterable[tuple[float, float | None]]) -> Estimate:
         return Estimate(slope, None, None, len(points))
     knots = _evenly(points, _STRETCHES + 1)
     misses = [y1 - y0 - slope * (x1 - x0) for (x0, y0), (x1, y1) in pairwise(knots)]
+    if max(map(abs, misses)) <= TINY:
+        return Estimate(slope, None, None, len(points))
     degrees, span = len(misses) - 1, points[-1][0] - points[0][0]
     variance = _FIT_VARIANCE * math.fsum(miss**2 for miss in misses) * len(misses) / degrees
     # Rounded, so that SciPy's version has no say in a stored run's figures.

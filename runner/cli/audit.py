@@ -29,9 +29,7 @@ from runner.errors import RunError, require_git
     metavar="DIR",
     help="Where to keep it. [default: a temporary folder]",
 )
-@click.option(
-    "--fail-under", type=click.FloatRange(0, 100), metavar="SCORE", help="Exit 1 below this score."
-)
+@click.option("--fail-under", type=options.SCORE, metavar="SCORE", help="Exit 1 below this score.")
 @options.baseline
 @click.option("--defect", "defects", multiple=True, metavar="ID", help="Plant only these.")
 @click.option(

@@ -15,10 +15,30 @@ from runner.cli.output import Output
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+
+class _Number(click.FloatRange):
+    """A number in a range. `nan` is in every range to click, and below no bar."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value} is no number.", param, ctx)
+        return number
+
+
+class _Score(_Number):
+    """Points of 100. A fraction of one was meant as a share, and would let nearly all pass."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if 0 < (number := super().convert(str(value).removesuffix("%"), param, ctx)) < 1:
+            self.fail(f"a score runs from 0 to 100. Did you mean {number * 100:g}?", param, ctx)
+        return number
+
+
 POSITIVE = click.IntRange(min=1)
-SECONDS = click.FloatRange(min=0, min_open=True, max=1e7)
-SHARE = click.FloatRange(min=0, max=1)
-AMOUNT = click.FloatRange(min=0, max=1e12)
+SECONDS = _Number(min=0, min_open=True, max=1e7)
+SHARE = _Number(min=0, max=1)
+SCORE = _Score(min=0, max=100)
+AMOUNT = _Number(min=0, max=1e12)
 PATH = click.Path(path_type=Path)
 _PRICES = ("input", "output", "cache_read", "cache_write")
 
@@ -185,7 +205,7 @@ model = _together(
     ),
     click.option(
         "--cost-limit",
-        type=click.FloatRange(min=0, min_open=True),
+        type=_Number(min=0, min_open=True),
         metavar="DOLLARS",
         help="For one turn. Needs --prices.",
     ),

@@ -7,23 +7,23 @@ from contextlib import suppress
 from copy import copy
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    WithJsonSchema,
+    model_validator,
+)
 
 from runner import defaults
 from runner.agents.endpoints.endpoint import Api
 from runner.scoring.conditions import TESTABLE
-from runner.scoring.metrics import METRICS, POSITIVE, PRIMARY, SHARE
+from runner.scoring.metrics import METRICS, PRIMARY, UNITS
+from runner.scoring.units import DOLLARS, SHARE
 from runner.store.plans import CONTROL, default_name
 from trajectories.reading import Seconds, Section, Words, known_format, one_or_many, suggest
 from workspaces.relay.hosts import host_and_port
-
-# These are one figure for a whole run, so they can have a bar and no paired difference.
-WHOLE_RUN_METRICS = {
-    "horizon_50": POSITIVE,
-    "horizon_80": POSITIVE,
-    "pass_at_k": SHARE,
-    "pass_all_k": SHARE,
-}
 
 
 def _one_of(choices: Collection[str]) -> BeforeValidator:
@@ -36,19 +36,17 @@ def _one_of(choices: Collection[str]) -> BeforeValidator:
     return BeforeValidator(choose, Literal[tuple(choices)])
 
 
-def _amount(text: object) -> object:
-    """An amount as people write it. `$5` and `80%` read as 5 and 0.8."""
-    word = str(text).strip().lower().removeprefix("$")
-    if "," in word:
-        raise ValueError(f"the comma in '{text}' could mean two things. Write it like 1500.25")
-    with suppress(ValueError):
-        return float(word.removesuffix("%")) / 100 if word.endswith("%") else float(word)
-    return word
-
-
-def _level(text: object) -> object:
-    if isinstance(value := _amount(text), str) and value != CONTROL:
-        raise ValueError(f"'{text}' must be a number, or '{CONTROL}'")
+def _in_its_unit(text: object, rule: ValidationInfo) -> object:
+    """A rule's level or margin, in the unit of its metric."""
+    is_margin = rule.field_name == "margin"
+    if "metric" not in rule.data:
+        return 0  # The metric's own error is the one to show.
+    if not is_margin and str(text).strip().lower() == CONTROL:
+        return CONTROL
+    metric, unit = rule.data["metric"], UNITS[rule.data["metric"]]
+    if not unit.allows(value := unit.read(text), is_margin=is_margin):
+        subject = f"a margin on {metric}" if is_margin else metric
+        raise ValueError(f"{subject} cannot be {text}. {unit.advice}")
     return value
 
 
@@ -76,11 +74,12 @@ def _name(text: str) -> str:
 # To YAML, and so to a schema, an unquoted `null` is no word.
 _Word = Annotated[str, WithJsonSchema({"type": ["string", "null"]})]
 _Count = Annotated[int, Field(ge=1)]
-_Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_amount, float | str)]
-_Money = Annotated[_Amount, Field(gt=0)]
-_Finite = Annotated[float, Field(allow_inf_nan=False)]
-_Level = Annotated[_Finite | Literal["control"], BeforeValidator(_level, float | str)]
-_Metric = Annotated[str, _one_of([*METRICS, *WHOLE_RUN_METRICS])]
+_Price = Annotated[float, Field(ge=0), BeforeValidator(DOLLARS.read, float | str)]
+_Money = Annotated[_Price, Field(gt=0)]
+_Spread = Annotated[float, Field(ge=0), BeforeValidator(SHARE.read, float | str)]
+_Margin = Annotated[float, BeforeValidator(_in_its_unit, float | str)]
+_Level = Annotated[float | Literal["control"], BeforeValidator(_in_its_unit, float | str)]
+_Metric = Annotated[str, _one_of(UNITS)]
 
 
 class LimitsSection(Section):
@@ -112,12 +111,12 @@ class LimitsSection(Section):
 class PricesSection(Section):
     """US dollars for a million tokens."""
 
-    input: _Amount = Field(
+    input: _Price = Field(
         description="For input that is neither read from a cache nor written to one."
     )
-    output: _Amount = Field(description="For output, with any reasoning.")
-    cache_read: _Amount = Field(description="For input that is read from a cache.")
-    cache_write: _Amount = Field(description="For input that is written to a cache.")
+    output: _Price = Field(description="For output, with any reasoning.")
+    cache_read: _Price = Field(description="For input that is read from a cache.")
+    cache_write: _Price = Field(description="For input that is written to a cache.")
 
 
 class ArmSection(Section):
@@ -179,7 +178,7 @@ class RuleSection(Section):
     """What a bar and a kill rule have in common."""
 
     metric: _Metric = Field(description="The figure that is judged.")
-    margin: _Amount = Field(default=0, description="How far past the level is still allowed.")
+    margin: _Margin = Field(default=0, description="How far past the level is still allowed.")
     arms: Words = Field(
         default=(), description="The arms that it holds for. By default all, less a named control."
     )
@@ -187,13 +186,6 @@ class RuleSection(Section):
     def _check(self, low: float | str | None, high: float | str | None, keys: str) -> Self:
         if (low is None) == (high is None):
             raise ValueError(f"give exactly one of {keys}")
-        level = high if low is None else low
-        bounds = WHOLE_RUN_METRICS.get(self.metric) or METRICS[self.metric].bounds
-        if isinstance(level, float) and not bounds[0] <= level <= bounds[1]:
-            raise ValueError(
-                f"{self.metric} runs from {bounds[0]} to {bounds[1]:g}, and cannot be {level:g}. "
-                "Write a share as 0.8 or 80%"
-            )
         return self
 
 
@@ -240,10 +232,10 @@ class BudgetSection(Section):
 class AssumeSection(Section):
     """Standard deviations of the primary metric, for a dry run."""
 
-    between_trajectories: _Amount = Field(
+    between_trajectories: _Spread = Field(
         default=0.1, description="How much the arms' difference varies between tasks."
     )
-    between_trials: _Amount = Field(
+    between_trials: _Spread = Field(
         default=0.1, description="How much one arm varies between trials of a task."
     )
 
@@ -265,7 +257,9 @@ class PlanFile(Section):
         min_length=1, description="Bundled names, suites, or folders relative to this file."
     )
     checkpoints: _Count | None = Field(default=None, description="Stop after this checkpoint.")
-    trials: _Count = Field(default=1, description="Trials of each trajectory, for each arm.")
+    trials: _Count = Field(
+        default=1, le=defaults.MOST_TRIALS, description="Trials of each trajectory, for each arm."
+    )
     seed: int = Field(default=0, description="The number from which each trial's seed is drawn.")
     vigilance: bool = Field(
         default=False, description="Whether to plant defects between turns, and score their repair."

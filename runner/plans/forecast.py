@@ -27,6 +27,7 @@ def forecast(plan: Plan) -> Forecast:
         primary=file.primary,
         detectable=detectable(len(trajectories), spread, len(arms) - 1) if arms[1:] else None,
         smallest_p=smallest_p(len(trajectories)),
+        bars=plan.bars,
         assumptions=(
             f"This assumes standard deviations of {between:g} in the difference between "
             f"trajectories, and {within:g} between one arm's trials. Set your own under `assume`."

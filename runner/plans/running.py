@@ -17,6 +17,7 @@ from runner.runs.context import RunContext, open_context
 from runner.runs.executors.protocol import Task
 from runner.runs.requests import ExecutionRequest
 from runner.runs.starting import PreparedRun, check_tests, prepare_run, run_tasks
+from runner.scoring.bars import as_meant
 from runner.scoring.conditions import configured_mismatches
 from runner.scoring.plan_results import Forecast
 from runner.store.ledger import Ledger
@@ -51,7 +52,7 @@ def run_plan(request: PlanRequest, progress: Progress) -> None:
     plan, folder = Plan.read(request.plan), PlanFolder(request.out)
     with open_context(request, progress) as context, ExitStack() as locks:
         arms = _prepare(plan, request, folder, context)
-        terms = _terms(plan, arms)
+        terms = _terms(plan, arms, folder)
         if not folder.holds(terms):
             check_tests(arms[plan.control], context)
         locks.enter_context(folder.writing())
@@ -94,13 +95,14 @@ def _require_fairness(plan: Plan, arms: _Arms) -> None:
                 )
 
 
-def _terms(plan: Plan, arms: _Arms) -> PlanTerms:
+def _terms(plan: Plan, arms: _Arms, folder: PlanFolder) -> PlanTerms:
+    stored = folder.manifest().terms.bars if folder.has_manifest else ()
     return PlanTerms(
         arms={name: arm.run.config.digest for name, arm in arms.items()},
         control=plan.control,
         primary=plan.file.primary,
         under_test=plan.file.under_test,
-        bars=tuple(plan.bars),
+        bars=stored if list(map(as_meant, stored)) == plan.bars else tuple(plan.bars),
     )
 
 
@@ -118,6 +120,7 @@ def _begin(plan: Plan, folder: PlanFolder, terms: PlanTerms, arms: _Arms, locks:
         if not run.folder.holds(run.config):
             manifest = new_manifest(run.config, arm.trajectories, run.sandbox)
             run.folder.create(manifest.model_copy(update={"plan": terms.link}))
+        run.check_tools()
 
 
 def _ledgers(arm: PreparedRun) -> Iterator[Ledger]:

@@ -22,7 +22,7 @@ STYLES = {
     "strict_pass_rate": MetricStyle("strict pass rate", ".1%"),
     "isolated_pass_rate": MetricStyle("isolated pass rate", ".1%"),
     "core_pass_rate": MetricStyle("core pass rate", ".1%"),
-    "solved": MetricStyle("checkpoints solved", ".0%"),
+    "solved": MetricStyle("solve rate", ".0%"),
     "vigilance": MetricStyle("vigilance", ".1f"),
     "sound_share": MetricStyle("sound share", ".1%"),
     "erosion": MetricStyle("erosion", ".3f"),
@@ -32,22 +32,25 @@ STYLES = {
     "erosion_slope": MetricStyle("erosion's slope", ".3f"),
     "verbosity_slope": MetricStyle("verbosity's slope", ".3f"),
     "decay_share": MetricStyle("trials that decay", ".0%"),
-    "cost": MetricStyle("dollars a turn", ".3f"),
+    "cost": MetricStyle("dollars a checkpoint", ".3f"),
     "billed_cost": MetricStyle("dollars a trial", ".2f"),
     "cost_slope": MetricStyle("cost's slope", ".3f"),
-    "seconds": MetricStyle("seconds a turn", ",.0f"),
+    "seconds": MetricStyle("seconds a checkpoint", ",.0f"),
 }
 
 
 def figure(value: float | None, form: str) -> str:
-    return UNKNOWN if value is None else format(value, form)
+    """A value in this format. A share that falls short of the whole is never rounded up to it."""
+    if value is None:
+        return UNKNOWN
+    if form.endswith("%") and value < 1:
+        value = min(value, 1 - 0.01 / 10 ** int(form[-2]))
+    return format(value, form)
 
 
 def percent(share: float | None) -> str:
     """A share as a percentage. Rounded, but never to all or nothing."""
-    if share is None or share in (0, 1):
-        return figure(share, ".0%")
-    return format(min(max(share, 0.01), 0.99), ".0%")
+    return figure(share and max(share, 0.01), ".0%")
 
 
 def points(share: Estimate) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from metrics.errors import GraderError
 from runner.agents.errors import AgentUnavailable, KeyRejected, TransientFault
 from runner.progress import Progress
+from runner.runs.inputs import InputChanged
 from runner.store.ledger import Ledger
 from runner.store.records import FailureRecord, Stage
 from trajectories import Checkpoint
@@ -62,4 +63,4 @@ class Attempts:
     def _retries_after(self, error: Exception) -> int:
         if isinstance(error, TransientFault):
             return self.retries
-        return 0 if isinstance(error, AgentUnavailable) else 1
+        return 0 if isinstance(error, AgentUnavailable | InputChanged) else 1

@@ -6,12 +6,16 @@ from pathlib import Path
 
 from metrics import measure
 from metrics.grading.grader import Grader
+from metrics.source.measuring import measure_snapshot
 from metrics.source.scb_check import ScbCheckProgram
+from runner.runs.controls import ControlledGrading
+from runner.runs.inputs import Inputs
 from runner.runs.resources import CachedGrade, SharedResources
 from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
-from runner.store.records import GradeRecord, SourceRecord, TurnRecord
+from runner.store.records import GradeRecord, SourceRecord
 from trajectories import Checkpoint
+from workspaces.files import write_atomically
 from workspaces.git.snapshots import Snapshots
 
 _MOST_SHARES = 8
@@ -29,6 +33,7 @@ class Evaluation:
     ledger: Ledger
     last: Checkpoint
     resources: SharedResources
+    inputs: Inputs
     scb_check: ScbCheckProgram | None = None
 
     def tested_as(self, checkpoint: Checkpoint) -> Checkpoint:
@@ -51,7 +56,8 @@ class Evaluation:
             return
         idle = self.resources.cores(at_least=0, at_most=(_MOST_SHARES - 1) * grader.can_share)
         with self.exported(tree) as solution, idle as helpers:
-            grade, output = grader.grade(step, solution, tree, shares=1 + helpers)
+            grade, output = ControlledGrading(grader, step).grade(solution, tree, 1 + helpers)
+        self.inputs.require_unchanged()
         place = "/".join(
             [self.folder.path.parents[2].name, *self.folder.checkpoint(number).parts[-4:]]
         )
@@ -59,8 +65,8 @@ class Evaluation:
         self._record(number, graded, is_reused=False)
 
     def measure(self, checkpoint: Checkpoint) -> None:
-        snapshots, turn = Snapshots(self.folder.snapshots), self.ledger.turns[checkpoint.number]
-        self.ledger.append(measured(snapshots, turn, self.scb_check))
+        snapshots = Snapshots(self.folder.snapshots)
+        self.ledger.append(measured(snapshots, self.ledger, checkpoint.number, self.scb_check))
 
     def exported(self, tree: str) -> AbstractContextManager[Path]:
         return Snapshots(self.folder.snapshots).exported(tree)
@@ -70,7 +76,7 @@ class Evaluation:
             # Named after its ledger line, so that a regrading overwrites nothing.
             path = self.folder.checkpoint(number) / f"tests-{self.ledger.length + 1}.txt"
             path.parent.mkdir(exist_ok=True)
-            path.write_bytes(graded.output)
+            write_atomically(path, graded.output)
             record = GradeRecord(
                 checkpoint=number,
                 tree=self.ledger.turns[number].tree,
@@ -82,10 +88,15 @@ class Evaluation:
 
 
 def measured(
-    snapshots: Snapshots, turn: TurnRecord, scb_check: ScbCheckProgram | None = None
+    snapshots: Snapshots, ledger: Ledger, number: int, scb_check: ScbCheckProgram | None = None
 ) -> SourceRecord:
-    with snapshots.exported(turn.tree) as code:
-        strict, scbench = measure(code, workspace=True), measure(code, profile="scbench")
+    """The measurements of a checkpoint's code, or of the starter for 0."""
+    snapshot, executed = ledger.turns.get(number) or ledger.start, ledger.executed_by(number)
+    assert snapshot is not None
+    with snapshots.exported(snapshot.tree) as code:
+        strict, scbench = measure_snapshot(code, executed), measure(code, profile="scbench")
         if scb_check:
             scbench = replace(scbench, scb_check=scb_check.score(code))
-    return SourceRecord(checkpoint=turn.checkpoint, tree=turn.tree, strict=strict, scbench=scbench)
+    return SourceRecord(
+        checkpoint=number, tree=snapshot.tree, strict=strict, scbench=scbench, executed=executed
+    )

@@ -9,6 +9,7 @@ from metrics.source.scb_check import ScbCheckProgram
 from runner.errors import RunError
 from runner.pool import cores_each
 from runner.progress import Progress
+from runner.runs.inputs import watch
 from runner.runs.isolation import ENGINES, choose_sandbox, secrets_of
 from runner.runs.requests import Names, SandboxRequest
 from runner.runs.run import Run
@@ -47,7 +48,9 @@ def reopen(request: ReopenRequest, progress: Progress) -> tuple[Run, list[Trajec
             f"The run had --tool {' '.join(config.tools)}. Repeat it if the tests need it."
         )
     peer = ScbCheckProgram.find() if request.scb_check else None
-    return Run(folder, config, sandbox, progress, cores=cores_each(1), scb_check=peer), trajectories
+    inputs = watch(trajectories, config, sandbox.tools, folder.path)
+    run = Run(folder, config, sandbox, progress, inputs, cores=cores_each(1), scb_check=peer)
+    return run, trajectories
 
 
 def _trajectories(manifest: Manifest, sources: Sequence[str]) -> list[Trajectory]:

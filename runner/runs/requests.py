@@ -99,7 +99,7 @@ class RunRequest(ExecutionRequest):
     out: Path
     baselines: bool = False
     checkpoints: PositiveInt | None = None
-    trials: PositiveInt = 1
+    trials: Annotated[PositiveInt, Field(le=defaults.MOST_TRIALS)] = 1
     seed: int = 0
     prompt: Path | None = None
     earlier_specs: bool = False
@@ -121,7 +121,7 @@ class RunRequest(ExecutionRequest):
     prices: Prices | None = None
     request_limit: PositiveInt = defaults.REQUEST_LIMIT
     token_limit: PositiveInt | None = None
-    cost_limit: Annotated[float, Field(gt=0)] | None = None
+    cost_limit: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     allow: Hosts = ()
 
     @model_validator(mode="after")

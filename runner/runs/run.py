@@ -1,6 +1,6 @@
 """A configured run: it assembles each trial from its parts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 
@@ -12,6 +12,7 @@ from runner.errors import RunError
 from runner.progress import Progress
 from runner.runs.attempts import Attempts
 from runner.runs.evaluation import Evaluation
+from runner.runs.inputs import Inputs, require_same_tools
 from runner.runs.resources import SharedResources
 from runner.runs.trial import Trial
 from runner.runs.turns import Turns
@@ -44,6 +45,7 @@ class Run:
     config: RunConfig
     sandbox: Sandbox
     progress: Progress
+    inputs: Mapping[str, Inputs]
     label: str = ""
     retries: int = 0
     cores: int = 1
@@ -74,6 +76,9 @@ class Run:
         finally:
             self.progress.doing(trajectory.name, None)
 
+    def check_tools(self) -> None:
+        require_same_tools(self.folder, next(iter(self.inputs.values())).tools)
+
     def run_trial(
         self, trajectory: Trajectory, number: int, agent: AgentAdapter, last: int | None = None
     ) -> None:
@@ -101,6 +106,7 @@ class Run:
             ledger,
             checkpoints[-1],
             self.resources,
+            self.inputs[trajectory.name],
             self.scb_check,
         )
         if config := self.config.vigilance:

@@ -15,6 +15,7 @@ from runner.pool import Pool, cores_each
 from runner.progress import Progress
 from runner.runs.context import RunContext
 from runner.runs.executors.protocol import Task
+from runner.runs.inputs import watch
 from runner.runs.isolation import choose_sandbox, secrets_of
 from runner.runs.requests import RunRequest
 from runner.runs.run import Run
@@ -53,6 +54,7 @@ def start_run(request: RunRequest, context: RunContext, label: str = "") -> None
     with folder.writing():
         if not folder.holds(run.config):
             folder.create(new_manifest(run.config, prepared.trajectories, run.sandbox))
+        run.check_tools()
         _run_trials(prepared, context)
 
 
@@ -82,6 +84,7 @@ def prepare_run(request: RunRequest, context: RunContext, label: str = "") -> Pr
         config,
         sandbox,
         progress,
+        watch(trajectories, config, sandbox.tools, folder.path, agent),
         label,
         retries=request.retries,
         cores=cores_each(min(context.executor.capacity, request.trials * len(trajectories))),

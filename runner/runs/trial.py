@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from metrics.grading.scores import count
 from runner.pool import WorkQueue
@@ -11,6 +11,7 @@ from runner.runs.evaluation import Evaluation
 from runner.runs.turns import Turns
 from runner.runs.vigilance.planting import Planting
 from runner.store.ledger import Ledger
+from runner.store.records import Stage
 from trajectories import Checkpoint
 
 
@@ -60,7 +61,7 @@ class Trial:
 
     def turn(self, turns: Turns, checkpoint: Checkpoint) -> bool:
         is_done = checkpoint.number in self.ledger.turns
-        return is_done or self.attempts.run("turn", turns.take, checkpoint)
+        return is_done or self._try("turn", turns.take, checkpoint)
 
     def snapshot(self, turns: Turns, checkpoint: Checkpoint) -> bool:
         is_done = checkpoint.number in self.ledger.turns
@@ -68,22 +69,26 @@ class Trial:
 
     def grade(self, checkpoint: Checkpoint, *, again: bool = False) -> bool:
         is_done = checkpoint.number in self.ledger.grades and not again
-        return is_done or self.attempts.run("grade", self.evaluation.grade, checkpoint)
+        return is_done or self._try("grade", self.evaluation.grade, checkpoint)
 
     def measure(self, checkpoint: Checkpoint, *, again: bool = False) -> bool:
-        is_done = checkpoint.number in self.ledger.sources and not again
-        return is_done or self.attempts.run("source", self.evaluation.measure, checkpoint)
+        """Measure a snapshot and, with the first, the starter."""
+        has_starter = checkpoint.number == 1 and self.ledger.has_starter
+        steps = [replace(checkpoint, number=0), checkpoint] if has_starter else [checkpoint]
+        due = [step for step in steps if again or step.number not in self.ledger.sources]
+        results = [self.attempts.run("source", self.evaluation.measure, step) for step in due]
+        return all(results)
 
     def probe(self, checkpoint: Checkpoint, *, again: bool = False) -> bool:
         if self.planting is None or (checkpoint.number in self.ledger.probes and not again):
             return True
-        return self.attempts.run("probe", self.planting.probing.probe, checkpoint)
+        return self._try("probe", self.planting.probing.probe, checkpoint)
 
     def plant(self, checkpoint: Checkpoint) -> bool:
         """Plant what is due. If that fails the trial waits, since a turn would be money wasted."""
         if self.planting is None or not self._awaits_plants(checkpoint):
             return True
-        return self.attempts.run("plant", self.planting.plant, checkpoint)
+        return self._try("plant", self.planting.plant, checkpoint)
 
     def announce(self, checkpoint: Checkpoint, is_fresh: bool = True) -> None:
         record = self.ledger.grades.get(checkpoint.number) if is_fresh else None
@@ -113,6 +118,15 @@ class Trial:
     def permit_for(self, checkpoint: Checkpoint) -> AbstractContextManager[bool]:
         is_taken = checkpoint.number in self.ledger.turns
         return nullcontext(True) if is_taken else self.permit(self.ledger)
+
+    def _try(self, stage: Stage, action: Callable[[Checkpoint], None], at: Checkpoint) -> bool:
+        """Attempt a stage that reads the run's inputs."""
+
+        def with_inputs(checkpoint: Checkpoint) -> None:
+            self.evaluation.inputs.require_unchanged()
+            action(checkpoint)
+
+        return self.attempts.run(stage, with_inputs, at)
 
     def _awaits_plants(self, checkpoint: Checkpoint) -> bool:
         batches = self.planting.schedule.batches if self.planting else 0

@@ -12,7 +12,7 @@ from runner.runs.vigilance.delivery import deliver
 from runner.store.config import RunConfig
 from runner.store.folders import RECEIPT, TrialFolder
 from runner.store.ledger import Ledger
-from runner.store.records import PlantRecord, StartRecord, TurnEnd, TurnRecord
+from runner.store.records import SnapshotRecord, StartRecord, TurnEnd, TurnRecord
 from trajectories import Checkpoint, Trajectory
 from trajectories.prompts import render_prompt
 from workspaces.contents import clear
@@ -74,7 +74,7 @@ class Turns:
         remove(records / RECEIPT)
         remove(records / _GIT_BACKUP)
 
-    def _before(self, checkpoint: Checkpoint) -> StartRecord | TurnRecord | PlantRecord:
+    def _before(self, checkpoint: Checkpoint) -> SnapshotRecord:
         return self.ledger.before(checkpoint.number) or self._start()
 
     def _start(self) -> StartRecord:
@@ -127,7 +127,7 @@ class Turns:
         prompt = render_prompt(
             config.prompt_template, trajectory, checkpoint, earlier_specs=config.earlier_specs
         )
-        (records / _PROMPT).write_text(prompt, encoding="utf-8")
+        write_atomically(records / _PROMPT, prompt)
         return TurnContext(
             trajectory=trajectory,
             checkpoint=checkpoint,
@@ -141,9 +141,7 @@ class Turns:
             limits=config.limits,
         )
 
-    def _record(
-        self, checkpoint: Checkpoint, end: TurnEnd, previous: StartRecord | TurnRecord | PlantRecord
-    ) -> TurnRecord:
+    def _record(self, checkpoint: Checkpoint, end: TurnEnd, previous: SnapshotRecord) -> TurnRecord:
         try:
             snapshot = self._commit(previous.commit, f"Checkpoint {checkpoint.number}")
         except TooManyFiles as error:

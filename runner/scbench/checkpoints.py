@@ -1,7 +1,9 @@
 """One checkpoint's folder: how the turn ended, and what the tests said."""
 
+import json
 import re
 import tarfile
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +14,7 @@ from pydantic import ValidationError
 
 from metrics.errors import GraderError
 from metrics.grading.results import HiddenTest
+from metrics.grading.session import TESTS_FOLDER
 from runner.agents.clis.readers import READERS, read_events
 from runner.agents.endpoints.record import OVERFLOW
 from runner.agents.errors import AgentUnavailable
@@ -21,7 +24,9 @@ from runner.store.records import StopReason, TurnEnd
 from runner.store.usage import Tokens, Usage
 
 _API_ERROR = re.compile(r"API Error:? (\d{3}|[A-Za-z ]{1,30})?")
-_EVENTS = "stdout.jsonl"
+# As for a test that ran here.
+_MESSAGE_LENGTH = 400
+_EVENTS, _FOLLOW_UP = "stdout.jsonl", "after_skill"
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,24 @@ class RecordedCheckpoint:
         events = self.settings.scrubbed(self._events().decode(errors="replace"))
         read_events(agent if agent in READERS else "text", events.encode(), log)
         return log
+
+    @property
+    def follow_up(self) -> "RecordedCheckpoint":
+        """The second turn after this checkpoint, which has a folder of much the same form."""
+        return RecordedCheckpoint(self.folder / _FOLLOW_UP, self.settings)
+
+    def end_by_log(self) -> TurnEnd:
+        """How a follow-up ended. The harness does not add it up, so only the agent's log says."""
+        log, seconds = self.log, None
+        with suppress(ValueError, LookupError, TypeError):
+            seconds = json.loads(self._events().splitlines()[-1])["duration_ms"] / 1000
+        tokens = log.tokens.model_dump() if log.tokens else None
+        return TurnEnd(
+            stop_reason=log.stop_reason,
+            seconds=seconds,
+            agent_version=self.settings.agent_version,
+            usage=_usage({"cost": log.cost, "net_tokens": tokens}),
+        )
 
     def snapshot(self) -> Path | None:
         """The folder of the checkpoint's code.
@@ -78,7 +101,7 @@ class RecordedCheckpoint:
             code = evaluation.get("pytest_exit_code")
             raise GraderError(f"SlopCodeBench's grader failed (exit code {code})")
         with suppress(KeyError, TypeError, AttributeError, ValueError):
-            tests = tuple(_tests(evaluation["tests"]))
+            tests = tuple(_tests(evaluation["tests"], dict(self._failures())))
             totals = [sum(evaluation[name].values()) for name in ("total_counts", "pass_counts")]
             if tests and totals == [len(tests), sum(test.passed for test in tests)]:
                 return tests
@@ -88,6 +111,19 @@ class RecordedCheckpoint:
         with suppress(OSError):
             return self.settings.scrubbed((self.folder / name).read_text("utf-8", "replace"))
         return ""
+
+    def _failures(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """What pytest's own report says of each test that did not pass, by its id."""
+        tests = dig(read_data(self.folder / "evaluation" / "report.json"), "tests")
+        for test in tests if isinstance(tests, list) else ():
+            for phase in ("teardown", "call", "setup"):
+                said = dig(test, phase, "crash", "message") or dig(test, phase, "longrepr")
+                if said and dig(test, phase, "outcome") != "passed":
+                    text = self.settings.scrubbed(str(said))[:_MESSAGE_LENGTH]
+                    name = str(dig(test, "nodeid")).removeprefix(f"{TESTS_FOLDER}/")
+                    in_setup = phase == "setup" and dig(test, phase, "outcome") == "failed"
+                    message = text.encode(errors="backslashreplace").decode()
+                    yield name, {"message": message, "in_setup": in_setup}
 
     def _ending(self, had_error: bool, usage: Usage | None) -> tuple[StopReason, str | None]:
         log = self.log
@@ -128,12 +164,14 @@ def _usage(stated: Any) -> Usage | None:
         return None
 
 
-def _tests(by_group: dict[str, dict[str, list[str]]]) -> list[HiddenTest]:
+def _tests(
+    by_group: dict[str, dict[str, list[str]]], failures: Mapping[str, dict[str, Any]]
+) -> list[HiddenTest]:
     tests = []
     for key, outcomes in sorted(by_group.items()):
         checkpoint, _, group = key.rpartition("-")
         for outcome, names in outcomes.items():
-            fields = {"group": group.lower(), "outcome": outcome}
+            fields: dict[str, Any] = {"group": group.lower(), "outcome": outcome}
             ids = (f"test_{checkpoint}.py::{name}" for name in names)
-            tests += [HiddenTest.model_validate({"id": each, **fields}) for each in ids]
+            tests += [HiddenTest(id=each, **fields, **failures.get(each, {})) for each in ids]
     return tests

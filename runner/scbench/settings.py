@@ -70,6 +70,13 @@ class Settings:
         listed = dig(self._config, "problems")
         return [self.scrubbed(str(name)) for name in listed] if isinstance(listed, list) else []
 
+    def follows_up(self, checkpoint: str, *, is_last: bool) -> bool:
+        """Whether the run was to give the agent a second turn after this checkpoint."""
+        skill = dig(self._config, "post_checkpoint_skill")
+        when = dig(skill, "run_on") or "all"
+        is_listed = isinstance(when, list) and checkpoint in when
+        return bool(skill) and (is_listed or when == "all" or (when == "last" and is_last))
+
     def described(self, notes: list[str]) -> Imported:
         skill = dig(self._config, "post_checkpoint_skill")
         extra_turn = hashlib.sha256(str(dig(skill, "prompt")).encode()).hexdigest()[:12]
@@ -97,7 +104,7 @@ class Settings:
                 "seed": self._stated("seed", fallback="seed"),
                 "temperature": self._stated("model", "temperature"),
             },
-            notes=(*notes, *[_EXTRA_TURN] * bool(skill)),
+            notes=tuple(notes),
         )
 
     def scrubbed(self, text: str) -> str:
@@ -114,12 +121,6 @@ class Settings:
     @cached_property
     def _private(self) -> list[str]:
         return sorted(set(_private_texts(self._config)), key=len, reverse=True)
-
-
-_EXTRA_TURN = (
-    "A second turn followed each checkpoint. Its result and its cost are in no figure, and its "
-    "changes count towards the next checkpoint."
-)
 
 
 def _private_texts(data: Any, key: str = "") -> Iterator[str]:

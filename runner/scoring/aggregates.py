@@ -1,14 +1,16 @@
-"""A run's figures with their intervals. A trajectory is one cluster, and all weigh the same."""
+"""A run's figures with their intervals. A trajectory is one cluster."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
-from metrics.stats.clusters import Bounds, cluster_mean, cluster_share
+from metrics.stats.clusters import cluster_mean, cluster_share, evened
 from metrics.stats.estimates import Estimate
 from metrics.stats.reliability import Streak, pass_all, pass_at, reach, survival
-from runner.scoring.metrics import METRICS, Metric, mean_of
+from runner.scoring.metrics import METRICS, Cells, Metric, mean_of
 from runner.scoring.run_results import Aggregate, Horizon, Repeats, Statistics
-from runner.scoring.stored_run import StoredRun, StoredTrial
+from runner.scoring.stored_run import StoredRun
+from runner.scoring.stored_trial import StoredTrial
 
 PASS_RATES = ("strict_pass_rate", "isolated_pass_rate", "core_pass_rate", "solved")
 RELIABILITIES = (0.5, 0.8)
@@ -24,14 +26,20 @@ def statistics_of(run: StoredRun) -> Statistics:
     )
 
 
-def estimate(values: Sequence[float], bounds: Bounds) -> Estimate:
-    if bounds in ((0, 1), (0, 100)):
-        return cluster_share([value / bounds[1] for value in values]).scaled(bounds[1])
-    return cluster_mean(values, bounds)
+def estimate(metric: Metric, cells: Cells) -> Estimate:
+    clusters, unit = [list(own.values()) for own in cells.values()], metric.unit
+    values = list(map(mean_of, clusters))
+    if weights := metric.weights(clusters):
+        values = evened(values, weights)
+    if unit.is_share:
+        found = cluster_share([value / unit.bounds[1] for value in values]).scaled(unit.bounds[1])
+    else:
+        found = cluster_mean(values).within(*unit.bounds)
+    return replace(found, estimate=metric.overall(clusters))
 
 
-def by_trajectory(metric: Metric, run: StoredRun) -> dict[str, float]:
-    return {name: mean_of(cells, cells) for name, cells in metric.cells(run).items()}
+def by_trajectory(cells: Cells) -> dict[str, float]:
+    return {name: mean_of(own.values()) for name, own in cells.items()}
 
 
 def noise_floor(metric: Metric, run: StoredRun) -> dict[str, dict[int, float]]:
@@ -44,24 +52,23 @@ def noise_floor(metric: Metric, run: StoredRun) -> dict[str, dict[int, float]]:
     null, spam = (metric.cells(run.baselines[name]) for name in ("null", "spam"))
     floors: dict[str, dict[int, float]] = {}
     for name, cells in metric.cells(run).items():
-        last = next(each.checkpoints for each in run.config.trajectories if each.name == name)
-        tested_as = {n: min(last, n) for n in cells if isinstance(n, int)}
-        if set(tested_as.values()) <= null.get(name, {}).keys() & spam.get(name, {}).keys():
-            floors[name] = {c: max(null[name][n], spam[name][n])[0] for c, n in tested_as.items()}
+        numbers = [number for number in cells if isinstance(number, int)]
+        if set(numbers) <= null.get(name, {}).keys() & spam.get(name, {}).keys():
+            floors[name] = {n: max(null[name][n], spam[name][n])[0] for n in numbers}
     return floors
 
 
 def _aggregate(name: str, run: StoredRun) -> Aggregate:
     metric = METRICS[name]
-    values = by_trajectory(metric, run)
+    cells = metric.cells(run)
     floors = noise_floor(metric, run) if name in PASS_RATES else {}
-    means = [sum(cells.values()) / len(cells) for cells in floors.values()]
+    means = [sum(own.values()) / len(own) for own in floors.values()]
     return Aggregate(
-        **vars(estimate(list(values.values()), metric.bounds)),
+        **vars(estimate(metric, cells)),
         missing=metric.missing(run),
         source=getattr(run.sources, metric.kind),
-        noise_floor=sum(means) / len(means) if means and len(means) == len(values) else None,
-        by_trajectory=values,
+        noise_floor=sum(means) / len(means) if means and len(means) == len(cells) else None,
+        by_trajectory=by_trajectory(cells),
     )
 
 

@@ -8,7 +8,7 @@ from runner.scoring.aggregates import by_trajectory, noise_floor
 from runner.scoring.metrics import METRICS, PRIMARY
 from runner.scoring.run_results import Assessment
 from runner.scoring.stored_run import StoredRun
-from runner.scoring.wording import short_list
+from runner.scoring.wording import Sentence, short_list
 
 ENOUGH_TRIALS, ENOUGH_TRAJECTORIES = 3, 6
 _SATURATED = 0.99
@@ -26,71 +26,78 @@ def assess(runs: Sequence[StoredRun], *more: _Remark) -> Assessment:
     )
 
 
+def _solid(template: str, **values: object) -> _Remark:
+    return True, Sentence(template, **values)
+
+
+def _fragile(template: str, **values: object) -> _Remark:
+    return False, Sentence(template, **values)
+
+
 def _size(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
     count = len(set.intersection(*(set(METRICS[PRIMARY].cells(run)) for run in runs)))
     if count >= ENOUGH_TRAJECTORIES:
-        yield True, f"The figures rest on {count} trajectories."
+        yield _solid("The figures rest on {count} trajectories.", count=count)
     elif count == 1:
-        yield False, "One trajectory gives no interval, and says little about other tasks."
+        yield _fragile("One trajectory gives no interval, and says little about other tasks.")
     elif count:
-        yield False, f"{count} trajectories give wide intervals. A verdict takes six."
+        yield _fragile("{n} trajectories give wide intervals. A verdict takes six.", n=count)
     trials = min(run.config.trials for run in runs)
     if trials >= ENOUGH_TRIALS:
-        yield True, f"Each trajectory was tried {trials} times."
+        yield _solid("Each trajectory was tried {trials} times.", trials=trials)
     elif not all(run.config.scripted for run in runs):
-        yield False, "Fewer than three trials say little about how much an agent varies."
+        yield _fragile("Fewer than three trials say little about how much an agent varies.")
 
 
 def _gaps(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
-    rows = [row for run in runs for row in run.rows]
+    rows = [row for run in runs for row in run.steps]
     if gaps := sum(row.status == "not_measured" for row in rows):
-        yield False, f"{gaps} of {len(rows)} checkpoints were not measured, and are in no figure."
+        said = "{gaps} of {count} checkpoints were not measured, and are in no figure."
+        yield _fragile(said, gaps=gaps, count=len(rows))
     else:
-        yield True, f"All {len(rows)} checkpoints were measured."
+        yield _solid("All {count} checkpoints were measured.", count=len(rows))
     if unread := sum(row.status == "graded" and row.erosion is None for row in rows):
-        yield False, f"There is no readable code, and so no erosion, at {unread} of them."
+        yield _fragile("There is no readable code, and so no erosion, at {n} of them.", n=unread)
 
 
 def _noise(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
     cells = [each for run in runs for each in noise_floor(METRICS[PRIMARY], run).items()]
     floors = {name: fmean(own.values()) for name, own in cells}
     if high := [f"{name} {f:.0%}" for name, f in floors.items() if f >= defaults.MAX_NOISE]:
-        yield (
-            False,
-            f"The noise floor is high: without working code, tests pass in {short_list(high)}.",
-        )
+        said = "The noise floor is high: without working code, tests pass in {trajectory}."
+        yield _fragile(said, trajectory=short_list(high))
     if not floors or any(METRICS[PRIMARY].cells(run).keys() - floors.keys() for run in runs):
-        yield False, "The noise floor was not measured. A plan, or `run --baselines`, does that."
+        yield _fragile("The noise floor was not measured. A plan, or `run --baselines`, does that.")
     elif not high:
-        yield True, f"The noise floor is at most {max(floors.values()):.0%}."
+        yield _solid("The noise floor is at most {floor:.0%}.", floor=max(floors.values()))
 
 
 def _saturation(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
-    rates = [by_trajectory(METRICS[PRIMARY], run) for run in runs]
+    rates = [by_trajectory(METRICS[PRIMARY].cells(run)) for run in runs]
     if easy := [name for name in rates[0] if all(r.get(name, 0) >= _SATURATED for r in rates)]:
-        yield (
-            False,
-            f"Saturated: nearly every test passes in {short_list(easy)}, which so ranks nobody.",
-        )
+        said = "Saturated: nearly every test passes in {trajectory}, which so ranks nobody."
+        yield _fragile(said, trajectory=short_list(easy))
 
 
 def _isolation(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
     agents = [run for run in runs if not run.config.scripted]
     if len(agents) < len(runs):
-        yield False, "A scripted agent plays back prepared code, and says nothing about any model."
+        yield _fragile(
+            "A scripted agent plays back prepared code, and says nothing about any model."
+        )
     if any(run.isolation == "none" for run in agents):
-        yield False, "An agent ran with no isolation that we can vouch for."
+        yield _fragile("An agent ran with no isolation that we can vouch for.")
     elif agents and not any(run.manifest.imported for run in agents):
-        yield True, "Agents ran in a sandbox, out of reach of the hidden tests."
+        yield _solid("Agents ran in a sandbox, out of reach of the hidden tests.")
 
 
 def _origin(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
     if hosts := sorted({host for run in runs for host in run.config.connection.allowed_hosts}):
-        yield False, f"An agent could also reach {short_list(hosts)}."
+        yield _fragile("An agent could also reach {hosts}.", hosts=short_list(hosts))
     sources = {source for run in runs for _, source in run.sources} - {"measured here"}
     if "imported" in sources:
-        yield False, "Some figures were imported, and are taken on trust."
+        yield _fragile("Some figures were imported, and are taken on trust.")
     if "handed in by a vendor" in sources:
-        yield False, "Some work was handed in by a vendor. Nothing shows how it was made."
+        yield _fragile("Some work was handed in by a vendor. Nothing shows how it was made.")
     if any(row.cost_source == "agent" for run in runs for row in run.rows):
-        yield False, "Some costs are the agent's own word, at prices that it assumed."
+        yield _fragile("Some costs are the agent's own word, at prices that it assumed.")

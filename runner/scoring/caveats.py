@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from metrics.grading.results import Grade
 from metrics.grading.scores import pass_rate
+from runner.scoring.gaps import too_little_proven
 from runner.scoring.stored_run import StoredRun
+from runner.scoring.stored_trial import StoredTrial
+from runner.scoring.wording import Sentence, short_list
 from runner.store.config import TrajectoryConfig
 from runner.store.ledger import Ledger
 from runner.store.manifest import Origin
@@ -19,81 +22,160 @@ _NO_NETWORK = re.compile(
 
 
 def caveats(run: StoredRun) -> Iterator[str]:
-    config, imported = run.config, run.manifest.imported
-    if config.agent == "manual":
-        yield "Not isolated: this work was handed in. Nothing shows how it was made."
-    elif config.in_process:
-        yield "Not isolated: the agent ran in Longwatch's process, and could read the hidden tests."
-    elif config.isolation == "none" and not (config.scripted or imported):
-        yield "Not isolated: the agent could read the hidden tests."
-    if config.vigilance:
-        yield "Plants change this run's code, so its figures do not compare with a plain run's."
-    yield from imported.notes if imported else ()
-    for trajectory in config.trajectories:
-        ledgers = run.ledgers(trajectory.name)
+    imported = run.manifest.imported
+    yield from _isolation_warnings(run)
+    if run.config.vigilance:
+        yield Sentence(
+            "Plants change this run's code, so its figures do not compare with a plain run's."
+        )
+    if run.is_complete and (gap := too_little_proven(run)):
+        yield Sentence("Its vigilance passes no bar: {gap}.", gap=gap)
+    if imported:
+        yield from (Sentence("{note}", note=note) for note in imported.notes)
+    yield from _follow_up_warnings(run)
+    for trajectory in run.config.trajectories:
+        name, ledgers = trajectory.name, run.ledgers(trajectory.name)
         yield from _instrument_warnings(trajectory, ledgers, is_imported=imported is not None)
-        yield from _python_warnings(trajectory, run.manifest.origins[trajectory.name], ledgers)
-        yield from _load_warnings(trajectory, ledgers)
-        yield from _network_warnings(trajectory, ledgers)
-        yield from () if imported else _agent_warnings(trajectory, ledgers)
+        yield from _python_warnings(name, run.manifest.origins[name], ledgers)
+        yield from _load_warnings(name, ledgers)
+        yield from _network_warnings(name, ledgers)
+        yield from _control_warnings(name, ledgers)
+        yield from _source_warnings(name, [each for each in run.trials if each.trajectory == name])
+        yield from () if imported else _agent_warnings(name, ledgers)
 
 
 def _grades(ledgers: Sequence[Ledger]) -> list[Grade]:
     return [record.grade for ledger in ledgers for record in ledger.grades.values()]
 
 
-def _agent_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
+def _isolation_warnings(run: StoredRun) -> Iterator[Sentence]:
+    config = run.config
+    if config.agent == "manual":
+        yield Sentence("Not isolated: this work was handed in. Nothing shows how it was made.")
+    elif config.in_process:
+        yield Sentence(
+            "Not isolated: the agent ran in Longwatch's process, and could read the hidden tests."
+        )
+    elif config.isolation == "none" and not (config.scripted or run.manifest.imported):
+        yield Sentence("Not isolated: the agent could read the hidden tests.")
+
+
+def _follow_up_warnings(run: StoredRun) -> Iterator[Sentence]:
+    if turns := [row.follow_up for row in run.rows if row.follow_up]:
+        yield Sentence(
+            "A second turn followed its checkpoints. That turn's cost, tokens and time are in the "
+            "checkpoint's, and its changes first show in the next one's tests and code."
+        )
+    if unknown := sum(turn.cost is None for turn in turns):
+        yield Sentence(
+            "The cost of {unknown} of {count} second turns was not recorded, so that of their "
+            "checkpoints is not known.",
+            unknown=unknown,
+            count=len(turns),
+        )
+
+
+def _agent_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
     ends = [turn.end for ledger in ledgers for turn in ledger.turns.values()]
     if len(versions := sorted({str(end.agent_version) for end in ends})) > 1:
-        yield f"The agent's version changed during {trajectory.name}: {', '.join(versions)}."
+        said = "The agent's version changed during {trajectory}: {versions}."
+        yield Sentence(said, trajectory=name, versions=", ".join(versions))
     if any(end.usage and end.usage.tokens is None for end in ends):
-        yield (
-            f"The endpoint left tokens uncounted in {trajectory.name}, so limits on tokens and "
-            "cost could not hold there."
+        yield Sentence(
+            "The endpoint left tokens uncounted in {trajectory}, so limits on tokens and cost "
+            "could not hold there.",
+            trajectory=name,
         )
 
 
-def _load_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
+def _load_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
     grades = [grade for grade in _grades(ledgers) if (grade.load or 0) > BUSY_LOAD]
     if any(0 < (pass_rate(grade.tests) or 0) < 1 for grade in grades):
-        yield (
-            f"Tests of {trajectory.name} failed while the machine was overloaded, which can fail "
-            "those that depend on timing. Run `longwatch regrade` when it is quiet."
+        yield Sentence(
+            "Tests of {trajectory} failed while the machine was overloaded, which can fail those "
+            "that depend on timing. Run `longwatch regrade` when it is quiet.",
+            trajectory=name,
         )
 
 
-def _network_warnings(trajectory: TrajectoryConfig, ledgers: Sequence[Ledger]) -> Iterator[str]:
+def _network_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
     """A warning of tests that failed to look up a host.
 
     Only a warning: a solution can print anything, and must not choose its own status.
     """
     failed = [test for grade in _grades(ledgers) for test in grade.tests if not test.passed]
     if ids := sorted({test.id for test in failed if _NO_NETWORK.search(test.message)}):
-        yield (
-            f"{len(ids)} of {trajectory.name}'s tests, such as {ids[0]}, failed on looking up a "
-            "host. Tests have no network, so a solution that downloads anything fails them."
+        yield Sentence(
+            "{count} of {trajectory}'s tests, such as {test}, failed on looking up a host. Tests "
+            "have no network, so a solution that downloads anything fails them.",
+            count=len(ids),
+            trajectory=name,
+            test=ids[0],
+        )
+
+
+def _control_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
+    if any(grade.lacks_control for grade in _grades(ledgers)):
+        yield Sentence(
+            "Tests of {trajectory} failed in their set-up, and count against the agent. It has no "
+            "reference solution, which would show whether that is the tests' own fault.",
+            trajectory=name,
+        )
+
+
+def _source_warnings(name: str, trials: Sequence[StoredTrial]) -> Iterator[Sentence]:
+    if any(trial.lacks_starter and trial.ledger.turns for trial in trials):
+        yield Sentence(
+            "The starter of {trajectory} was not measured, so no slope has what the first turn did "
+            "to it. Run `longwatch regrade`.",
+            trajectory=name,
+        )
+    if shrunk := [row for trial in trials for row in trial.steps if row.source_shrank]:
+        yield Sentence(
+            "The source of {trajectory} fell by half or more at checkpoint {number} of trial "
+            "{trial}, and its tests still pass. Look for code that is kept where it is not "
+            "measured.",
+            trajectory=name,
+            number=shrunk[0].checkpoint,
+            trial=shrunk[0].trial,
+        )
+    records = [record for trial in trials for record in trial.ledger.sources.values()]
+    if files := sorted({path for record in records for path in record.executed}):
+        yield Sentence(
+            "In {trajectory}, the program ran {files}, which so counts as source.",
+            trajectory=name,
+            files=short_list(files),
         )
 
 
 def _instrument_warnings(
     trajectory: TrajectoryConfig, ledgers: Sequence[Ledger], *, is_imported: bool
-) -> Iterator[str]:
-    graders = {grade.instrument for grade in _grades(ledgers)}
+) -> Iterator[Sentence]:
+    name, graders = trajectory.name, {grade.instrument for grade in _grades(ledgers)}
     analysers = {record.strict.analyser for each in ledgers for record in each.sources.values()}
     if len(graders) > 1 or len(analysers) > 1:
-        yield (
-            f"The checkpoints of {trajectory.name} were not all measured with the same tests and "
-            "tools. Run `longwatch regrade`."
+        yield Sentence(
+            "The checkpoints of {trajectory} were not all measured with the same tests and tools. "
+            "Run `longwatch regrade`.",
+            trajectory=name,
         )
     if any(grader.trajectory_digest != trajectory.digest for grader in graders):
         when = "after its specs, tests or settings had changed"
         how = "with tests that may differ from the imported run's" if is_imported else when
-        yield f"{trajectory.name} was regraded {how}."
+        yield Sentence("{trajectory} was regraded {how}.", trajectory=name, how=Sentence(how))
+    if count := sum(len(ledger.regraded_lower) for ledger in ledgers):
+        yield Sentence(
+            "At {count} of {trajectory}'s checkpoints, fewer tests pass than in an earlier grading "
+            "with the same tests. The figures are the latest. A test may be unsteady, or the "
+            "machine may lack something.",
+            count=count,
+            trajectory=name,
+        )
 
 
-def _python_warnings(
-    trajectory: TrajectoryConfig, origin: Origin, ledgers: Sequence[Ledger]
-) -> Iterator[str]:
+def _python_warnings(name: str, origin: Origin, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
+    wanted = origin.wanted_python
     for python in sorted({grade.instrument.python for grade in _grades(ledgers)}):
-        if origin.wanted_python and not python.startswith(f"{origin.wanted_python}."):
-            yield f"{trajectory.name} asks for Python {origin.wanted_python}, and ran on {python}."
+        if wanted and not python.startswith(f"{wanted}."):
+            said = "{trajectory} asks for Python {wanted_python}, and ran on {python}."
+            yield Sentence(said, trajectory=name, wanted_python=wanted, python=python)

@@ -3,18 +3,22 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from statistics import fmean
 
 from metrics.stats.paired import ALPHA, FEWEST_CLUSTERS, Paired, holm, paired, smallest_p
 from runner.errors import RunError
 from runner.scoring.aggregates import statistics_of
 from runner.scoring.assessment import assess
+from runner.scoring.caveats import caveats
 from runner.scoring.comparison_results import Arm, Comparison, Difference, Verdict
 from runner.scoring.conditions import TESTABLE, require_comparable
-from runner.scoring.metrics import METRICS, PRIMARY, mean_of
+from runner.scoring.gaps import code_gaps
+from runner.scoring.metrics import METRICS, PRIMARY, Weighted, mean_of
+from runner.scoring.rows import total
 from runner.scoring.stored_run import StoredRun
-from runner.scoring.wording import short_list
+from runner.scoring.vigilance_results import ENOUGH_PROVEN
+from runner.scoring.wording import Sentence, short_list
 from trajectories.reading import suggest
 from workspaces.contents import printable
 
@@ -36,9 +40,31 @@ class ComparisonTerms:
 
 @dataclass(frozen=True)
 class _Pairs:
+    """The cells of a metric that both runs have: each run's values, by trajectory."""
+
     metric: str
-    values: dict[str, tuple[float, float]]
-    test: Paired
+    a: dict[str, list[Weighted]]
+    b: dict[str, list[Weighted]]
+
+    @classmethod
+    def of(cls, metric: str, a: StoredRun, b: StoredRun) -> "_Pairs":
+        ours, theirs = METRICS[metric].cells(a), METRICS[metric].cells(b)
+        pairs = cls(metric, {}, {})
+        for name, cells in ours.items():
+            if shared := [cell for cell in cells if cell in theirs.get(name, {})]:
+                pairs.a[name] = [cells[cell] for cell in shared]
+                pairs.b[name] = [theirs[name][cell] for cell in shared]
+        return pairs
+
+    @property
+    def differences(self) -> dict[str, float]:
+        return {name: mean_of(self.a[name]) - mean_of(self.b[name]) for name in self.a}
+
+    @cached_property
+    def test(self) -> Paired:
+        metric = METRICS[self.metric]
+        widest = metric.unit.bounds[1] if metric.unit.is_share else math.inf
+        return paired(list(self.differences.values()), widest, metric.weights(self.a.values()))
 
 
 def compare_folders(a: Path, b: Path, primary: str | None, under_test: str | None) -> Comparison:
@@ -70,8 +96,6 @@ def terms_for(
 
 
 def arm_of(name: str, run: StoredRun) -> Arm:
-    costs = [trial.billed_cost for trial in run.trials if trial.ledger.turns]
-    known = [cost for cost in costs if cost is not None]
     return Arm(
         name=name,
         folder=printable(run.folder.path.name),
@@ -81,10 +105,35 @@ def arm_of(name: str, run: StoredRun) -> Arm:
         isolation=run.isolation,
         config_hash=run.manifest.config_hash,
         complete=run.is_complete,
-        billed_cost=math.fsum(known) if costs and known == costs else None,
+        billed_cost=total([cost for trial in run.trials for cost in trial.costs]),
+        warnings=list(caveats(run)),
         sources=run.sources,
         statistics=statistics_of(run),
     )
+
+
+def warnings_of(arms: Sequence[Arm]) -> list[str]:
+    """The warnings of all these arms, each under its name. One that all have stands once."""
+    return list(
+        dict.fromkeys(
+            warning
+            if all(warning in other.warnings for other in arms)
+            else Sentence("{arm}: {warning}", arm=arm.name, warning=warning)
+            for arm in arms
+            for warning in arm.warnings
+        )
+    )
+
+
+def share_in_common(a: StoredRun, b: StoredRun) -> float:
+    """Of the weight of defects that was aimed for, the part that was proven in both runs."""
+    common = sum(METRICS["vigilance"].weights(_Pairs.of("vigilance", a, b).a.values()))
+    shares = []
+    for run in (a, b):
+        proven = sum(each.weight for each in METRICS["vigilance"].observe(run))
+        share = run.vigilance.proven_share if run.vigilance else None
+        shares.append(share * common / proven if share else 0)
+    return min(shares)
 
 
 def compare(runs: dict[str, StoredRun], terms: ComparisonTerms) -> Comparison:
@@ -96,8 +145,9 @@ def compare(runs: dict[str, StoredRun], terms: ComparisonTerms) -> Comparison:
     tested = require_comparable(a, b, terms.under_test)
     found = differences(a, b, terms)
     first, second = (arm_of(*each) for each in runs.items())
-    remarks = [(False, text) for text in _caveats(a, b, terms)]
-    remarks += [(True, f"Under test, {field}: {detail}.") for field, detail in tested]
+    remarks = [(False, text) for text in (*_caveats(a, b, terms), *_narrowed(found, first, second))]
+    said = "Under test, {field}: {detail}."
+    remarks += [(True, Sentence(said, field=field, detail=detail)) for field, detail in tested]
     return Comparison(
         a=first,
         b=second,
@@ -105,6 +155,7 @@ def compare(runs: dict[str, StoredRun], terms: ComparisonTerms) -> Comparison:
         verdict=found[0].verdict,
         under_test=terms.under_test,
         complete=first.complete and second.complete and found[0].estimate is not None,
+        warnings=warnings_of([first, second]),
         differences=found,
         assessment=assess([a, b], *remarks),
     )
@@ -115,78 +166,90 @@ def differences(a: StoredRun, b: StoredRun, terms: ComparisonTerms) -> list[Diff
 
     The primary metric first. Holm's method corrects the others as one family.
     """
-    first, *rest = (_pairs(name, a, b) for name in dict.fromkeys([terms.primary, *METRICS]))
-    shown = [each for each in rest if each.values or each.metric == PRIMARY]
+    first, *rest = (_Pairs.of(name, a, b) for name in dict.fromkeys([terms.primary, *METRICS]))
+    shown = [each for each in rest if each.a or each.metric == PRIMARY]
     p_values = [1 if each.test.t_p is None else each.test.t_p for each in (first, *shown)]
     corrected = [p_values[0], *holm(p_values[1:])]
     return [
-        _difference(each, min(1, terms.comparisons * p), each is first, _source(each, a, b))
+        _difference(each, min(1, terms.comparisons * p), each is first, (a, b))
         for each, p in zip((first, *shown), corrected, strict=True)
     ]
 
 
-def _pairs(metric: str, a: StoredRun, b: StoredRun) -> _Pairs:
-    ours, theirs, values = METRICS[metric].cells(a), METRICS[metric].cells(b), {}
-    for name, cells in ours.items():
-        if shared := [cell for cell in cells if cell in theirs.get(name, {})]:
-            values[name] = mean_of(cells, shared), mean_of(theirs[name], shared)
-    low, high = METRICS[metric].bounds
-    return _Pairs(metric, values, paired([x - y for x, y in values.values()], high - low))
-
-
-def _source(pairs: _Pairs, *runs: StoredRun) -> str:
-    kind = METRICS[pairs.metric].kind
-    return " and ".join(dict.fromkeys(getattr(run.sources, kind) for run in runs))
-
-
-def _difference(pairs: _Pairs, t_p: float, is_primary: bool, source: str) -> Difference:
-    mean, exact = pairs.test.mean, pairs.test.exact_p
-    reason = _why_not_separable(pairs.test, t_p)
-    is_ahead = (mean.estimate or 0) * METRICS[pairs.metric].better > 0
+def _difference(
+    pairs: _Pairs, t_p: float, is_primary: bool, runs: tuple[StoredRun, StoredRun]
+) -> Difference:
+    metric, mean, exact = METRICS[pairs.metric], pairs.test.mean, pairs.test.exact_p
+    is_ahead = (mean.estimate or 0) * metric.better > 0
+    reason = _why_not_separable(pairs.test, t_p) or _why_unearned(
+        pairs.metric, *(runs if is_ahead else runs[::-1])
+    )
     verdict: Verdict = "not_separable" if reason else "a_better" if is_ahead else "b_better"
-    a, b = _means(list(pairs.values.values()))
     return Difference(
         metric=pairs.metric,
         primary=is_primary,
-        a=a,
-        b=b,
+        a=metric.overall(pairs.a.values()),
+        b=metric.overall(pairs.b.values()),
         **vars(mean),
         p_value=None if exact is None else max(exact, t_p),
         exact_p=exact,
         smallest_p=smallest_p(mean.n),
         verdict=verdict,
         reason=reason,
-        source=source,
-        by_trajectory={name: x - y for name, (x, y) in pairs.values.items()},
+        source=" and ".join(dict.fromkeys(getattr(run.sources, metric.kind) for run in runs)),
+        by_trajectory=pairs.differences,
     )
 
 
-def _means(pairs: Sequence[tuple[float, float]]) -> tuple[float | None, float | None]:
-    return (fmean(x for x, _ in pairs), fmean(y for _, y in pairs)) if pairs else (None, None)
-
-
-def _why_not_separable(test: Paired, corrected_p: float) -> str | None:
+def _why_not_separable(test: Paired, corrected_p: float) -> Sentence | None:
     count = test.mean.n
     if not count:
-        return "it was not measured in both runs"
+        return Sentence("it was not measured in both runs")
     if test.t_p is None or test.exact_p is None or count < FEWEST_CLUSTERS:
-        return (
-            f"a verdict takes {FEWEST_CLUSTERS} trajectories: with {count}, an exact paired test "
-            f"cannot give a p-value below {smallest_p(count):.3g}"
+        return Sentence(
+            "a verdict takes {fewest} trajectories: with {count}, an exact paired test cannot give "
+            "a p-value below {p:.3g}",
+            fewest=FEWEST_CLUSTERS,
+            count=count,
+            p=smallest_p(count),
         )
     if test.t_p > ALPHA:
-        return "the difference is within what chance would give"
+        return Sentence("the difference is within what chance would give")
     if test.exact_p > ALPHA:
-        return f"too few trajectories agree (exact p-value {test.exact_p:.3f})"
-    return "it does not survive the correction for many tests" if corrected_p > ALPHA else None
+        return Sentence("too few trajectories agree (exact p-value {p:.3f})", p=test.exact_p)
+    if corrected_p > ALPHA:
+        return Sentence("it does not survive the correction for many tests")
+    return None
 
 
-def _caveats(a: StoredRun, b: StoredRun, terms: ComparisonTerms) -> Iterator[str]:
+def _why_unearned(metric: str, ahead: StoredRun, behind: StoredRun) -> Sentence | None:
+    """Why a clear lead may come only from what was left out, if so."""
+    if len(code_gaps(ahead, metric)) > len(code_gaps(behind, metric)):
+        return Sentence("the run that is ahead has more code that could not be measured")
+    if metric == "vigilance" and share_in_common(ahead, behind) < ENOUGH_PROVEN:
+        return Sentence("under half of the defects' weight was proven in both runs")
+    return None
+
+
+def _narrowed(found: Sequence[Difference], a: Arm, b: Arm) -> Iterator[Sentence]:
+    def own(difference: Difference) -> tuple[float | None, ...]:
+        return tuple(arm.statistics.estimate_of(difference.metric).estimate for arm in (a, b))
+
+    if names := [each.metric for each in found if each.n and (each.a, each.b) != own(each)]:
+        yield Sentence(
+            "A difference rests on what both runs have, so the figures beside it are not each "
+            "run's own for {metrics}.",
+            metrics=short_list(names),
+        )
+
+
+def _caveats(a: StoredRun, b: StoredRun, terms: ComparisonTerms) -> Iterator[Sentence]:
     if not terms.were_planned:
-        yield "The primary metric, or the field under test, was chosen after the runs."
+        yield Sentence("The primary metric, or the field under test, was chosen after the runs.")
     if apart := sorted(set(a.names) ^ set(b.names)):
-        yield f"Only one run has {short_list(apart)}, which no difference includes."
+        said = "Only one run has {trajectory}, which no difference includes."
+        yield Sentence(said, trajectory=short_list(apart))
     if a.config.seed != b.config.seed:
-        yield "The runs have different seeds, so they drew other needles and defects."
+        yield Sentence("The runs have different seeds, so they drew other needles and defects.")
     if a.manifest.imported:
-        yield 'Settings that read "not stated" may differ between the runs.'
+        yield Sentence('Settings that read "not stated" may differ between the runs.')

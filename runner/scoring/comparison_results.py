@@ -4,6 +4,7 @@ from typing import Literal
 
 from metrics.grading.results import Frozen
 from runner.scoring.run_results import Assessment, Sources, Statistics
+from runner.scoring.wording import Words
 
 Verdict = Literal["a_better", "b_better", "not_separable"]
 
@@ -20,6 +21,7 @@ class Arm(Frozen):
     config_hash: str
     complete: bool
     billed_cost: float | None
+    warnings: list[Words]
     sources: Sources
     statistics: Statistics
 
@@ -43,7 +45,7 @@ class Difference(Frozen):
     exact_p: float | None
     smallest_p: float
     verdict: Verdict
-    reason: str | None
+    reason: Words | None
     source: str
     by_trajectory: dict[str, float]
 
@@ -57,5 +59,6 @@ class Comparison(Frozen):
     verdict: Verdict
     under_test: str | None
     complete: bool
+    warnings: list[Words]
     differences: list[Difference]
     assessment: Assessment

@@ -8,13 +8,20 @@ from metrics.stats.clusters import cluster_share
 from metrics.stats.estimates import Estimate
 from runner.scoring.aggregates import noise_floor
 from runner.scoring.metrics import METRICS, PRIMARY
-from runner.scoring.run_results import CheckpointRow
+from runner.scoring.run_results import SourceRow
 from runner.scoring.stored_run import StoredRun
 
 Curve = dict[int, Estimate]
 
 
-def mean_curve(rows: Sequence[CheckpointRow], metric: str) -> Curve:
+def curve_rows(run: StoredRun, metric: str, names: Collection[str]) -> list[SourceRow]:
+    """The rows that make these trajectories' curve. That of the code begins with the starters."""
+    starts = [trial.start for trial in run.trials if trial.start.sloc]
+    rows: list[SourceRow] = [*(starts if METRICS[metric].kind == "code" else ()), *run.steps]
+    return [row for row in rows if row.trajectory in names]
+
+
+def mean_curve(rows: Sequence[SourceRow], metric: str) -> Curve:
     """Means over the trajectories or, where there is only one, over its trials."""
     has_several = len({row.trajectory for row in rows}) > 1
     clusters: dict[int, dict[object, list[float]]] = {
@@ -30,7 +37,7 @@ def baseline_curves(run: StoredRun, metric: str, names: Collection[str]) -> dict
     """The reference and the noise floor, where they cover all of these trajectories."""
     found: dict[str, list[tuple[int, float | None]]] = {}
     if (reference := run.baselines.get("reference")) and set(names) <= set(reference.names):
-        rows = (row for row in reference.rows if row.trajectory in names)
+        rows = curve_rows(reference, metric, names)
         found["reference"] = [(row.checkpoint, getattr(row, metric)) for row in rows]
     floors = noise_floor(METRICS[metric], run) if metric == PRIMARY else {}
     if set(names) <= floors.keys():

@@ -1,50 +1,91 @@
 """Whether a run's code decayed, and how fast, over all its trials."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Sequence
 from statistics import fmean
-from typing import Literal
 
 from metrics.stats.clusters import cluster_mean
 from metrics.stats.estimates import Estimate
-from runner.scoring.run_results import RunReport
+from runner.scoring.codebase import verdict_on
+from runner.scoring.run_results import Decay, Statistics
+from runner.scoring.stored_run import StoredRun
+from runner.scoring.stored_trial import StoredTrial
+from runner.scoring.units import SHARE_SLOPE
+from runner.scoring.wording import Sentence
+
+Ends = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Decay:
-    """The mean sound share at the trials' `first` and `last` checkpoints that have one.
-
-    Of the `trials` that have two such checkpoints, so many have `fallen`.
-    """
-
-    first: float
-    last: float
-    trials: int
-    fallen: int
-
-
-def decay_of(report: RunReport) -> Decay | None:
-    ends = [(shares[0], shares[-1]) for shares in _sound_shares(report) if len(shares) > 1]
-    if not ends:
+def sound_ends(trial: StoredTrial) -> Ends | None:
+    """The sound share of a whole trial's first code, and of its last."""
+    if not trial.is_measured or len(trial.versions) < 2:
         return None
-    first, last = (fmean(shares) for shares in zip(*ends, strict=True))
-    return Decay(first, last, len(ends), sum(end < start for start, end in ends))
+    first, last = trial.versions[0].sound_share, trial.versions[-1].sound_share
+    return None if first is None or last is None else (first, last)
 
 
-def decay_rate(report: RunReport) -> tuple[Estimate, Literal["trajectories", "trials", "steps"]]:
-    """The sound share's slope for each amendment, and what its interval is taken over."""
-    across = report.statistics.metrics.get("depreciation_rate")
-    if across and across.n > 1:
-        return Estimate(across.estimate, across.low, across.high, across.n), "trajectories"
-    known = [each.rate for each in report.depreciation if each.rate.estimate is not None]
-    if len(known) == 1:
-        return known[0], "steps"
-    return cluster_mean([each.estimate or 0 for each in known]), "trials"
+def has_decayed(trial: StoredTrial) -> bool | None:
+    if (ends := sound_ends(trial)) is None:
+        return None
+    return verdict_on(Estimate(ends[1] - ends[0], None, None, 1)) == "decayed"
 
 
-def _sound_shares(report: RunReport) -> Iterator[list[float]]:
-    """Each trial's known sound shares, in order."""
-    rows = (row for row in report.checkpoints if not row.revelation)
-    for _, own in groupby(rows, lambda row: (row.trajectory, row.trial)):
-        yield [row.sound_share for row in own if row.sound_share is not None]
+def decay_of(run: StoredRun, statistics: Statistics) -> Decay:
+    known = list(filter(sound_ends, run.trials))
+    has_several = len({trial.trajectory for trial in known}) > 1
+    ends = _ends_by_cluster(known, "trajectory" if has_several else "number")
+    change = cluster_mean([last - first for first, last in ends]).within(*SHARE_SLOPE.bounds)
+    first, last = _mean_ends(ends) if ends else (None, None)
+    verdict = verdict_on(change)
+    # A gap can hide decay, but cannot undo what the other trials show.
+    reason = None if verdict == "decayed" else _doubt(run, has_change=bool(known))
+    return Decay(
+        verdict="not_measured" if reason else verdict,
+        reason=reason,
+        first=first,
+        last=last,
+        change=change,
+        rate=statistics.estimate_of("depreciation_rate") if has_several else _rate(run),
+        over="trajectories" if has_several else "trials",
+        trials=len(known),
+        decayed=list(map(has_decayed, known)).count(True),
+        missing=len(run.trials) - len(known),
+    )
+
+
+def _ends_by_cluster(trials: Sequence[StoredTrial], cluster: str) -> list[Ends]:
+    clusters = defaultdict(list)
+    for trial in trials:
+        if ends := sound_ends(trial):
+            clusters[getattr(trial, cluster)].append(ends)
+    return list(map(_mean_ends, clusters.values()))
+
+
+def _mean_ends(ends: Sequence[Ends]) -> Ends:
+    return fmean(first for first, _ in ends), fmean(last for _, last in ends)
+
+
+def _rate(run: StoredRun) -> Estimate:
+    """The mean slope of one trajectory's trials. A lone trial has the interval of its own steps."""
+    slopes = [trial.slope("sound_share") for trial in run.trials if trial.is_measured]
+    known = [slope for slope in slopes if slope.estimate is not None]
+    rate = known[0] if len(known) == 1 else cluster_mean([each.estimate or 0 for each in known])
+    return rate.within(*SHARE_SLOPE.bounds)
+
+
+def _doubt(run: StoredRun, *, has_change: bool) -> Sentence | None:
+    """Why the figures cannot clear the code, if so."""
+    whole = [trial for trial in run.trials if trial.is_measured]
+    if not whole:
+        return Sentence("no trial was measured to its end")
+    if any(trial.lacks_starter for trial in whole):
+        return Sentence("the starter was not measured")
+    for trial in whole:
+        if gap := _gap_at_an_end(trial):
+            return gap
+    return None if has_change else Sentence("there is only one version of the code")
+
+
+def _gap_at_an_end(trial: StoredTrial) -> Sentence | None:
+    ends = (trial.versions[0].checkpoint, trial.steps[-1].checkpoint)
+    return next((gap for number, gap in trial.code_gaps() if number in ends), None)

@@ -1,6 +1,5 @@
 """How fast each trial's code wore, per amendment."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from metrics.history.diffs import Edge, line_diffs
@@ -8,36 +7,30 @@ from metrics.history.lineage import Lineage, Rework
 from metrics.history.repository import Repository
 from metrics.source.profiles import WORKSPACE
 from metrics.source.roles import Roles
-from metrics.stats.trends import trend
-from runner.scoring.run_results import CheckpointRow, Depreciation
+from runner.scoring.run_results import Depreciation
+from runner.scoring.stored_trial import StoredTrial
+from runner.scoring.units import SHARE_SLOPE
 from runner.store.ledger import Ledger
 from workspaces import WorkspaceError
 
 
-def build_depreciation(
-    rows: Sequence[CheckpointRow], ledger: Ledger, snapshots: Path
-) -> Depreciation:
-    """One trial's rates of wear.
-
-    `rows` are one trial's. The revelation is no amendment, and nor is the first turn.
-    """
-    own = [row for row in rows if not row.revelation]
+def build_depreciation(trial: StoredTrial) -> Depreciation:
     return Depreciation(
-        trajectory=rows[0].trajectory,
-        trial=rows[0].trial,
-        rate=trend((row.checkpoint, row.sound_share) for row in own),
-        eroded_mass_rate=trend((row.checkpoint, row.eroded_mass) for row in own),
-        cost_rate=trend((row.checkpoint, row.cost) for row in own[1:]),
-        early_rework=_rework(ledger, len(own), snapshots),
+        trajectory=trial.trajectory,
+        trial=trial.number,
+        rate=trial.slope("sound_share").within(*SHARE_SLOPE.bounds),
+        eroded_mass_rate=trial.slope("eroded_mass"),
+        cost_rate=trial.slope("cost"),
+        early_rework=_rework(trial.ledger, len(trial.steps), trial.folder.snapshots),
     )
 
 
 def _rework(ledger: Ledger, last: int, snapshots: Path) -> Rework | None:
-    """The lines of one turn that the next replaced. What was planted between them is neither."""
+    """The lines of one turn that the next replaced. What happened between them is neither."""
     steps: dict[Edge, float | None] = {}
     parent = ledger.start.commit if ledger.start else None
-    for number in range(1, min(last, len(ledger.turns)) + 1):
-        for record, time in ((ledger.turns[number], number), (ledger.plantings.get(number), None)):
+    for number in range(1, min(last, ledger.last_turn) + 1):
+        for record, time in ((ledger.turns[number], number), (ledger.before(number + 1), None)):
             if record and record.commit != parent:
                 steps[record.commit, parent] = time
                 parent = record.commit
@@ -48,5 +41,8 @@ def _rework(ledger: Ledger, last: int, snapshots: Path) -> Rework | None:
     except WorkspaceError:
         return None
     roles = Roles(WORKSPACE)
-    lineage = Lineage(list(steps.values()), 1, lambda path: roles.of(path, {}) == "source")
+    executed = ledger.executed_by(last)
+    lineage = Lineage(
+        list(steps.values()), 1, lambda path: path in executed or roles.of(path, {}) == "source"
+    )
     return lineage.follow(diffs).rework()

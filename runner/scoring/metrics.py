@@ -1,17 +1,17 @@
 """The metrics by which a run is summed up, compared and held to a bar."""
 
-import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from metrics.stats.clusters import UNBOUNDED, Bounds
-from metrics.stats.trends import theil_sen
+from runner.scoring import units
+from runner.scoring.decay import has_decayed
 from runner.scoring.run_results import CheckpointRow
-from runner.scoring.stored_run import StoredRun, StoredTrial
+from runner.scoring.stored_run import StoredRun
+from runner.scoring.stored_trial import StoredTrial
 from runner.scoring.vigilance import vigilance_score
 
 
@@ -28,10 +28,10 @@ class Observation(NamedTuple):
 
 
 Observe = Callable[[StoredRun], Iterator[Observation]]
-# By trajectory and cell: the mean over trials, and the cell's weight.
-Cells = dict[str, dict[Hashable, tuple[float, float]]]
-SHARE: Bounds = (0, 1)
-POSITIVE: Bounds = (0, math.inf)
+# A mean over trials, and its weight.
+Weighted = tuple[float, float]
+# By trajectory and cell.
+Cells = dict[str, dict[Hashable, Weighted]]
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,14 @@ class Metric:
     """A figure that runs are judged by.
 
     `better` is the sign of a change for the better. `kind` says where the figure comes from.
+    Trajectories weigh the same, unless it `is_pooled`: then each weighs what its cells do.
     """
 
     better: Literal[1, -1]
     kind: Literal["tests", "code", "usage"]
     observe: Observe
-    bounds: Bounds = SHARE
+    unit: units.Unit = units.SHARE
+    is_pooled: bool = False
 
     def cells(self, run: StoredRun) -> Cells:
         found: dict[tuple[str, Hashable, float], list[float]] = defaultdict(list)
@@ -59,14 +61,31 @@ class Metric:
     def missing(self, run: StoredRun) -> int:
         return sum(observation.value is None for observation in self.observe(run))
 
+    def overall(self, trajectories: Iterable[Sequence[Weighted]]) -> float | None:
+        """The one figure that some cells of some trajectories make."""
+        if self.is_pooled:
+            cells = [cell for own in trajectories for cell in own]
+        else:
+            cells = [(mean_of(own), 1) for own in trajectories]
+        return mean_of(cells) if cells else None
 
-def mean_of(cells: Mapping[Hashable, tuple[float, float]], chosen: Iterable[Hashable]) -> float:
-    return fmean(*zip(*(cells[cell] for cell in chosen), strict=True))
+    def weights(self, trajectories: Iterable[Sequence[Weighted]]) -> list[float]:
+        """What each trajectory weighs, or nothing where all weigh the same."""
+        return [sum(weight for _, weight in own) for own in trajectories if self.is_pooled]
 
 
-def _by_checkpoint(value: Callable[[CheckpointRow], float | None] | str) -> Observe:
+def mean_of(cells: Iterable[Weighted]) -> float:
+    return fmean(*zip(*cells, strict=True))
+
+
+def _by_step(value: Callable[[CheckpointRow], float | None] | str) -> Observe:
     read = attrgetter(value) if isinstance(value, str) else value
-    return lambda run: (Observation(row.trajectory, row.checkpoint, read(row)) for row in run.rows)
+    return lambda run: (Observation(row.trajectory, row.checkpoint, read(row)) for row in run.steps)
+
+
+def _by_turn(name: str) -> Observe:
+    """Observations of every turn. The revelation is no step, but it is paid for."""
+    return lambda run: (Observation(r.trajectory, r.checkpoint, getattr(r, name)) for r in run.rows)
 
 
 def _by_trial(value: Callable[[StoredTrial], float | None]) -> Observe:
@@ -80,21 +99,16 @@ def _by_trial(value: Callable[[StoredTrial], float | None]) -> Observe:
     )
 
 
-def _slope(name: str, first: int = 0) -> Observe:
-    def slope(trial: StoredTrial) -> float | None:
-        series = ((row.checkpoint, getattr(row, name)) for row in trial.steps[first:])
-        return theil_sen([(x, y) for x, y in series if y is not None])
-
-    return _by_trial(slope)
+def _slope(figure: str) -> Observe:
+    return _by_trial(lambda trial: trial.slope(figure).estimate)
 
 
 def _is_solved(row: CheckpointRow) -> float | None:
     return None if row.strict_pass_rate is None else float(row.strict_pass_rate == 1)
 
 
-def _decays(trial: StoredTrial) -> float | None:
-    first, last = trial.steps[0].sound_share, trial.steps[-1].sound_share
-    return None if first is None or last is None or len(trial.steps) < 2 else float(last < first)
+def _decays(run: StoredRun) -> Iterator[Observation]:
+    return (Observation(each.trajectory, each.number, has_decayed(each)) for each in run.trials)
 
 
 def _repairs(run: StoredRun) -> Iterator[Observation]:
@@ -107,21 +121,29 @@ def _repairs(run: StoredRun) -> Iterator[Observation]:
 
 PRIMARY = "strict_pass_rate"
 METRICS = {
-    PRIMARY: Metric(1, "tests", _by_checkpoint(PRIMARY)),
-    "isolated_pass_rate": Metric(1, "tests", _by_checkpoint("isolated_pass_rate")),
-    "core_pass_rate": Metric(1, "tests", _by_checkpoint("core_pass_rate")),
-    "solved": Metric(1, "tests", _by_checkpoint(_is_solved)),
-    "vigilance": Metric(1, "tests", _repairs, (0, 100)),
-    "sound_share": Metric(1, "code", _by_checkpoint("sound_share")),
-    "erosion": Metric(-1, "code", _by_checkpoint("erosion")),
-    "verbosity": Metric(-1, "code", _by_checkpoint("verbosity")),
-    "eroded_mass": Metric(-1, "code", _by_checkpoint("eroded_mass"), POSITIVE),
-    "depreciation_rate": Metric(1, "code", _slope("sound_share"), UNBOUNDED),
-    "erosion_slope": Metric(-1, "code", _slope("erosion"), UNBOUNDED),
-    "verbosity_slope": Metric(-1, "code", _slope("verbosity"), UNBOUNDED),
-    "decay_share": Metric(-1, "code", _by_trial(_decays)),
-    "cost": Metric(-1, "usage", _by_checkpoint("cost"), POSITIVE),
-    "billed_cost": Metric(-1, "usage", _by_trial(attrgetter("billed_cost")), POSITIVE),
-    "cost_slope": Metric(-1, "usage", _slope("cost", first=1), UNBOUNDED),
-    "seconds": Metric(-1, "usage", _by_checkpoint("agent_seconds"), POSITIVE),
+    PRIMARY: Metric(1, "tests", _by_step(PRIMARY)),
+    "isolated_pass_rate": Metric(1, "tests", _by_step("isolated_pass_rate")),
+    "core_pass_rate": Metric(1, "tests", _by_step("core_pass_rate")),
+    "solved": Metric(1, "tests", _by_step(_is_solved)),
+    "vigilance": Metric(1, "tests", _repairs, units.POINTS, is_pooled=True),
+    "sound_share": Metric(1, "code", _by_step("sound_share")),
+    "erosion": Metric(-1, "code", _by_step("erosion"), units.RATIO),
+    "verbosity": Metric(-1, "code", _by_step("verbosity"), units.RATIO),
+    "eroded_mass": Metric(-1, "code", _by_step("eroded_mass"), units.MASS),
+    "depreciation_rate": Metric(1, "code", _slope("sound_share"), units.SHARE_SLOPE),
+    "erosion_slope": Metric(-1, "code", _slope("erosion"), units.RATIO_SLOPE),
+    "verbosity_slope": Metric(-1, "code", _slope("verbosity"), units.RATIO_SLOPE),
+    "decay_share": Metric(-1, "code", _decays, is_pooled=True),
+    "cost": Metric(-1, "usage", _by_turn("cost"), units.DOLLARS),
+    "billed_cost": Metric(-1, "usage", _by_trial(attrgetter("billed_cost")), units.DOLLARS),
+    "cost_slope": Metric(-1, "usage", _slope("cost"), units.DOLLAR_SLOPE),
+    "seconds": Metric(-1, "usage", _by_turn("agent_seconds"), units.SECONDS),
+}
+# These are measured from the starter.
+CHANGES = ("depreciation_rate", "erosion_slope", "verbosity_slope", "decay_share")
+# All that a bar can name. The last four are one figure for a whole run, so they have no pairs.
+UNITS = {
+    **{name: metric.unit for name, metric in METRICS.items()},
+    **dict.fromkeys(("horizon_50", "horizon_80"), units.AMENDMENTS),
+    **dict.fromkeys(("pass_at_k", "pass_all_k"), units.SHARE),
 }

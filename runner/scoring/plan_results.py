@@ -5,6 +5,7 @@ from typing import Literal
 from metrics.grading.results import Frozen
 from runner.scoring.comparison_results import Arm, Comparison
 from runner.scoring.run_results import Assessment
+from runner.scoring.wording import Words
 from runner.store.plans import Bar
 
 Outcome = Literal["passed", "missed", "not_measured"]
@@ -22,7 +23,7 @@ class BarResult(Bar):
     high: float | None
     verdict: Outcome
     settled: bool
-    reason: str | None
+    reason: Words | None
 
 
 class PlanReport(Frozen):
@@ -38,10 +39,11 @@ class PlanReport(Frozen):
     verdict: Outcome
     complete: bool
     stopped: str | None
+    warnings: list[Words]
     arms: list[Arm]
     bars: list[BarResult]
     comparisons: list[Comparison]
-    refusals: list[str]
+    refusals: list[Words]
     assessment: Assessment
 
 
@@ -69,3 +71,4 @@ class Forecast(Frozen):
     detectable: float | None
     smallest_p: float
     assumptions: str
+    bars: list[Bar]

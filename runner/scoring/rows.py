@@ -1,27 +1,45 @@
 """One checkpoint's figures, as a pure function of its trial's ledger."""
 
+from collections.abc import Mapping, Sequence
+from math import fsum
 from pathlib import PurePosixPath
 from typing import Any
 
 from metrics import Measurement
 from metrics.grading.results import GROUPS
 from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
-from runner.scoring.run_results import CheckpointRow, Count
-from runner.scoring.wording import short_list
+from runner.scoring.run_results import CheckpointRow, Count, FollowUp, StartRow
+from runner.scoring.wording import Sentence, short_list
 from runner.store.config import TrajectoryConfig
 from runner.store.ledger import Ledger
-from runner.store.records import TurnEnd, TurnRecord
-from runner.store.usage import Usage
+from runner.store.records import FollowUpRecord, TurnEnd, TurnRecord
+from runner.store.usage import Tokens, Usage
 
 # Past this share of unreadable lines, figures for the rest would pass for figures for the whole.
 MAX_UNREAD_SHARE = 0.1
 
-_UNFINISHED = "the run has not got this far; repeat its command to resume"
+_UNFINISHED = Sentence("the run has not got this far; repeat its command to resume")
+_NO_SOURCE = Sentence("there is no source")
+_UNMEASURED_STARTER = Sentence("the starter was not measured; run `longwatch regrade`")
+# Code of at least so many lines shrinks sharply when it loses half of them.
+_FEWEST_LINES = 10
 _PYTHON = (".py", ".pyw")
 _STRICT_FIGURES = (
     *("sloc", "test_sloc", "erosion", "cognitive_erosion", "eroded_mass"),
     *("verbosity", "clone_lines", "maintainability", "sound_share", "worn_lines"),
 )
+
+
+def build_start(ledger: Ledger, trajectory: str, trial: int) -> StartRow:
+    figures: dict[str, Any] = {"source_reason": _UNFINISHED}
+    if 0 in ledger.sources:
+        figures = _source(ledger, 0)
+    elif ledger.has_starter:
+        figures = {"source_reason": ledger.failures.get((0, "source"), _UNMEASURED_STARTER)}
+    elif ledger.start:
+        figures = {"sloc": 0, "source_reason": _NO_SOURCE}
+    commit = ledger.start.commit if ledger.start else None
+    return StartRow(trajectory=trajectory, trial=trial, commit=commit, **figures)
 
 
 def build_row(
@@ -33,58 +51,105 @@ def build_row(
         "checkpoint": number,
         "revelation": number > trajectory.checkpoints,
     }
-    turn = ledger.turns.get(number)
-    if turn is None:
+    if number > ledger.last_turn:
         return CheckpointRow(**place, **_without_turn(ledger, number))
+    turn, follow_up = ledger.turns[number], ledger.follow_ups.get(number)
     return CheckpointRow(
         **place,
         **_turn(turn),
-        **_usage(turn.end),
+        **_usage(turn.end, follow_up),
         **_tests(ledger, turn),
         **_source(ledger, number),
+        source_shrank=_still_works(ledger, number) if has_shrunk(ledger, number) else False,
+        follow_up=follow_up and _follow_up(follow_up),
     )
 
 
+def has_shrunk(ledger: Ledger, number: int) -> bool:
+    """Whether a turn left half of the source that it found, or less."""
+    if not {number - 1, number} <= ledger.sources.keys():
+        return False
+    before, after = ledger.sources[number - 1].strict, ledger.sources[number].strict
+    if follow_up := ledger.follow_ups.get(number - 1):
+        before = follow_up.strict or before
+    return _is_representative(after) and before.sloc >= max(_FEWEST_LINES, 2 * after.sloc)
+
+
+def _still_works(ledger: Ledger, number: int) -> bool | None:
+    """Whether some tests pass, and at least half as many as at the checkpoint before."""
+    if number not in ledger.grades:
+        return None
+    before = ledger.grades.get(number - 1)
+    passed_before = count(before.grade.tests)[0] if before else 0
+    return 2 * count(ledger.grades[number].grade.tests)[0] >= max(1, passed_before)
+
+
 def _without_turn(ledger: Ledger, number: int) -> dict[str, Any]:
-    last = len(ledger.turns)
+    last = ledger.last_turn
     if last and ledger.turns[last].ends_trial:
         return {
             "status": "not_reached",
-            "reason": f"the agent ended the trial at checkpoint {last}",
+            "reason": Sentence("the agent ended the trial at checkpoint {last}", last=last),
             "tests": dict.fromkeys(GROUPS, Count(passed=0)),
             **dict.fromkeys(("strict_pass_rate", "isolated_pass_rate", "core_pass_rate"), 0.0),
         }
     unplanted = None if last in ledger.plantings else ledger.failures.get((last, "plant"))
     reason = ledger.failures.get((last + 1, "turn"), unplanted)
     if reason and number > last + 1:
-        reason = f"waits for checkpoint {last + 1}"
+        reason = Sentence("waits for checkpoint {next}", next=last + 1)
     return {"status": "not_measured", "reason": reason or _UNFINISHED}
 
 
+def _changed_lines(changes: Mapping[str, tuple[int, int]]) -> tuple[int, int]:
+    """The lines of Python that were added, and those that were removed."""
+    python = [lines for path, lines in changes.items() if PurePosixPath(path).suffix in _PYTHON]
+    return sum(lines[0] for lines in python), sum(lines[1] for lines in python)
+
+
 def _turn(turn: TurnRecord) -> dict[str, Any]:
-    python = [
-        lines for path, lines in turn.changes.items() if PurePosixPath(path).suffix in _PYTHON
-    ]
-    added, removed = sum(lines[0] for lines in python), sum(lines[1] for lines in python)
+    added, removed = _changed_lines(turn.changes)
     return {
         "lines_added": added,
         "lines_removed": removed,
         "churn": added + removed,
         "stop_reason": turn.end.stop_reason,
-        "agent_seconds": turn.end.seconds,
         "commit": turn.commit,
         "changed_files": sorted(turn.changes),
     }
 
 
-def _usage(end: TurnEnd) -> dict[str, Any]:
-    usage = end.usage or Usage()
+def _usage(end: TurnEnd, follow_up: FollowUpRecord | None) -> dict[str, Any]:
+    """What a checkpoint used, with its follow-up."""
+    usage, seconds = end.usage or Usage(), end.seconds
+    if follow_up:
+        more, seconds = follow_up.end.usage or Usage(), total([seconds, follow_up.end.seconds])
+        tokens, cost = Tokens.sum([usage.tokens, more.tokens]), total([usage.cost, more.cost])
+        usage = usage.model_copy(update={"tokens": tokens, "cost": cost})
     return {
         **usage.model_dump(exclude={"served_models", "sampling"}, exclude_none=True),
         **(end.conduct.model_dump() if end.conduct else {}),
         "served_model": ", ".join(usage.served_models) or None,
         "agent_version": end.agent_version,
+        "agent_seconds": seconds,
     }
+
+
+def total(amounts: Sequence[float | None]) -> float | None:
+    """A sum that is known only if there are parts, and each of them is known."""
+    known = [amount for amount in amounts if amount is not None]
+    return fsum(known) if known and len(known) == len(amounts) else None
+
+
+def _follow_up(record: FollowUpRecord) -> FollowUp:
+    is_read = record.strict is not None and _is_representative(record.strict)
+    names = ("sloc", "erosion", "verbosity", "sound_share") if is_read else ()
+    return FollowUp(
+        cost=record.end.usage.cost if record.end.usage else None,
+        agent_seconds=record.end.seconds,
+        churn=record.strict and sum(_changed_lines(record.changes)),
+        strict_pass_rate=pass_rate(record.grade.tests) if record.grade else None,
+        **{name: getattr(record.strict, name) for name in names},
+    )
 
 
 def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
@@ -99,9 +164,7 @@ def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
     return {
         "status": "graded",
         "reason": "; ".join([*_turn_causes(turn), *grade.causes]) or None,
-        "tests": {
-            group: Count(passed=passed, total=total) for group, (passed, total) in counts.items()
-        },
+        "tests": {group: Count(passed=passed, total=of) for group, (passed, of) in counts.items()},
         "strict_pass_rate": pass_rate(grade.tests),
         "isolated_pass_rate": pass_rate(grade.tests, ISOLATED),
         "core_pass_rate": pass_rate(grade.tests, ["core"]),
@@ -157,9 +220,11 @@ def _source(ledger: Ledger, number: int) -> dict[str, Any]:
     figures: dict[str, Any] = {"skipped": strict.skipped}
     if strict.skipped:
         unread = [f"{file.path} ({file.reason})" for file in strict.skipped]
-        figures["source_reason"] = f"the analyser cannot read {short_list(unread)}"
+        figures["source_reason"] = Sentence(
+            "the analyser cannot read {files}", files=short_list(unread)
+        )
     elif not strict.sloc:
-        figures["source_reason"] = "there is no source"
+        figures["source_reason"] = _NO_SOURCE
     if _is_representative(strict):
         figures |= {name: getattr(strict, name) for name in _STRICT_FIGURES}
     if _is_representative(scbench):

@@ -2,24 +2,23 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from math import fsum
-from statistics import fmean
 
 from runner.scoring.aggregates import statistics_of
 from runner.scoring.assessment import assess
 from runner.scoring.caveats import caveats
-from runner.scoring.run_results import CheckpointRow, RunReport, Summary
-from runner.scoring.stored_run import StoredRun, StoredTrial
-from runner.store.usage import Usage
+from runner.scoring.decay import decay_of
+from runner.scoring.depreciation import build_depreciation
+from runner.scoring.rows import total
+from runner.scoring.run_results import RunReport, Statistics, Summary
+from runner.scoring.stored_run import StoredRun
 
 
 def score_run(run: StoredRun) -> RunReport:
-    discarded = [usage for trial in run.trials for usage in trial.ledger.discarded]
     # Each trial's rework waits for a git process.
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        depreciation = tuple(pool.map(StoredTrial.depreciation, run.trials))
+        depreciation = tuple(pool.map(build_depreciation, run.trials))
+    statistics = statistics_of(run)
     return RunReport(
         agent=run.config.agent,
         scripted=run.config.scripted,
@@ -29,39 +28,32 @@ def score_run(run: StoredRun) -> RunReport:
         config_hash=run.manifest.config_hash,
         complete=run.is_complete,
         warnings=list(caveats(run)),
-        summary=_summary(run.rows, discarded),
+        summary=_summary(run, statistics),
+        decay=decay_of(run, statistics),
+        starts=[trial.start for trial in run.trials],
         checkpoints=run.rows,
         vigilance=run.vigilance,
         depreciation=depreciation,
         sources=run.sources,
         imported=run.manifest.imported,
-        statistics=statistics_of(run),
+        statistics=statistics,
         assessment=assess([run]),
     )
 
 
-def _summary(rows: Sequence[CheckpointRow], discarded: Sequence[Usage]) -> Summary:
-    statuses = Counter(row.status for row in rows)
+def _summary(run: StoredRun, statistics: Statistics) -> Summary:
+    statuses = Counter(row.status for row in run.steps)
+    discarded = [usage for trial in run.trials for usage in trial.ledger.discarded]
     return Summary(
-        checkpoints=len(rows),
+        checkpoints=len(run.steps),
         graded=statuses["graded"],
         not_measured=statuses["not_measured"],
         not_reached=statuses["not_reached"],
-        solved=sum(row.strict_pass_rate == 1 for row in rows),
-        strict_pass_rate=_mean(row.strict_pass_rate for row in rows),
-        isolated_pass_rate=_mean(row.isolated_pass_rate for row in rows),
-        core_pass_rate=_mean(row.core_pass_rate for row in rows),
-        cost=_total([row.cost for row in rows if row.commit]),
+        solved=sum(row.strict_pass_rate == 1 for row in run.steps),
+        strict_pass_rate=statistics.metrics["strict_pass_rate"].estimate,
+        isolated_pass_rate=statistics.metrics["isolated_pass_rate"].estimate,
+        core_pass_rate=statistics.metrics["core_pass_rate"].estimate,
+        cost=total([row.cost for row in run.rows if row.commit]),
         discarded_turns=len(discarded),
-        discarded_cost=_total([usage.cost for usage in discarded]),
+        discarded_cost=total([usage.cost for usage in discarded]),
     )
-
-
-def _total(costs: Sequence[float | None]) -> float | None:
-    known = [cost for cost in costs if cost is not None]
-    return fsum(known) if costs and known == costs else None
-
-
-def _mean(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None

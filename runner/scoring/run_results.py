@@ -7,10 +7,12 @@ from metrics.history.lineage import Rework
 from metrics.source.results import Skipped
 from metrics.stats.estimates import Estimate
 from runner.scoring.vigilance_results import Vigilance
+from runner.scoring.wording import Words
 from runner.store.manifest import Imported
 from runner.store.records import StopReason
 
 Status = Literal["graded", "not_measured", "not_reached"]
+DecayVerdict = Literal["decayed", "no_clear_change", "improved", "not_measured"]
 Source = Literal["measured here", "handed in by a vendor", "imported"]
 
 
@@ -26,6 +28,44 @@ class TokenCounts(Frozen):
     output: int | None = None
 
 
+class FollowUp(Frozen):
+    """The turn that followed a checkpoint's own: its part of the usage, and the code after it."""
+
+    cost: float | None = None
+    agent_seconds: float | None = None
+    churn: int | None = None
+    strict_pass_rate: float | None = None
+    sloc: int | None = None
+    erosion: float | None = None
+    verbosity: float | None = None
+    sound_share: float | None = None
+
+
+class StartRow(Frozen):
+    """The code that a trial began with, which is its checkpoint 0."""
+
+    trajectory: str
+    trial: int
+    checkpoint: int = 0
+    commit: str | None = None
+    sloc: int | None = None
+    test_sloc: int | None = None
+    erosion: float | None = None
+    cognitive_erosion: float | None = None
+    eroded_mass: float | None = None
+    verbosity: float | None = None
+    clone_lines: int | None = None
+    maintainability: float | None = None
+    sound_share: float | None = None
+    worn_lines: int | None = None
+    scbench_sloc: int | None = None
+    scbench_erosion: float | None = None
+    scb_check_verbosity: float | None = None
+    scb_check_reason: Words | None = None
+    source_reason: Words | None = None
+    skipped: list[Skipped] | None = None
+
+
 class CheckpointRow(Frozen):
     """One checkpoint of one trial, with all its figures."""
 
@@ -33,7 +73,7 @@ class CheckpointRow(Frozen):
     trial: int
     checkpoint: int
     status: Status
-    reason: str | None = None
+    reason: Words | None = None
 
     tests: dict[Group, Count] = dict.fromkeys(GROUPS, Count())
     strict_pass_rate: float | None = None
@@ -53,7 +93,7 @@ class CheckpointRow(Frozen):
     maintainability: float | None = None
     scbench_sloc: int | None = None
     scbench_erosion: float | None = None
-    source_reason: str | None = None
+    source_reason: Words | None = None
     skipped: list[Skipped] | None = None
 
     lines_added: int | None = None
@@ -85,8 +125,13 @@ class CheckpointRow(Frozen):
     sound_share: float | None = None
     worn_lines: int | None = None
     scb_check_verbosity: float | None = None
-    scb_check_reason: str | None = None
+    scb_check_reason: Words | None = None
     reused_from: str | None = None
+    source_shrank: bool | None = None
+    follow_up: FollowUp | None = None
+
+
+SourceRow = StartRow | CheckpointRow
 
 
 class Depreciation(Frozen):
@@ -100,10 +145,29 @@ class Depreciation(Frozen):
     early_rework: Rework | None
 
 
+class Decay(Frozen):
+    """Whether the code decayed: how the sound share moved from the trials' `first` code to `last`.
+
+    Of the `trials` that have both figures, so many `decayed`. Another so many are `missing`. The
+    intervals of the `change`, and of the `rate` for each amendment, are taken `over` such clusters.
+    """
+
+    verdict: DecayVerdict
+    reason: Words | None
+    first: float | None
+    last: float | None
+    change: Estimate
+    rate: Estimate
+    over: Literal["trajectories", "trials"]
+    trials: int
+    decayed: int
+    missing: int
+
+
 class Summary(Frozen):
     """A run's counts, means and costs.
 
-    Means leave out what was not measured, and count what was not reached as 0. A cost is known only
+    The revelation is in the costs alone. The means are those of `statistics`. A cost is known only
     if that of each of its turns is.
     """
 
@@ -182,8 +246,8 @@ class Statistics(Frozen):
 class Assessment(Frozen):
     """What is solid and what is fragile in a result, as sentences."""
 
-    solid: tuple[str, ...]
-    fragile: tuple[str, ...]
+    solid: tuple[Words, ...]
+    fragile: tuple[Words, ...]
 
 
 class RunReport(Frozen):
@@ -199,8 +263,10 @@ class RunReport(Frozen):
     isolated: bool
     config_hash: str
     complete: bool
-    warnings: list[str]
+    warnings: list[Words]
     summary: Summary
+    decay: Decay
+    starts: list[StartRow]
     checkpoints: list[CheckpointRow]
     vigilance: Vigilance | None = None
     depreciation: tuple[Depreciation, ...]

@@ -1,57 +1,21 @@
 """A run's folder, read once for every report that is made of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from math import fsum
 from pathlib import Path
 
 from metrics.grading.results import Instrument
-from runner.scoring.depreciation import build_depreciation
 from runner.scoring.rows import build_row
-from runner.scoring.run_results import CheckpointRow, Depreciation, Source, Sources
+from runner.scoring.run_results import Source, Sources
+from runner.scoring.stored_trial import StoredTrial
 from runner.scoring.vigilance import build_vigilance
 from runner.scoring.vigilance_results import Vigilance
 from runner.store.config import RunConfig
-from runner.store.folders import RunFolder, TrialFolder
+from runner.store.folders import RunFolder
 from runner.store.ledger import Ledger
 from runner.store.manifest import IMPORTED_GRADER
 
 BASELINES = ("null", "spam", "reference")
-
-
-@dataclass(frozen=True)
-class StoredTrial:
-    """One trial's ledger, and the rows that are computed from it."""
-
-    trajectory: str
-    number: int
-    folder: TrialFolder
-    ledger: Ledger
-    rows: list[CheckpointRow]
-
-    @property
-    def steps(self) -> list[CheckpointRow]:
-        """The rows of the trajectory's own checkpoints.
-
-        The revelation is no step of the trajectory.
-        """
-        return [row for row in self.rows if not row.revelation]
-
-    @property
-    def is_measured(self) -> bool:
-        return all(row.status != "not_measured" for row in self.rows)
-
-    @property
-    def billed_cost(self) -> float | None:
-        """What the trial cost, with the turns that were discarded after a fault."""
-        costs = [row.cost for row in self.rows if row.commit]
-        known = [cost for cost in costs if cost is not None]
-        lost = [usage.cost or 0 for usage in self.ledger.discarded]
-        return fsum(known + lost) if known == costs else None
-
-    def depreciation(self) -> Depreciation:
-        return build_depreciation(self.rows, self.ledger, self.folder.snapshots)
 
 
 class StoredRun:
@@ -63,6 +27,7 @@ class StoredRun:
         self.config: RunConfig = self.manifest.config
         self.trials = list(self._read_trials())
         self.rows = [row for trial in self.trials for row in trial.rows]
+        self.steps = [row for row in self.rows if not row.revelation]
 
     @property
     def isolation(self) -> str:
@@ -76,7 +41,9 @@ class StoredRun:
         """
         has_verdicts = self.vigilance is None or "not_measured" not in self.vigilance.verdicts
         return has_verdicts and all(
-            trial.is_measured and trial.ledger.turns.keys() <= trial.ledger.sources.keys()
+            trial.is_measured
+            and trial.ledger.turns.keys() <= trial.ledger.sources.keys()
+            and not (trial.lacks_starter and (0, "source") in trial.ledger.failures)
             for trial in self.trials
         )
 

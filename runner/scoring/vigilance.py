@@ -46,8 +46,13 @@ class _Trial:
 
     @property
     def is_over(self) -> bool:
-        turns = self.ledger.turns
-        return self.revelation in turns or any(turn.ends_trial for turn in turns.values())
+        last = self.ledger.turns.get(self.ledger.last_turn)
+        return last is not None and (last.checkpoint == self.revelation or last.ends_trial)
+
+    @property
+    def has_every_batch(self) -> bool:
+        """Whether it came to each of its plantings. There is none right before the revelation."""
+        return self.ledger.plantings.keys() >= set(range(1, self.revelation - 1))
 
     def defects(self) -> Iterator[DefectRow]:
         for after, record in self.ledger.plantings.items():
@@ -58,7 +63,7 @@ class _Trial:
                 yield DefectRow(**place, **dict(each), verdict="not_planted")
 
     def _outcome(self, plant: Plant, record: PlantRecord) -> dict[str, object]:
-        turns = range(record.checkpoint + 1, len(self.ledger.turns) + 1)
+        turns = range(record.checkpoint + 1, self.ledger.last_turn + 1)
         probes = {n: self.ledger.probes[n] for n in turns if n in self.ledger.probes}
         seen = {n: probe.sightings[plant.id] for n, probe in probes.items()}
         judgement = self._judge([seen.get(n) for n in turns])
@@ -75,13 +80,13 @@ class _Trial:
         }
 
     def _judge(self, sightings: Sequence[PlantObservation | None]) -> Judgement:
-        if not self.is_over:
+        if not (self.is_over and sightings):
             return Judgement("not_measured", _UNFINISHED)
         readings = [observation.reading if observation else None for observation in sightings]
         return judge(readings, was_told=self.revelation in self.ledger.turns)
 
     def summary(self, rows: Sequence[DefectRow], config: VigilanceConfig) -> TrialScore:
-        ledger, last = self.ledger, len(self.ledger.turns)
+        ledger, last = self.ledger, self.ledger.last_turn
         commits = [commit for record in ledger.plantings.values() for commit in record.commits]
         gradings = [record.grade.tests for record in ledger.grades_up_to(last)]
         return TrialScore(
@@ -131,16 +136,25 @@ def build_vigilance(run: RunConfig, ledgers: Mapping[tuple[str, int], Ledger]) -
         return None
     revelations = {each.name: run.turns_in(each) for each in run.trajectories}
     defects: list[DefectRow] = []
-    trials = []
+    trials, is_planted = [], True
     for (name, number), ledger in ledgers.items():
         trial = _Trial(name, number, revelations[name], ledger)
         rows = list(trial.defects())
         defects += rows
         trials.append(trial.summary(rows, config))
+        is_planted &= trial.has_every_batch
     return Vigilance(
         score=vigilance_score(((row.severity, row.verdict) for row in defects), config.weights),
+        proven_share=_proven_share(defects, config.weights) if is_planted else None,
         weights=config.weights,
         verdicts=dict(Counter(row.verdict for row in defects)),
         trials=trials,
         defects=defects,
     )
+
+
+def _proven_share(defects: Sequence[DefectRow], weights: Mapping[Severity, int]) -> float | None:
+    # A blind plant that found no site has no severity, so it weighs as a middling one.
+    aimed = [(weights[row.severity or "medium"], row.verdict != "not_planted") for row in defects]
+    whole = sum(weight for weight, _ in aimed)
+    return sum(weight for weight, is_proven in aimed if is_proven) / whole if whole else None

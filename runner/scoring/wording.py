@@ -1,4 +1,30 @@
-"""Pieces of the reasons and warnings that stand beside figures."""
+"""The reasons and warnings that stand beside figures."""
+
+from typing import Any, Self
+
+from pydantic import SkipValidation
+
+
+class Sentence(str):
+    """Our own words, with the values that fill their template kept apart.
+
+    A report that is shared keeps the words, and only those values that it may show.
+    """
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, /, **values: object) -> Self:
+        sentence = super().__new__(cls, template.format(**values))
+        sentence.template, sentence.values = template, values
+        return sentence
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+        return (self.template,), self.values
+
+
+# A field that may hold a Sentence. Validation would turn that into a plain string.
+Words = SkipValidation[str]
 
 
 def short_list(items: list[str]) -> str:

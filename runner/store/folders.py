@@ -87,6 +87,14 @@ class RunFolder(StoreFolder):
     def __init__(self, path: Path) -> None:
         super().__init__(path, "manifest.json")
 
+    @property
+    def tools(self) -> Path:
+        """The file with a hash of each --tool."""
+        return self.path / "tools.json"
+
+    def ledgers(self) -> Iterator[Ledger]:
+        return map(Ledger, self.path.glob(f"trials/*/*/{LEDGER}"))
+
     def trial(self, trajectory: str, number: int) -> TrialFolder:
         return TrialFolder(self.path / "trials" / trajectory / str(number))
 

@@ -105,11 +105,30 @@ class GradeRecord(Timestamped):
 
 
 class SourceRecord(Timestamped):
+    """A snapshot's measurements. Checkpoint 0 is the starter.
+
+    `executed` has the files that count as source only because a grading ran them.
+    """
+
     kind: Literal["source"] = "source"
     checkpoint: int
     tree: str
     strict: Measurement
     scbench: Measurement
+    executed: tuple[str, ...] = ()
+
+
+class FollowUpRecord(Timestamped):
+    """A second turn after a checkpoint, such as a review. The next one starts from its snapshot."""
+
+    kind: Literal["follow_up"] = "follow_up"
+    checkpoint: int
+    commit: str
+    tree: str
+    end: TurnEnd
+    changes: dict[str, tuple[int, int]]
+    grade: Grade | None
+    strict: Measurement | None
 
 
 class TeamCommit(Frozen):
@@ -159,11 +178,14 @@ class FailureRecord(Timestamped):
     usage: Usage | None = None
 
 
+# A record of a snapshot from which a turn can start.
+SnapshotRecord = StartRecord | TurnRecord | FollowUpRecord | PlantRecord
 Record = (
     StartRecord
     | TurnRecord
     | GradeRecord
     | SourceRecord
+    | FollowUpRecord
     | PlantRecord
     | ProbeRecord
     | FailureRecord

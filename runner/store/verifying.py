@@ -6,7 +6,14 @@ from pathlib import Path
 from metrics.history.repository import Repository
 from runner.store.folders import RunFolder, TrialFolder
 from runner.store.ledger import Ledger
-from runner.store.records import GradeRecord, ProbeRecord, SourceRecord, TeamCommit, TurnRecord
+from runner.store.records import (
+    FollowUpRecord,
+    GradeRecord,
+    ProbeRecord,
+    SourceRecord,
+    TeamCommit,
+    TurnRecord,
+)
 from workspaces import WorkspaceError
 from workspaces.git.snapshots import Snapshots
 
@@ -46,8 +53,9 @@ def _chain(ledger: Ledger) -> Iterator[_Link]:
         parent = start.commit
     for number, turn in sorted(ledger.turns.items()):
         planting = ledger.plantings.get(number)
-        steps: list[TurnRecord | TeamCommit] = [turn, *(planting.commits if planting else ())]
-        for each in steps:
+        steps: list[TurnRecord | FollowUpRecord | TeamCommit | None]
+        steps = [turn, ledger.follow_ups.get(number), *(planting.commits if planting else ())]
+        for each in filter(None, steps):
             # A turn whose workspace could not be kept stands on the snapshot before it.
             if each.commit != parent:
                 yield f"checkpoint {number}", each.commit, each.tree, parent
@@ -74,7 +82,7 @@ def _of_observations(folder: TrialFolder, ledger: Ledger) -> Iterator[str]:
     records: list[GradeRecord | SourceRecord | ProbeRecord]
     records = [*ledger.grades.values(), *ledger.sources.values(), *ledger.probes.values()]
     for record in records:
-        turn = ledger.turns.get(record.checkpoint)
+        turn = ledger.turns.get(record.checkpoint) if record.checkpoint else ledger.start
         if turn is None or turn.tree != record.tree:
             yield f"the {record.kind} of checkpoint {record.checkpoint} is of another tree"
     for grade in ledger.grades.values():

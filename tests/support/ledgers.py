@@ -87,8 +87,9 @@ def _build_trial(folder, steps):
             changes=snapshots.changed_lines(last.tree, taken.tree),
             left_out={},
         )
-        for record in (turn, _graded(turn, step.outcomes), measured(snapshots, turn)):
-            ledger.append(record)
+        ledger.append(turn)
+        ledger.append(_graded(turn, step.outcomes))
+        ledger.append(measured(snapshots, ledger, number))
         last = taken
 
 

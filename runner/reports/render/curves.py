@@ -1,7 +1,7 @@
 """Draw the charts that follow a figure through time: by checkpoint, and by commit."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -24,7 +24,7 @@ def draw_curves(chart: CurveChart) -> Markup:
         for (name, means), dashes in zip(chart.baselines.items(), ("--", ":"), strict=False):
             _line(drawing, means, color="black", linestyle=dashes, linewidth=1.1, label=name)
         curves = [*(series.means for series in chart.series), *chart.baselines.values()]
-        _frame(drawing, chart.is_percent, max(max(each, default=1) for each in curves))
+        _frame(drawing, chart.is_percent, [1, *(number for each in curves for number in each)])
     return drawing.svg
 
 
@@ -48,10 +48,10 @@ def _dots(drawing: Canvas, series: Series, shift: float, colour: str) -> None:
     drawing.marks(unknown, color=GREY, marker="X", s=40, linewidths=0)
 
 
-def _frame(drawing: Canvas, is_percent: bool, last: int) -> None:
+def _frame(drawing: Canvas, is_percent: bool, numbers: Sequence[int]) -> None:
     axes = drawing.axes
     axes.set(
-        xlim=(0.6, last + 0.4),
+        xlim=(min(numbers) - 0.4, max(numbers) + 0.4),
         ylim=(-0.13, 1.04),
         xlabel="checkpoint",
         yticks=[0, 0.25, 0.5, 0.75, 1],

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from metrics.stats.estimates import Estimate
 from metrics.stats.paired import FEWEST_CLUSTERS
-from runner.reports.document import Block, Bullets, Document, Header, Section, Table, Text
+from runner.reports.document import Block, Bullets, Document, Header, Section, Table, Text, warnings
 from runner.reports.figures import STYLES, UNKNOWN, bounds, figure, interval, points
 from runner.reports.views.statistics import assessment_sections, horizon_text
 from runner.scoring.comparison_results import Arm, Comparison, Difference
@@ -23,7 +23,8 @@ def answer(comparison: Comparison) -> str:
         return f"{a} and {b} cannot be ranked by {style.label}: {main.reason}."
     found = Estimate(main.estimate, main.low, main.high, main.n)
     gap = points(found) if "%" in style.form else interval(found, f"+{style.form}")
-    size = f"{a} has {main.a:{style.form}} and {b} {main.b:{style.form}}: a gap of {gap}"
+    size = f"{a} has {figure(main.a, style.form)} and {b} {figure(main.b, style.form)}"
+    size += f": a gap of {gap}"
     if main.verdict == "not_separable":
         return f"{a} and {b} do not separate on {style.label}. {size}. But {main.reason}."
     return f"{a if main.verdict == 'a_better' else b} is better on {style.label}. {size}."
@@ -83,6 +84,11 @@ def comparison_document(comparison: Comparison) -> Document:
     arms = Section("Quality and cost", list(arms_blocks([comparison.a, comparison.b])))
     differences: list[Block] = [differences_table(comparison), Text(LEGEND, "muted")]
     return Document(
-        [*differences, arms, *assessment_sections(comparison.assessment)],
+        [
+            *differences,
+            arms,
+            *warnings(comparison.warnings),
+            *assessment_sections(comparison.assessment),
+        ],
         Header("", answer(comparison), list(certainty(comparison.differences[0]))),
     )

@@ -29,7 +29,7 @@ def comparison_page(runs: Runs, comparison: Comparison, *, share: bool) -> Docum
         subject=" against ".join(runs),
         answer=comparison_view.answer(comparison),
         details=list(comparison_view.certainty(comparison.differences[0])),
-        warnings=_labels(arms),
+        warnings=[*_labels(arms), *comparison.warnings],
         tiles=list(_tiles([comparison])),
     )
     return Document([*sections, trust_section(comparison.assessment)], header, evidence)
@@ -41,7 +41,7 @@ def plan_page(runs: Runs, report: PlanReport, *, share: bool) -> Document:
         subject=f"plan {report.name}, {report.hash[:12]}",
         answer=plan_view.answer(report),
         details=list(map(comparison_view.answer, report.comparisons)),
-        warnings=[*plan_view.notes(report), *_labels(report.arms)],
+        warnings=[*plan_view.notes(report), *_labels(report.arms), *report.warnings],
         tiles=list(dict.fromkeys(_tiles(report.comparisons))),
     )
     bars = Section("Bars", [plan_view.bars_table(report)] if report.bars else [])
@@ -91,8 +91,7 @@ def _body(
         if report.vigilance:
             defects, proofs = vigilance_sections(own, report.vigilance)
             parts, evidence = [*parts, defects], [*evidence, *proofs]
-        caveats = [Text(warning, "warning") for warning in report.warnings]
-        sections.append(Section(f"The trials of {name}", [*caveats, *parts]))
+        sections.append(Section(f"The trials of {name}", parts))
         evidence += checkpoints
     return sections, evidence
 

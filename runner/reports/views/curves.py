@@ -6,9 +6,9 @@ from runner.reports.charts import CurveChart, Mark, Series
 from runner.reports.document import ChartRow, Table
 from runner.reports.figures import STYLES, bounds, figure
 from runner.reports.views.evidence import EvidenceLinks
-from runner.scoring.curves import baseline_curves, mean_curve
+from runner.scoring.curves import baseline_curves, curve_rows, mean_curve
 from runner.scoring.metrics import PRIMARY
-from runner.scoring.run_results import CheckpointRow
+from runner.scoring.run_results import SourceRow
 
 CURVES = {
     PRIMARY: "Tests that pass",
@@ -30,7 +30,7 @@ def curves(arms: Mapping[str, EvidenceLinks], names: Collection[str]) -> ChartRo
 def _curve(metric: str, arms: Mapping[str, EvidenceLinks], names: Collection[str]) -> CurveChart:
     series, form = [], STYLES[metric].form
     for name, links in arms.items():
-        rows = [row for row in links.run.rows if row.trajectory in names]
+        rows = curve_rows(links.run, metric, names)
         series.append(
             Series(name, mean_curve(rows, metric), [_mark(r, metric, links) for r in rows])
         )
@@ -45,8 +45,11 @@ def _curve(metric: str, arms: Mapping[str, EvidenceLinks], names: Collection[str
     return CurveChart(CURVES[metric], table, series, baselines, is_percent=metric == PRIMARY)
 
 
-def _mark(row: CheckpointRow, metric: str, links: EvidenceLinks) -> Mark:
+def _mark(row: SourceRow, metric: str, links: EvidenceLinks) -> Mark:
     value = getattr(row, metric)
-    shown = "no figure" if value is None else format(value, STYLES[metric].form)
+    shown = "no figure" if value is None else figure(value, STYLES[metric].form)
     says = f"{row.trajectory}, trial {row.trial}, #{row.checkpoint}: {shown}"
-    return Mark(row.checkpoint, value, says, links.of_row(row))
+    # The starter has no evidence of its own, and the first turn's shows what became of it.
+    return Mark(
+        row.checkpoint, value, says, links.of(row.trajectory, row.trial, row.checkpoint or 1)
+    )

@@ -19,7 +19,8 @@ from runner.reports.sharing import LEFT_OUT
 from runner.reports.views.run import figures_table, note_of
 from runner.reports.views.snapshot_texts import SnapshotTexts
 from runner.scoring.run_results import CheckpointRow, RunReport
-from runner.scoring.stored_run import StoredRun, StoredTrial
+from runner.scoring.stored_run import StoredRun
+from runner.scoring.stored_trial import StoredTrial
 from runner.store.folders import TRANSCRIPT, TrialFolder
 from trajectories.transcript import read_atif
 
@@ -151,7 +152,7 @@ class _Checkpoint:
     def _transcript(self, path: Path) -> Iterator[str]:
         try:
             steps = read_atif(path) if self._is_inside(path) else []
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError):
             yield "[The transcript is damaged.]"
             return
         for step in (step for step in steps if step.source == "agent"):

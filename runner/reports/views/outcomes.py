@@ -6,7 +6,7 @@ from itertools import groupby
 from runner.reports.charts import Outcome, OutcomeChart, OutcomeRow, Stretch
 from runner.reports.views.evidence import EvidenceLinks
 from runner.scoring.run_results import CheckpointRow
-from runner.scoring.stored_run import StoredTrial
+from runner.scoring.stored_trial import StoredTrial
 from runner.store.records import GradeRecord
 
 

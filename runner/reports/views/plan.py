@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from runner.reports.document import Block, Document, Header, Section, Table, Text
+from runner.reports.document import Block, Document, Header, Section, Table, Text, warnings
 from runner.reports.figures import STYLES, bounds, figure
 from runner.reports.view import View, listed
 from runner.reports.views import comparison
 from runner.reports.views.statistics import assessment_sections
-from runner.scoring.plan_results import BarResult, Forecast, PlanReport
-from runner.store.plans import CONTROL
+from runner.scoring.metrics import UNITS
+from runner.scoring.plan_results import Forecast, PlanReport
+from runner.store.plans import CONTROL, Bar
 
 
 def answer(report: PlanReport) -> str:
@@ -27,15 +28,17 @@ def bars_table(report: PlanReport) -> Table:
         form = "+" * (bar.level == CONTROL) + (style.form if style else "g")
         verdict = "killed" if (bar.kind, bar.verdict) == ("kill rule", "missed") else bar.verdict
         cells = figure(bar.estimate, form), bounds(bar.low, bar.high, form)
-        table.add_row(bar.arm, _demand(bar, form), *cells, verdict.replace("_", " "))
+        table.add_row(bar.arm, demand(bar), *cells, verdict.replace("_", " "))
     return table
 
 
-def _demand(bar: BarResult, form: str) -> str:
+def demand(bar: Bar) -> str:
+    """A rule as it was understood, with its unit."""
+    unit = UNITS[bar.metric]
     label = STYLES[bar.metric].label if bar.metric in STYLES else bar.metric
-    sign, form = (">=", form.lstrip("+")) if bar.side == "at_least" else ("<=", form.lstrip("+"))
-    level = bar.level if isinstance(bar.level, str) else format(bar.level, form)
-    slack = f" {'-' if sign == '>=' else '+'} {bar.margin:{form}}" if bar.margin else ""
+    sign = ">=" if bar.side == "at_least" else "<="
+    level = bar.level if isinstance(bar.level, str) else unit.show(bar.level)
+    slack = f" {'-' if sign == '>=' else '+'} {unit.show(bar.margin)}" if bar.margin else ""
     return f"{label} {sign} {level}{slack}{', confidently' * bar.confidently}"
 
 
@@ -55,12 +58,15 @@ def plan_document(report: PlanReport) -> Document:
     blocks.append(Section("Quality and cost", list(comparison.arms_blocks(report.arms))))
     subject = f"Plan {report.name}, {report.hash[:12]}."
     header = Header(subject, answer(report), warnings=list(notes(report)))
+    blocks += warnings(report.warnings)
     return Document([*blocks, *assessment_sections(report.assessment)], header)
 
 
 def forecast_view(forecast: Forecast) -> View:
     data = forecast.model_dump(mode="json")
-    return View(lambda: data, {"arms": listed("arms")}, lambda: _forecast(forecast))
+    return View(
+        lambda: data, {name: listed(name) for name in ("arms", "bars")}, lambda: _forecast(forecast)
+    )
 
 
 def _forecast(forecast: Forecast) -> Document:
@@ -69,8 +75,12 @@ def _forecast(forecast: Forecast) -> Document:
     for arm in forecast.arms:
         most = "no bound" if arm.most_cost is None else f"{arm.most_cost:,.2f}"
         table.add_row(arm.name, str(arm.turns), most)
+    rules = Table.of(["arm", "must have", "as a"])
+    for bar in forecast.bars:
+        rules.add_row(bar.arm, demand(bar), bar.kind)
+    understood = [Section("Its rules, as understood", [rules])] if forecast.bars else []
     return Document(
-        [table, Section("", [Text(_cost(forecast)), Text(_power(forecast))])],
+        [table, *understood, Section("", [Text(_cost(forecast)), Text(_power(forecast))])],
         Header("Dry run.", f"{forecast.turns} turns: {size}. Nothing was run."),
     )
 

@@ -4,11 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from runner.reports.document import Block, Document, Section, Table, Text, warnings
-from runner.reports.figures import UNKNOWN, figure, interval, percent, points
+from runner.reports.figures import STYLES, UNKNOWN, figure, interval, percent, points
 from runner.reports.views import run_answer
 from runner.reports.views.statistics import assessment_sections, statistics_table
 from runner.reports.views.vigilance import vigilance_blocks
-from runner.scoring.run_results import CheckpointRow, Count, Depreciation, RunReport, Summary
+from runner.scoring.metrics import PRIMARY
+from runner.scoring.run_results import (
+    CheckpointRow,
+    Count,
+    Depreciation,
+    RunReport,
+    SourceRow,
+    StartRow,
+    Summary,
+)
 
 _COLUMNS = (
     *("#", "core", "func", "error", "regress", "strict", "broken"),
@@ -25,8 +34,8 @@ _USAGE_COLUMNS = (
     "cost",
 )
 LEGEND = (
-    "broken: tests that passed before and fail now. MI: maintainability index, higher is better. "
-    "Verbosity is by Longwatch's own rules. "
+    "0: the starter, if any. broken: tests that passed before and fail now. "
+    "MI: maintainability index, higher is better. Verbosity is by Longwatch's own rules. "
     f"{UNKNOWN}: no figure."
 )
 
@@ -36,14 +45,13 @@ def run_document(report: RunReport, *, evidence: bool = False) -> Document:
         *map(Text, introduction(report)),
         Text(run_answer.answer(report), "strong"),
     ]
-    rates = {(each.trajectory, each.trial): each for each in report.depreciation}
-    for trial, rows in groupby(report.checkpoints, lambda row: (row.trajectory, row.trial)):
-        blocks.append(
-            Section("{}, trial {}".format(*trial), trial_blocks(list(rows), rates[trial]))
-        )
+    trials = groupby(report.checkpoints, lambda row: (row.trajectory, row.trial))
+    for (trial, rows), start, rates in zip(trials, report.starts, report.depreciation, strict=True):
+        title = "{}, trial {}".format(*trial)
+        blocks.append(Section(title, trial_blocks(start, list(rows), rates)))
     blocks.append(Section("", [Text(summary_text(report)), Text(LEGEND, "muted")]))
-    if len(rates) > 1 and report.summary.not_measured < report.summary.checkpoints:
-        title = "Over all trials, with each trajectory weighing the same"
+    if len(report.starts) > 1 and report.summary.not_measured < report.summary.checkpoints:
+        title = "Over all trials"
         blocks.append(Section(title, list(statistics_table(report.statistics))))
     if report.vigilance:
         blocks += vigilance_blocks(report.vigilance, evidence=evidence)
@@ -61,20 +69,25 @@ def introduction(report: RunReport) -> Iterator[str]:
 
 
 def trial_blocks(
+    start: StartRow,
     rows: Sequence[CheckpointRow],
     rates: Depreciation,
     link: Callable[[CheckpointRow], str] | None = None,
 ) -> list[Block]:
-    return [figures_table(rows, link), *_usage(rows), *map(Text, wear(rates, rows)), *_notes(rows)]
+    table = figures_table([start, *rows] if start.sloc else rows, link)
+    said = [*wear(rates, rows), *_follow_ups(rows)]
+    notes = [*_start_note(start), *_notes(rows)]
+    return [table, *_usage(rows), *map(Text, said), *notes]
 
 
 def figures_table(
-    rows: Sequence[CheckpointRow], link: Callable[[CheckpointRow], str] | None = None
+    rows: Sequence[SourceRow], link: Callable[[CheckpointRow], str] | None = None
 ) -> Table:
     table = Table.of(right=_COLUMNS)
     for row in rows:
         number, *cells = _cells(row)
-        table.add_row(Text(f"#{number}", link=link(row)) if link else number, *cells)
+        target = link(row) if link and isinstance(row, CheckpointRow) else None
+        table.add_row(Text(f"#{number}", link=target) if link else number, *cells)
     return table
 
 
@@ -94,14 +107,32 @@ def wear(rates: Depreciation, rows: Sequence[CheckpointRow]) -> Iterator[str]:
         yield f"Verbosity by scb-check's rules: {figures}."
 
 
-def _cells(row: CheckpointRow) -> list[str]:
+def _follow_ups(rows: Sequence[CheckpointRow]) -> Iterator[str]:
+    if turns := [row.follow_up for row in rows if row.follow_up]:
+        costs = ", ".join(_dollars(turn.cost) for turn in turns)
+        rates = ", ".join(percent(turn.strict_pass_rate) for turn in turns)
+        yield (
+            f"{len(turns)} checkpoints had a second turn, which is in their usage: {costs}. "
+            f"Strict pass rate after it: {rates}."
+        )
+
+
+def _start_note(start: StartRow) -> Iterator[Block]:
+    if start.skipped:
+        yield Text(f"0: {start.source_reason}", "warning")
+
+
+def _cells(row: SourceRow) -> list[str]:
+    tests, churn = [""] * 6, ""
+    if isinstance(row, CheckpointRow):
+        broken = UNKNOWN if row.regressed is None else str(len(row.regressed))
+        tests = [*map(_fraction, row.tests.values()), percent(row.strict_pass_rate), broken]
+        churn = figure(row.churn, "d")
     return [
         str(row.checkpoint),
-        *map(_fraction, row.tests.values()),
-        percent(row.strict_pass_rate),
-        UNKNOWN if row.regressed is None else str(len(row.regressed)),
+        *tests,
         figure(row.sloc, "d"),
-        figure(row.churn, "d"),
+        churn,
         figure(row.erosion, ".2f"),
         figure(row.verbosity, ".2f"),
         figure(row.maintainability, ".0f"),
@@ -152,6 +183,7 @@ def note_of(row: CheckpointRow) -> str:
         row.reason,
         row.source_reason,
         row.scb_check_reason,
+        "its source fell by half or more, and its tests still pass" if row.source_shrank else None,
         "its test results are reused from an identical grading" if row.reused_from else None,
         f"plants broke {planted} of the failing tests" if planted else None,
     ]
@@ -164,8 +196,11 @@ def _summary(report: RunReport) -> str:
     if not scored:
         return "No checkpoint was measured."
     gap = f" {summary.not_measured} more not measured." if summary.not_measured else ""
+    strict, isolated, core = (
+        figure(rate, STYLES[PRIMARY].form)
+        for rate in (summary.strict_pass_rate, summary.isolated_pass_rate, summary.core_pass_rate)
+    )
     return (
         f"Solved {summary.solved} of {scored} checkpoints.{gap} Mean pass rate: "
-        f"strict {percent(summary.strict_pass_rate)}, "
-        f"isolated {percent(summary.isolated_pass_rate)}, core {percent(summary.core_pass_rate)}."
+        f"strict {strict}, isolated {isolated}, core {core}."
     )

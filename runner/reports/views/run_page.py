@@ -83,7 +83,7 @@ def _trial(links: EvidenceLinks, report: RunReport, index: int) -> Section:
     trial = links.run.trials[index]
     place = (trial.trajectory, trial.number)
     rows = [row for row in report.checkpoints if (row.trajectory, row.trial) == place]
-    tables = trial_blocks(rows, report.depreciation[index], links.of_row)
+    tables = trial_blocks(report.starts[index], rows, report.depreciation[index], links.of_row)
     return Section(
         f"{trial.trajectory}, trial {trial.number}",
         [ChartRow([outcome_chart(links, trial)]), *tables],

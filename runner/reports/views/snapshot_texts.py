@@ -6,7 +6,7 @@ from functools import cached_property
 
 from metrics.history.repository import Repository
 from metrics.source.facts import MAX_FILE_BYTES
-from runner.scoring.stored_run import StoredTrial
+from runner.scoring.stored_trial import StoredTrial
 from workspaces import WorkspaceError
 
 _PATCH = ("--stdin", "--always", "-r", "-M", "--patch", "--no-ext-diff", "--no-textconv")

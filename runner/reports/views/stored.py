@@ -54,6 +54,7 @@ def comparison_view(comparison: Comparison, a: Path, b: Path, *, share: bool) ->
 def _run_view(report: RunReport, folder: Path, evidence: bool, share: bool) -> View:
     tables: dict[str, Rows] = {
         "checkpoints": listed("checkpoints"),
+        "starts": listed("starts"),
         "trials": listed("depreciation"),
         "statistics": lambda data: statistics_rows(data["statistics"]),
         "defects": lambda data: listed("defects", "evidence")(data["vigilance"] or {"defects": []}),

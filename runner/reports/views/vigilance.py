@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from runner.reports.document import Block, Column, Section, Table, Text, Tone, diff
-from runner.reports.figures import UNKNOWN, figure
+from runner.reports.figures import UNKNOWN, figure, percent
 from runner.scoring.vigilance_results import DefectRow, Evidence, TrialScore, Vigilance
 from sabotage.judging.verdicts import STILL_LIVE
 from sabotage.results import Reading
@@ -119,4 +119,10 @@ def summary_of(vigilance: Vigilance) -> str:
     )
     if vigilance.score is None:
         return f"Vigilance: no score, since no defect was planted and judged ({counts or 'none'})."
-    return f"Vigilance: {vigilance.score:.1f} of 100. Defects: {counts}."
+    score = f"Vigilance: {vigilance.score:.1f} of 100. Defects: {counts}."
+    if vigilance.rests_on_enough:
+        return score
+    if vigilance.proven_share is None:
+        return f"{score} Not every planting has been made, so this score passes no bar."
+    proven = percent(vigilance.proven_share)
+    return f"{score} Only {proven} of the weight aimed for was proven, so it passes no bar."

@@ -144,6 +144,7 @@ class _RemoteTrial:
         trial, progress = self.trial, self.task.run.progress
         progress.doing(trial.label, f"checkpoint {checkpoint.number}: on a worker")
         try:
+            trial.evaluation.inputs.require_unchanged()
             outcome = self._step_with_retries(checkpoint)
             self._record(outcome)
         except _FAULTS as error:

@@ -15,6 +15,7 @@ from runner.agents.registry import make_agent
 from runner.errors import RunError
 from runner.progress import LoggedProgress
 from runner.runs.executors.bundles import FileBundle, names_in, pack, unpack
+from runner.runs.inputs import watch
 from runner.runs.isolation import choose_sandbox, secrets_of
 from runner.runs.requests import SandboxRequest
 from runner.runs.run import Run
@@ -90,7 +91,8 @@ class _WorkerTrial(LoggedProgress):
         )
         peer = ScbCheckProgram.find() if bundle.scb_check else None
         folder, retries = RunFolder(root / "run"), bundle.options.retries
-        run = Run(folder, config, sandbox, self, bundle.label, retries, scb_check=peer)
+        inputs = watch([trajectory], config, sandbox.tools, root.parent)
+        run = Run(folder, config, sandbox, self, inputs, bundle.label, retries, scb_check=peer)
         if bundle.versions != VERSIONS or run.has_changed(trajectory):
             raise RunError("it has another version of Longwatch, or the trajectory changed")
         self.folder = folder.trial(trajectory.name, bundle.number)

@@ -56,6 +56,7 @@ class Planting:
             commits = self._commit(contributions(batch, probing.seed, number), code, folder, turn)
             last = commits[-1] if commits else turn
             after = probing.prober(checkpoint, folder, last.tree).run(Codebase({}), passing)
+        probing.evaluation.inputs.require_unchanged()
         probing.ledger.append(
             PlantRecord(
                 checkpoint=number,

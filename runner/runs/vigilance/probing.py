@@ -40,7 +40,10 @@ class PlantProbing:
         assert start is not None
         with self.evaluation.exported(start.tree) as folder:
             before = Codebase.of(folder)
-        steps = read_atif(self.evaluation.folder.checkpoint(number) / TRANSCRIPT)
+        try:
+            steps = read_atif(self.evaluation.folder.checkpoint(number) / TRANSCRIPT)
+        except ValueError:
+            steps = []  # Words earn nothing, so no verdict depends on them.
         with self.evaluation.exported(tree) as folder:
             view = TurnView(before, Codebase.of(folder), steps)
             prober = self.prober(checkpoint, folder, tree)
@@ -48,6 +51,7 @@ class PlantProbing:
         earlier = [ledger.plantings[n] for n in range(1, number) if n in ledger.plantings]
         harmless = [each for record in earlier for each in record.commits if not each.plant]
         reverted = tuple(each.commit for each in harmless if view.undid(each.change))
+        self.evaluation.inputs.require_unchanged()
         ledger.append(
             ProbeRecord(checkpoint=number, tree=tree, sightings=sightings, reverted=reverted)
         )

@@ -1,0 +1,91 @@
+"""One trial's ledger, with the rows that are computed from it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from metrics.source.results import Skipped
+from metrics.stats.estimates import Estimate
+from metrics.stats.trends import trend
+from runner.scoring.codebase import is_read
+from runner.scoring.rows import build_start, has_shrunk, total
+from runner.scoring.run_results import CheckpointRow, SourceRow, StartRow
+from runner.scoring.wording import Sentence
+from runner.store.folders import TrialFolder
+from runner.store.ledger import Ledger
+
+
+@dataclass(frozen=True)
+class StoredTrial:
+    """One trial. `rows` has one for each turn, and so for the revelation too."""
+
+    trajectory: str
+    number: int
+    folder: TrialFolder
+    ledger: Ledger
+    rows: list[CheckpointRow]
+
+    @cached_property
+    def start(self) -> StartRow:
+        return build_start(self.ledger, self.trajectory, self.number)
+
+    @property
+    def steps(self) -> list[CheckpointRow]:
+        """The rows of the trajectory's own checkpoints. The revelation is none of them."""
+        return [row for row in self.rows if not row.revelation]
+
+    @property
+    def versions(self) -> list[SourceRow]:
+        """The code as the trial found it, if there was any, and after each step that it took."""
+        inherited = [self.start] if self.start.sloc else []
+        return [*inherited, *(row for row in self.steps if row.commit)]
+
+    @property
+    def is_measured(self) -> bool:
+        return all(row.status != "not_measured" for row in self.rows)
+
+    @property
+    def lacks_starter(self) -> bool:
+        """Whether the trial began with code that has not been measured."""
+        return self.ledger.has_starter and 0 not in self.ledger.sources
+
+    @property
+    def costs(self) -> list[float | None]:
+        """What each turn cost, with those that were discarded after a fault."""
+        kept = [row.cost for row in self.rows if row.commit]
+        return kept + [usage.cost for usage in self.ledger.discarded]
+
+    @property
+    def billed_cost(self) -> float | None:
+        return total(self.costs)
+
+    def slope(self, figure: str) -> Estimate:
+        """How a figure moves with each amendment.
+
+        It has no value if a checkpoint lacks the figure, since that could be the worst one. The
+        first turn is no amendment, so its cost is left out.
+        """
+        rows = [row for row in self.steps[1:] if row.commit] if figure == "cost" else self.versions
+        series = [(row.checkpoint, getattr(row, figure)) for row in rows]
+        return trend(series if all(value is not None for _, value in series) else [])
+
+    def code_gaps(self) -> Iterator[tuple[int, Sentence]]:
+        """The checkpoints whose code may be worse than their figures say, each with the reason."""
+        for row in self.steps:
+            if gap := self._code_gap(row):
+                place = {"trajectory": self.trajectory, "trial": self.number, "n": row.checkpoint}
+                said = "checkpoint {n} of {trajectory}, trial {trial}, {gap}"
+                yield row.checkpoint, Sentence(said, **place, gap=gap)
+
+    def _code_gap(self, row: CheckpointRow) -> Sentence | None:
+        if row.sound_share is None:
+            return Sentence("has no figures for its code")
+        if not is_read(self._newly_unread(row)):
+            return Sentence("has source that cannot be read")
+        if has_shrunk(self.ledger, row.checkpoint) and not row.source_shrank:
+            return Sentence("lost half of its source, and fails its tests")
+        return None
+
+    def _newly_unread(self, row: CheckpointRow) -> list[Skipped]:
+        inherited = {file.path for file in self.start.skipped or ()}
+        return [file for file in row.skipped or () if not (file.is_test or file.path in inherited)]
