@@ -92,36 +92,45 @@ def _run_plan(plan: StrPath, is_dry: bool, options: dict[str, Any]) -> PlanRepor
 def report(folder: StrPath, *, share: bool = False, baseline: StrPath | None = None) -> Any:
     """The report of a stored run, plan or audit: the same as `run` or `audit` gave.
 
-    With `share`, it has no spec, hidden test, canary or code. `baseline` is an earlier audit.
+    With `share`, it has no spec, hidden test, path or code. `baseline` is an earlier audit.
     """
-    from runner.reports.sharing import shared_audit, shared_plan, shared_run
+    from runner.reports.sharing import shared
     from runner.scoring.audit import score_audit
     from runner.scoring.audit_baseline import with_baseline
     from runner.scoring.run import score_run
     from runner.scoring.stored_run import StoredRun
 
     path = Path(folder)
+    result: AuditReport | PlanReport | RunReport
     if (path / defaults.AUDIT_MANIFEST).exists():
         audited = score_audit(path)
-        audited = with_baseline(audited, score_audit(Path(baseline))) if baseline else audited
-        return shared_audit(audited) if share else audited
-    if baseline:
+        result = with_baseline(audited, score_audit(Path(baseline))) if baseline else audited
+    elif baseline:
         raise RunError(f"--baseline is for audits, and {path} holds none.")
-    if (path / defaults.PLAN_MANIFEST).exists():
+    elif (path / defaults.PLAN_MANIFEST).exists():
         from runner.scoring.plan import score_plan
 
-        return shared_plan(score_plan(path)) if share else score_plan(path)
-    scored = score_run(StoredRun(path))
-    return shared_run(scored) if share else scored
+        result = score_plan(path)
+    else:
+        result = score_run(StoredRun(path))
+    return shared(result) if share else result
 
 
 def compare(
-    a: StrPath, b: StrPath, /, *, primary: str | None = None, under_test: str | None = None
+    a: StrPath,
+    b: StrPath,
+    /,
+    *,
+    primary: str | None = None,
+    under_test: str | None = None,
+    share: bool = False,
 ) -> Comparison:
     """How the stored run `a` differs from `b`. Raises RunError if they cannot be compared."""
+    from runner.reports.sharing import shared
     from runner.scoring.comparison import compare_folders
 
-    return compare_folders(Path(a), Path(b), primary, under_test)
+    comparison = compare_folders(Path(a), Path(b), primary, under_test)
+    return shared(comparison) if share else comparison
 
 
 def audit(
@@ -163,6 +172,7 @@ def history(
     cost_per_line: float | None = None,
     cache: bool = True,
     jobs: int = 1,
+    share: bool = False,
 ) -> History:
     """Whether a git repository is wearing out, since when, and where."""
     require_git()
@@ -183,7 +193,12 @@ def history(
         jobs=jobs,
     )
     with _bad_input_as_run_error():
-        return walk_history(request)
+        result = walk_history(request)
+    if not share:
+        return result
+    from runner.reports.sharing import shared
+
+    return shared(result)
 
 
 def read_tables(folder: str | Path) -> dict[str, pandas.DataFrame]:

@@ -20,6 +20,7 @@ from metrics.source.examining import Examiner
 from metrics.source.profiles import ANALYSER_VERSION, STRICT
 from metrics.source.roles import Roles
 from metrics.source.tree import Tree
+from metrics.wording import Sentence
 from workspaces.contents import printable
 
 _COSTLIEST = 10
@@ -139,19 +140,27 @@ def _money(rate: float | None, first: Point | None, last: Point | None) -> Money
 
 def _warnings(repository: Repository, chosen: Selection, points: Sequence[Point]) -> Iterator[str]:
     if repository.is_shallow:
-        yield "This clone is shallow, so its history starts late. Run `git fetch --unshallow`."
+        yield Sentence(
+            "This clone is shallow, so its history starts late. Run `git fetch --unshallow`."
+        )
     if repository.is_dirty():
-        yield "Changes that are not committed are in no figure."
+        yield Sentence("Changes that are not committed are in no figure.")
     if unread := [point for point in points if point.sloc is None]:
-        yield (
-            f"{len(unread)} of {len(points)} commits have no figures. At {unread[-1].sha[:8]}, "
-            f"{unread[-1].reason}. If that is no source of yours, name it with --exclude."
+        yield Sentence(
+            "{unread} of {count} commits have no figures. At {sha}, {reason}. If that is no source "
+            "of yours, name it with --exclude.",
+            unread=len(unread),
+            count=len(points),
+            sha=unread[-1].sha[:8],
+            reason=unread[-1].reason,
         )
     elif skipped := points[-1].skipped:
-        yield f"{len(skipped)} files cannot be read, as {skipped[0].path} ({skipped[0].reason})."
+        file = f"{skipped[0].path} ({skipped[0].reason})"
+        yield Sentence("{count} files cannot be read, as {file}.", count=len(skipped), file=file)
     merges = sum(len(commit.parents) > 1 for commit in chosen.line)
     if merges and len(chosen.line) == len(chosen.commits):
-        yield (
-            f"{merges} of these commits are merges, and each stands for its whole branch. "
-            "--all-commits measures the branches' own commits."
+        yield Sentence(
+            "{merges} of these commits are merges, and each stands for its whole branch. "
+            "--all-commits measures the branches' own commits.",
+            merges=merges,
         )

@@ -30,6 +30,6 @@ def compare(
     """Say whether two stored runs differ, and by how much."""
     from runner.reports.views.stored import comparison_view
 
-    comparison = api.compare(*folders, primary=primary, under_test=under_test)
+    comparison = api.compare(*folders, primary=primary, under_test=under_test, share=share)
     output.emit(comparison_view(comparison, *folders, share=share))
     finish(complete=comparison.complete)

@@ -46,6 +46,7 @@ from runner.cli.output import Output
     metavar="MONEY",
     help="What you assume a worn line costs.",
 )
+@options.share
 @options.no_cache
 @options.cores
 @options.output
@@ -57,5 +58,6 @@ def history(repository: Path, split_at: datetime | None, output: Output, **given
     result = api.history(repository, split_at=split_at.date() if split_at else None, **given)
     # A page goes back to the repository for code, and must read it in the same way.
     reading = {name: given[name] for name in ("exclude", "cache", "jobs")}
-    output.emit(history_view(result, HistoryRequest(repository, folder=given["path"], **reading)))
+    request = HistoryRequest(repository, folder=given["path"], **reading)
+    output.emit(history_view(result, None if given["share"] else request))
     finish(complete=result.complete)

@@ -109,7 +109,9 @@ def output(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 share = click.option(
-    "--share", is_flag=True, help="Leave out specs, hidden tests, canaries and code."
+    "--share",
+    is_flag=True,
+    help="Keep the figures. Leave out specs, tests, code, paths and people.",
 )
 scb_check = click.option(
     "--scb-check", is_flag=True, help="Also ask scb-check for the leaderboard's verbosity."

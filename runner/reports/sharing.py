@@ -1,65 +1,113 @@
-"""Take out of a report whatever would give away a private trajectory, or someone's code."""
+"""A copy of a report that gives away no private trajectory, and nobody's code, paths or names."""
 
+import dataclasses
+import re
 from collections import defaultdict
-from itertools import count
+from collections.abc import Callable
+from typing import Any, TypeVar
 
+from pydantic import BaseModel
+
+from metrics.wording import Sentence
+from runner.reports.shareable import FIELDS, VALUES, Rule
 from runner.scoring.audit_results import AuditReport
-from runner.scoring.plan_results import PlanReport
-from runner.scoring.run_results import CheckpointRow, RunReport
-from runner.scoring.vigilance_results import DefectRow
 
 LEFT_OUT = "left out for sharing"
 
-_LISTS_OF_TESTS = ("failed", "regressed", "newly_regressed", "broken_by_plants")
-_WORDS = ("reason", "source_reason", "scb_check_reason")
-_OF_DEFECTS = ("kind", "reason", "way", "path", "function", "evidence")
+ReportT = TypeVar("ReportT")
+
+# An arm with no name of its own is called after its agent's command line or file.
+_DERIVED_NAME = re.compile(r"(command|replay)-.*|.*-ya?ml|.{59,}", re.IGNORECASE)
+_DATED_SIDE = re.compile(r"\w+ \d{4}-\d\d-\d\d|the others")
 
 
-def shared_run(report: RunReport) -> RunReport:
-    """A run's report, to share.
-
-    Tests and defects become numbers, so every figure stays as it was.
-    """
-    tests: dict[str, int] = defaultdict(count(1).__next__)
-    defects: dict[str, int] = defaultdict(count(1).__next__)
-
-    def row(old: CheckpointRow) -> CheckpointRow:
-        lists = {name: getattr(old, name) for name in _LISTS_OF_TESTS}
-        return old.model_copy(
-            update={name: ids and [f"test-{tests[i]}" for i in ids] for name, ids in lists.items()}
-            | {name: getattr(old, name) and LEFT_OUT for name in _WORDS}
-            | {"skipped": None, "changed_files": None}
-        )
-
-    def defect(old: DefectRow) -> DefectRow:
-        return old.model_copy(
-            update={"id": f"defect-{defects[old.id]}"} | dict.fromkeys(_OF_DEFECTS)
-        )
-
-    vigilance = report.vigilance and report.vigilance.model_copy(
-        update={"defects": list(map(defect, report.vigilance.defects))}
-    )
-    rows = list(map(row, report.checkpoints))
-    return report.model_copy(update={"checkpoints": rows, "vigilance": vigilance})
+def shared(report: ReportT) -> ReportT:
+    """A report with only what `shareable` lists. Every figure stays as it was."""
+    commands = {g.name: g.run for g in report.guards} if isinstance(report, AuditReport) else {}
+    copy: ReportT = _Sharing(commands).value(report, None)
+    return copy
 
 
-def shared_audit(report: AuditReport) -> AuditReport:
-    silent = {"output": None}
-    defects = [
-        defect.model_copy(
-            update=dict.fromkeys(("path", "function", "before", "after"))
-            | {name: getattr(defect, name) and LEFT_OUT for name in ("patch", "reason")}
-            | {
-                "guards": {
-                    name: each.model_copy(update=silent) for name, each in defect.guards.items()
-                }
-            }
-        )
-        for defect in report.defects
-    ]
-    guards = [guard.model_copy(update={**silent, "run": LEFT_OUT}) for guard in report.guards]
-    return report.model_copy(update={"defects": defects, "guards": guards, "left_out": []})
+class _Sharing:
+    """The making of one shared report, in which a name always gets the same number."""
+
+    def __init__(self, commands: dict[str, str]) -> None:
+        self._commands = commands
+        self._numbers: dict[Rule, dict[str, int]] = defaultdict(dict)
+
+    def value(self, value: Any, rule: Rule | None) -> Any:
+        match value:
+            case None | int() | float():
+                return value
+            case _ if rule == "dropped":
+                return None
+            case str():
+                return self._text(value, rule)
+            case list() | tuple():
+                return type(value)(
+                    self.value(each, rule) for each in value if self._stays(each, rule)
+                )
+            case dict():
+                return self._mapping(value, rule) if rule else {}
+        return self._record(value) if type(value) in FIELDS else None
+
+    def _stays(self, item: object, rule: Rule | None) -> bool:
+        return bool(rule) or isinstance(item, Sentence) or type(item) in FIELDS
+
+    def _mapping(self, mapping: dict[str, Any], rule: Rule) -> dict[str, Any]:
+        return {self._text(key, rule): self.value(each, rule) for key, each in mapping.items()}
+
+    def _record(self, record: Any) -> Any:
+        rules = FIELDS[type(record)]
+        fields = {name: self.value(each, rules.get(name)) for name, each in vars(record).items()}
+        if isinstance(record, BaseModel):
+            return record.model_copy(update=fields)
+        return dataclasses.replace(record, **fields)
+
+    def _text(self, text: str, rule: Rule | None) -> str:
+        if isinstance(text, Sentence):
+            values = {name: self._filling(name, each) for name, each in text.values.items()}
+            return text.template.format(**values)
+        if rule is None:
+            return text and LEFT_OUT
+        if (safe := self._safe_part(text, rule)) is not None:
+            return safe
+        numbers = self._numbers[rule]
+        return f"{rule}-{numbers.setdefault(text, len(numbers) + 1)}"
+
+    def _filling(self, name: str, value: object) -> object:
+        is_listed = name in VALUES or isinstance(value, int | float | Sentence)
+        return self.value(value, VALUES.get(name)) if is_listed else "[left out]"
+
+    def _safe_part(self, name: str, rule: Rule) -> str | None:
+        """What may be shown of a name. None where it must become a number."""
+        if rule == "guard":
+            # One that was discovered may be called after its command.
+            is_command = " " in name and " ".join(name.split()[:2]) in self._commands[name]
+            return name if re.fullmatch(r"[\w -]+", name) and not is_command else None
+        return _SAFE_PARTS[rule](name) if rule in _SAFE_PARTS else None
 
 
-def shared_plan(report: PlanReport) -> PlanReport:
-    return report.model_copy(update={"stopped": report.stopped and LEFT_OUT})
+def _agent(name: str) -> str:
+    """An agent's kind, without its command line or its file."""
+    return "a declared CLI" if name.startswith("/") else name.partition(":")[0]
+
+
+def _model(name: str) -> str:
+    """A model's name. A local server calls it by the path of its file."""
+    return re.sub(r"(?<![\w.-])[~.]*/\S*/|[A-Za-z]:\\\S*\\", "", name)
+
+
+def _version(text: str) -> str:
+    return found[0] if (found := re.search(r"\d+(\.\d+)+", text)) else LEFT_OUT
+
+
+_SAFE_PARTS: dict[Rule, Callable[[str], str | None]] = {
+    "shown": str,
+    "agent": _agent,
+    "model": _model,
+    "version": _version,
+    "python": lambda text: text.partition(",")[0],
+    "arm": lambda name: None if _DERIVED_NAME.fullmatch(name) else name,
+    "side": lambda name: name if _DATED_SIDE.fullmatch(name) else None,
+}

@@ -5,12 +5,12 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from metrics.wording import short_list
 from runner import defaults
 from runner.errors import RunError
 from runner.progress import Progress
 from runner.scbench.settings import Settings, dig, read_data
 from runner.scbench.trials import ImportedTrial, Problem
-from runner.scoring.wording import short_list
 from runner.store.config import ModelConfig, RunConfig, TrajectoryConfig
 from runner.store.folders import RunFolder
 from runner.store.manifest import NOT_STATED, Origin

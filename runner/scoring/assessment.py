@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from metrics.wording import Sentence, short_list
 from runner import defaults
 from runner.scoring.aggregates import by_trajectory, noise_floor
 from runner.scoring.metrics import METRICS, PRIMARY
 from runner.scoring.run_results import Assessment
 from runner.scoring.stored_run import StoredRun
-from runner.scoring.wording import Sentence, short_list
 
 ENOUGH_TRIALS, ENOUGH_TRAJECTORIES = 3, 6
 _SATURATED = 0.99

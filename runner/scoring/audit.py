@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from metrics.wording import Sentence, short_list
 from runner.scoring.audit_results import AuditedDefect, AuditReport, CellRow, GuardRow
-from runner.scoring.wording import short_list
 from runner.store.audit_records import AuditConfig, AuditManifest, DefectDescription
 from runner.store.audits import AuditFolder, AuditLedger
 from sabotage.audit.guards import BEFORE_PUBLISH, Guard
@@ -76,10 +76,11 @@ def _early_score(
 
 def _warnings(manifest: AuditManifest, guards: Sequence[GuardRow]) -> Iterator[str]:
     if manifest.uncommitted_changes:
-        yield "The repository had uncommitted changes, which were not audited."
+        yield Sentence("The repository had uncommitted changes, which were not audited.")
     for guard in guards:
         if guard.red_on_clean and guard.status == "measured":
-            yield f"{guard.name} is red on the clean clone, so only its new findings count."
+            said = "{guard} is red on the clean clone, so only its new findings count."
+            yield Sentence(said, guard=guard.name)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from metrics.stats.estimates import Estimate
+from metrics.wording import Sentence
 from runner.scoring.comparison import share_in_common
 from runner.scoring.comparison_results import Arm, Comparison
 from runner.scoring.gaps import gap_in
@@ -11,7 +12,6 @@ from runner.scoring.metrics import METRICS, UNITS
 from runner.scoring.plan_results import BarResult
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.vigilance_results import ENOUGH_PROVEN
-from runner.scoring.wording import Sentence
 from runner.store.plans import CONTROL, Bar
 
 _ROUNDING = 1e-9

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from metrics.grading.results import Grade
 from metrics.grading.scores import pass_rate
+from metrics.wording import Sentence, short_list
 from runner.scoring.gaps import too_little_proven
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.stored_trial import StoredTrial
-from runner.scoring.wording import Sentence, short_list
 from runner.store.config import TrajectoryConfig
 from runner.store.ledger import Ledger
 from runner.store.manifest import Origin

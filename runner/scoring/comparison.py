@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from metrics.stats.paired import ALPHA, FEWEST_CLUSTERS, Paired, holm, paired, smallest_p
+from metrics.wording import Sentence, short_list
 from runner.errors import RunError
 from runner.scoring.aggregates import statistics_of
 from runner.scoring.assessment import assess
@@ -18,7 +19,6 @@ from runner.scoring.metrics import METRICS, PRIMARY, Weighted, mean_of
 from runner.scoring.rows import total
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.vigilance_results import ENOUGH_PROVEN
-from runner.scoring.wording import Sentence, short_list
 from trajectories.reading import suggest
 from workspaces.contents import printable
 
@@ -235,11 +235,10 @@ def _narrowed(found: Sequence[Difference], a: Arm, b: Arm) -> Iterator[Sentence]
     def own(difference: Difference) -> tuple[float | None, ...]:
         return tuple(arm.statistics.estimate_of(difference.metric).estimate for arm in (a, b))
 
-    if names := [each.metric for each in found if each.n and (each.a, each.b) != own(each)]:
+    if any(each.n and (each.a, each.b) != own(each) for each in found):
         yield Sentence(
-            "A difference rests on what both runs have, so the figures beside it are not each "
-            "run's own for {metrics}.",
-            metrics=short_list(names),
+            "A difference rests on what both runs have, so the two figures beside it are not "
+            "always each run's own."
         )
 
 

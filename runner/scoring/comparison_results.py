@@ -3,8 +3,7 @@
 from typing import Literal
 
 from metrics.grading.results import Frozen
-from runner.scoring.run_results import Assessment, Sources, Statistics
-from runner.scoring.wording import Words
+from runner.scoring.run_results import Assessment, Sources, Statistics, Words
 
 Verdict = Literal["a_better", "b_better", "not_separable"]
 

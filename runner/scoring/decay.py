@@ -6,12 +6,12 @@ from statistics import fmean
 
 from metrics.stats.clusters import cluster_mean
 from metrics.stats.estimates import Estimate
+from metrics.wording import Sentence
 from runner.scoring.codebase import verdict_on
 from runner.scoring.run_results import Decay, Statistics
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.stored_trial import StoredTrial
 from runner.scoring.units import SHARE_SLOPE
-from runner.scoring.wording import Sentence
 
 Ends = tuple[float, float]
 

@@ -1,8 +1,8 @@
 """Why a run's figure may be better than the truth. Such a figure passes no bar."""
 
+from metrics.wording import Sentence
 from runner.scoring.metrics import CHANGES, METRICS
 from runner.scoring.stored_run import StoredRun
-from runner.scoring.wording import Sentence
 
 
 def gap_in(run: StoredRun, metric: str) -> Sentence | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from metrics.wording import Sentence
 from runner.errors import RunError
 from runner.scoring.assessment import assess
 from runner.scoring.bars import BarCheck, as_meant
@@ -10,7 +11,6 @@ from runner.scoring.comparison import arm_of, compare, terms_for, warnings_of
 from runner.scoring.comparison_results import Comparison
 from runner.scoring.plan_results import BarResult, PlanReport
 from runner.scoring.stored_run import StoredRun
-from runner.scoring.wording import Sentence
 from runner.store.plans import PlanFolder
 
 

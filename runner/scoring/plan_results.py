@@ -4,8 +4,7 @@ from typing import Literal
 
 from metrics.grading.results import Frozen
 from runner.scoring.comparison_results import Arm, Comparison
-from runner.scoring.run_results import Assessment
-from runner.scoring.wording import Words
+from runner.scoring.run_results import Assessment, Words
 from runner.store.plans import Bar
 
 Outcome = Literal["passed", "missed", "not_measured"]

@@ -8,8 +8,8 @@ from typing import Any
 from metrics import Measurement
 from metrics.grading.results import GROUPS
 from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
+from metrics.wording import Sentence, short_list
 from runner.scoring.run_results import CheckpointRow, Count, FollowUp, StartRow
-from runner.scoring.wording import Sentence, short_list
 from runner.store.config import TrajectoryConfig
 from runner.store.ledger import Ledger
 from runner.store.records import FollowUpRecord, TurnEnd, TurnRecord

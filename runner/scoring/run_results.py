@@ -2,15 +2,18 @@
 
 from typing import Literal
 
+from pydantic import SkipValidation
+
 from metrics.grading.results import GROUPS, Frozen, Group
 from metrics.history.lineage import Rework
 from metrics.source.results import Skipped
 from metrics.stats.estimates import Estimate
 from runner.scoring.vigilance_results import Vigilance
-from runner.scoring.wording import Words
 from runner.store.manifest import Imported
 from runner.store.records import StopReason
 
+# Text that may be a Sentence, which validation would turn into a plain string.
+Words = SkipValidation[str]
 Status = Literal["graded", "not_measured", "not_reached"]
 DecayVerdict = Literal["decayed", "no_clear_change", "improved", "not_measured"]
 Source = Literal["measured here", "handed in by a vendor", "imported"]

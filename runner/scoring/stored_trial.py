@@ -7,10 +7,10 @@ from functools import cached_property
 from metrics.source.results import Skipped
 from metrics.stats.estimates import Estimate
 from metrics.stats.trends import trend
+from metrics.wording import Sentence
 from runner.scoring.codebase import is_read
 from runner.scoring.rows import build_start, has_shrunk, total
 from runner.scoring.run_results import CheckpointRow, SourceRow, StartRow
-from runner.scoring.wording import Sentence
 from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
 

@@ -6,7 +6,7 @@ from metrics.stats.estimates import Estimate
 from runner.reports.charts import CostChart, CostPoint, DifferenceChart, NamedValue
 from runner.reports.document import Block, ChartRow, Document, Header, Section, Table, Text
 from runner.reports.figures import STYLES, figure
-from runner.reports.sharing import shared_run
+from runner.reports.sharing import shared
 from runner.reports.views import comparison as comparison_view
 from runner.reports.views import plan as plan_view
 from runner.reports.views.curves import LEGEND, curves
@@ -75,17 +75,17 @@ def _body(
         name: EvidenceLinks(run, f"arm{number}")
         for number, (name, run) in enumerate(runs.items(), 1)
     }
-    shared = set.intersection(*(set(run.names) for run in runs.values()))
+    in_all = set.intersection(*(set(run.names) for run in runs.values()))
     sections = [_differences(comparison, links) for comparison in comparisons]
     quality = comparison_view.arms_blocks(arms)
     sections += [
         Section("Quality against cost", [*_quality_and_cost(arms), *quality]),
-        Section("By checkpoint", [curves(links, shared), Text(LEGEND, "muted")]),
+        Section("By checkpoint", [curves(links, in_all), Text(LEGEND, "muted")]),
     ]
     evidence: list[Section] = []
     room = None if share else allowance(list(runs.values()))
     for name, own in links.items():
-        report = shared_run(score_run(own.run)) if share else score_run(own.run)
+        report = shared(score_run(own.run)) if share else score_run(own.run)
         checkpoints = checkpoint_sections(own, report, room, f"{name}: ")
         parts = list(trial_sections(own, report, has_curves=False))
         if report.vigilance:

@@ -40,7 +40,8 @@ _NAME_LENGTH = 25
 _CURVES = {"sound_share": ("Sound share", ".1%"), "eroded_mass": ("Eroded mass", ",.0f")}
 
 
-def history_page(history: History, request: HistoryRequest) -> Document:
+def history_page(history: History, request: HistoryRequest | None) -> Document:
+    """The page. Without a `request`, it reads no code from the repository."""
     line, marked = _marked(history)
     first, last = history.first, history.last
     header = Header(
@@ -110,7 +111,7 @@ def _short_name(spot: Hotspot) -> str:
     return with_file if len(with_file) <= _NAME_LENGTH else function
 
 
-def _commit(history: History, request: HistoryRequest, point: Point) -> Section:
+def _commit(history: History, request: HistoryRequest | None, point: Point) -> Section:
     table = Table.of([""], ["after it", "added"])
     for meaning, (name, form) in ENDS.items():
         added = getattr(point, f"{name}_added", None)
@@ -120,11 +121,11 @@ def _commit(history: History, request: HistoryRequest, point: Point) -> Section:
     about = Text(f"{point.sha}, {point.date[:10]}, by {point.author}", "muted")
     reason = [Text(point.reason, "warning")] if point.reason else []
     parts: list[Block] = [about, *reason, table]
-    if point in history.costliest:
+    if request and point in history.costliest:
         parts.append(
             Listing("Functions that got worse", _worse(request, point), _BYTES, is_open=True)
         )
-    return Section(point.subject or point.sha[:8], parts, f"commit-{point.sha}")
+    return Section((request and point.subject) or point.sha[:8], parts, f"commit-{point.sha}")
 
 
 def _worse(request: HistoryRequest, point: Point) -> str:
@@ -137,22 +138,23 @@ def _worse(request: HistoryRequest, point: Point) -> str:
     )
 
 
-def _functions(history: History, request: HistoryRequest) -> Iterator[Section]:
-    repository = Repository.open(request.repository, request.folder)
+def _functions(history: History, request: HistoryRequest | None) -> Iterator[Section]:
+    repository = request and Repository.open(request.repository, request.folder)
     for number, spot in enumerate(history.hotspots[:_HOTSPOTS]):
         facts = f"{spot.path}:{spot.line}. Complexity {spot.complexity} over {spot.sloc} lines."
-        parts: list[Block] = [Text(f"{facts} {spot.commits} commits changed it.")]
-        with suppress(WorkspaceError):
-            name = f"{history.commits[-1].sha}:{repository.folder}{spot.path}"
-            lines = repository.read("cat-file", "blob", name).splitlines()[
-                spot.line - 1 : spot.last_line
-            ]
-            code = b"\n".join(lines).decode(errors="replace")
-            parts.append(Listing("Its code", code, _BYTES, is_open=True))
-        yield Section(spot.function, parts, f"hotspot-{number}")
+        code = _code(repository, history.commits[-1].sha, spot) if repository else ()
+        said = Text(f"{facts} {spot.commits} commits changed it.")
+        yield Section(spot.function, [said, *code], f"hotspot-{number}")
 
 
-def history_view(history: History, request: HistoryRequest) -> View:
+def _code(repository: Repository, commit: str, spot: Hotspot) -> Iterator[Listing]:
+    with suppress(WorkspaceError):
+        file = repository.read("cat-file", "blob", f"{commit}:{repository.folder}{spot.path}")
+        code = b"\n".join(file.splitlines()[spot.line - 1 : spot.last_line])
+        yield Listing("Its code", code.decode(errors="replace"), _BYTES, is_open=True)
+
+
+def history_view(history: History, request: HistoryRequest | None) -> View:
     return View(
         lambda: asdict(history),
         {name: listed(name) for name in ("commits", "hotspots")},

@@ -72,6 +72,7 @@ def _run_view(report: RunReport, folder: Path, evidence: bool, share: bool) -> V
 
 
 def _plan_view(report: PlanReport, folder: Path, share: bool) -> View:
+    names = [arm.name for arm in report.arms]
     return View(
         lambda: report.model_dump(mode="json"),
         {
@@ -80,7 +81,9 @@ def _plan_view(report: PlanReport, folder: Path, share: bool) -> View:
             "statistics": lambda data: _arm_rows(data["arms"]),
         },
         lambda: plan_document(report),
-        lambda: plan_page(stored_arms(folder), report, share=share),
+        lambda: plan_page(
+            dict(zip(names, stored_arms(folder).values(), strict=True)), report, share=share
+        ),
     )
 
 

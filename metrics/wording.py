@@ -2,8 +2,6 @@
 
 from typing import Any, Self
 
-from pydantic import SkipValidation
-
 
 class Sentence(str):
     """Our own words, with the values that fill their template kept apart.
@@ -21,10 +19,6 @@ class Sentence(str):
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
         return (self.template,), self.values
-
-
-# A field that may hold a Sentence. Validation would turn that into a plain string.
-Words = SkipValidation[str]
 
 
 def short_list(items: list[str]) -> str:
