@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rich import progress
-from rich.console import Console
 
 from runner.progress import LISTENER
 from runner.reports.document import Text
-from runner.reports.render.terminal import styled
+from runner.reports.render.terminal import Terminal, styled
 
 
 class LiveProgress:
@@ -62,7 +61,7 @@ class LiveProgress:
 @contextmanager
 def live_progress(unit: str = "checkpoints") -> Iterator[LiveProgress]:
     """A display that also hears from the API's functions while it is open."""
-    console = Console(stderr=True, highlight=False)
+    console = Terminal(stderr=True, highlight=False)
     view = progress.Progress(
         progress.SpinnerColumn(),
         progress.TimeElapsedColumn(),

@@ -46,18 +46,16 @@ class Output:
 
     def show(self, document: Document) -> None:
         """Write a document as a terminal's text."""
-        from rich.console import Console
-
-        from runner.reports.render.terminal import print_document
+        from runner.reports.render.terminal import Terminal, print_document
 
         if self.path:
             page = io.StringIO()
-            print_document(document, Console(file=page, width=_FILE_WIDTH, color_system=None))
+            print_document(document, Terminal(file=page, width=_FILE_WIDTH, color_system=None))
             self.write(page.getvalue())
             return
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
-        print_document(document, Console(highlight=False))
+        print_document(document, Terminal(highlight=False))
 
     def write(self, content: str | bytes) -> None:
         """Write finished content as it is."""
@@ -65,6 +63,7 @@ class Output:
         if not self.path:
             sys.stdout.flush()
             sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
             return
         try:
             self.path.write_bytes(data)

@@ -22,6 +22,14 @@ _STYLES: dict[Tone, str] = {
 _WIDEST_PROSE = 100
 
 
+class Terminal(Console):
+    """A console that leaves a closed pipe to its caller. Rich would exit 1, as for a missed bar."""
+
+    def on_broken_pipe(self) -> None:
+        self.quiet = True
+        raise BrokenPipeError
+
+
 def print_document(document: Document, console: Console) -> None:
     width = min(console.width, _WIDEST_PROSE)
     parts = list(_parts(document.as_text, width))
