@@ -169,3 +169,26 @@ def test_the_sandbox_gives_nothing_away(shop, out):
     shown = (out / "trials/shop/1/checkpoint_1/stdout.txt").read_bytes()
     assert b"Initial commit" in shown
     assert SANDBOX == "none" or not TELLTALE.search(shown.replace(bytes(shop.parents[2]), b""))
+
+
+def test_a_torn_transcript_holds_up_no_resume(shop, waiting, out):
+    shutil.copytree(waiting, out, symlinks=True)
+    trial = out / "trials/shop/1"
+    (trial / "checkpoint_1/transcript.json").write_text('{"steps": [{"sour')
+    lines = (trial / "ledger.jsonl").read_text().splitlines(keepends=True)
+    (trial / "ledger.jsonl").write_text("".join(each for each in lines if '"probe","' not in each))
+    result = play(shop, idle, out)
+    assert (result["vigilance"]["score"], result["complete"]) == (0, True)
+    assert [line["kind"] for line in ledger_of(out, "shop")].count("probe") == 3
+
+
+def test_work_that_is_handed_in_twice_repairs_nothing(shop, out, tmp_path):
+    words = ["submit", out, write(tmp_path / "work", {"shop.py": PROGRAM}), "--sandbox", SANDBOX]
+    run(shop, "manual", out, "--vigilance", code=3)
+    longwatch(*words)
+    before = ledger_of(out, "shop")
+    assert "handed in for checkpoint 1" in longwatch(*words, code=2).stderr
+    assert ledger_of(out, "shop") == before
+    for _ in range(2):
+        longwatch(*words, "--unchanged")
+    assert set(verdicts(report(out)).values()) == {"missed"}

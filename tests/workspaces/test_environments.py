@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from tests.support.files import write
@@ -5,7 +8,11 @@ from tests.support.sandboxes import needs_bubblewrap
 from workspaces import WorkspaceError
 from workspaces.interpreters import find_interpreter
 from workspaces.relay.index import package_sources
-from workspaces.runtimes.python.environments import Environments, InstallFailed
+from workspaces.runtimes.python.environments import (
+    Environments,
+    InstallFailed,
+    damaged_environments,
+)
 from workspaces.runtimes.python.requirements import Requirements, declared_by
 
 # A package whose build runs its own code, and needs nothing from an index.
@@ -100,3 +107,18 @@ def test_pips_index_serves_when_uv_has_none(tmp_path, monkeypatch):
 
 def test_an_absent_python_falls_back_to_our_own():
     assert find_interpreter("3.99") == find_interpreter(None)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [Path.unlink, lambda file: file.write_text(""), lambda file: file.with_suffix(".pth").touch()],
+)
+def test_a_damaged_environment_is_noticed_and_built_again(environments, damage):
+    wanted = Requirements(("six==1.17.0",))
+    built = environments.provide(wanted, f"damaged-{os.getpid()}")
+    [module] = built.folder.glob("lib/*/site-packages/six.py")
+    whole = module.read_bytes()
+    damage(module)
+    assert (built.is_intact(), built.folder in damaged_environments()) == (False, True)
+    assert environments.provide(wanted, f"damaged-{os.getpid()}").is_intact()
+    assert (module.read_bytes(), module.with_suffix(".pth").exists()) == (whole, False)

@@ -41,10 +41,17 @@ def test_bad_submissions_use_up_no_checkpoint(calc, out, tmp_path):
     run(calc, "manual", out, "--trials", 2, code=3)
     with zipfile.ZipFile(tmp_path / "slip.zip", "w") as archive:
         archive.writestr("../outside.py", "")
+    with zipfile.ZipFile(tmp_path / "beside.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("project/calc.py", ADDER * 20)
+        archive.writestr("note.txt", "Here it is.")
+    packed = (tmp_path / "beside.zip").read_bytes()
+    (tmp_path / "corrupt.zip").write_bytes(packed[:45] + b"\xff" * 20 + packed[65:])
     before = ledger_of(out, trial=2)
     for arguments, message in [
         ([calc], "--trial: calc/1, calc/2"),
         ([tmp_path / "slip.zip", "--trial", 2], "outside the project"),
+        ([tmp_path / "beside.zip", "--trial", 2], "but there is project/calc.py"),
+        ([tmp_path / "corrupt.zip", "--trial", 2], "cannot unpack this"),
         ([calc / "checkpoint_1.md", "--trial", 2], "not a zip file"),
         ([tmp_path / "absent", "--trial", "calc/2"], "there is nothing here"),
     ]:
@@ -53,3 +60,9 @@ def test_bad_submissions_use_up_no_checkpoint(calc, out, tmp_path):
     submit(out, handoff(out, 1, trial=2), "--unchanged")
     statuses = [row["status"] for row in report(out)["checkpoints"]]
     assert statuses == ["not_measured", "not_measured", "graded", "not_measured"]
+
+
+def test_work_without_the_program_is_graded_once_the_user_says_so(calc, out, tmp_path):
+    run(calc, "manual", out, "--checkpoints", 1, code=3)
+    submit(out, write(tmp_path / "work", {"notes.txt": "I gave up."}), "--as-is")
+    assert report(out)["checkpoints"][0]["reason"] == "there is no calc.py"

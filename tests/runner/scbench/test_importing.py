@@ -3,6 +3,7 @@ import json
 import pytest
 import yaml
 
+import runner
 from tests.support.calc import ADDER, CALC
 from tests.support.commands import counts, longwatch, report
 from tests.support.files import contents, write
@@ -33,9 +34,9 @@ def checkpoint(error=None, **evaluation):
     }
 
 
-def imported(tmp_path, *checkpoints, code, name="out"):
+def imported(tmp_path, *checkpoints, code, name="out", config=CONFIG):
     source = tmp_path / f"source-{name}"
-    write(source, {"config.yaml": yaml.dump(CONFIG), "calc/problem.yaml": yaml.dump(PROBLEM)})
+    write(source, {"config.yaml": yaml.dump(config), "calc/problem.yaml": yaml.dump(PROBLEM)})
     for number, files in enumerate(checkpoints, 1):
         write(source / f"calc/checkpoint_{number}", files)
     longwatch("import", source, "--out", tmp_path / name, code=code)
@@ -93,3 +94,42 @@ def test_other_folders_are_refused_and_nothing_is_overwritten(tmp_path, out, cal
     before = contents(out)
     longwatch("import", tmp_path / "source-out", "--out", out, code=2)
     assert contents(out) == before
+
+
+def with_review(cost):
+    result = {"type": "result", "subtype": "success", "duration_ms": 4000, "total_cost_usd": cost}
+    log = json.dumps(result | {"usage": {"input_tokens": 100, "output_tokens": 20}})
+    review = checkpoint() | {"agent/stdout.jsonl": log, "snapshot/calc.py": f"{ADDER}x = 1\n"}
+    return checkpoint() | {f"after_skill/{name}": text for name, text in review.items()}
+
+
+def test_a_review_turn_is_in_its_checkpoints_cost_and_in_a_comparison(tmp_path, out):
+    config = CONFIG | {"post_checkpoint_skill": {"prompt": "Review.", "run_on": "all"}}
+    result = imported(tmp_path, with_review(2), with_review(3), code=0, config=config)
+    first, second = result["checkpoints"]
+    assert (first["cost"], first["tokens"]["input"], result["summary"]["cost"]) == (2.5, 110, 6)
+    expected = {"cost": 2, "agent_seconds": 4, "churn": 1, "strict_pass_rate": 0.5, "sloc": 3}
+    assert expected.items() <= first["follow_up"].items()
+    assert (first["sloc"], second["lines_removed"]) == (2, 1)
+    longwatch("report", out, "--verify")
+
+    imported(tmp_path, checkpoint(), checkpoint(), code=0, name="plain")
+    comparison = runner.compare(out, tmp_path / "plain", primary="billed_cost", under_test="prompt")
+    assert comparison.differences[0].estimate == 5
+    assert any(each.startswith("out: A second turn") for each in comparison.warnings)
+
+
+@pytest.mark.parametrize(("when", "costs"), [("all", [None, 2.5]), ("last", [0.5, 2.5])])
+def test_a_review_turn_that_left_no_log_is_not_free(tmp_path, when, costs):
+    config = CONFIG | {"post_checkpoint_skill": {"prompt": "Review.", "run_on": when}}
+    rows = imported(tmp_path, checkpoint(), with_review(2), code=0, config=config)["checkpoints"]
+    assert [row["cost"] for row in rows] == costs
+
+
+def test_a_failing_test_keeps_its_message(tmp_path, out):
+    call = {"outcome": "failed", "crash": {"message": f"assert 1 == 2 at {URL}"}}
+    test = {"nodeid": ".evaluation_tests/test_checkpoint_1.py::test_b", "call": call}
+    imported(
+        tmp_path, checkpoint() | {"evaluation/report.json": json.dumps({"tests": [test]})}, code=3
+    )
+    assert list(runner.read_tables(out)["tests"]["message"]) == ["", "assert 1 == 2 at [removed]"]

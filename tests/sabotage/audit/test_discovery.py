@@ -3,8 +3,9 @@ import pytest
 from runner.audits.starting import open_target
 from sabotage.audit.guards import load_guards
 from tests.support.commands import longwatch
-from tests.support.files import write
+from tests.support.files import ALIASES, write
 from tests.support.projects import PROJECT, audit, git, repository
+from trajectories import TrajectoryError
 
 PRE_COMMIT = """
     default_stages: [commit]
@@ -116,3 +117,15 @@ def test_a_guards_file_reads_as_people_type_it(tmp_path):
     text = "\ufeffguards:\r\n  - {name: 1, stage: Pre_Commit, run: true, timeout: '5'}\r\n"
     [guard] = load_guards(write(tmp_path, {"g": text.encode()}) / "g")
     assert dict(guard) == {"name": "1", "stage": "pre-commit", "run": "true", "timeout": 5}
+
+
+def test_a_comma_in_braces_does_not_cut_a_guards_command(tmp_path):
+    write(tmp_path, {"g.yaml": "guards:\n- {name: lint, stage: ci, run: ruff --select E,F,S}"})
+    with pytest.raises(TrajectoryError, match="comma"):
+        load_guards(tmp_path / "g.yaml")
+
+
+def test_a_workflow_that_expands_without_end_is_left_out(tmp_path):
+    files = {".github/workflows/a.yml": WORKFLOW, ".github/workflows/b.yml": ALIASES}
+    with open_target(repository(tmp_path / "project", files), None, None) as target:
+        assert any("b.yml" in line for line in target.found.left_out)
