@@ -99,7 +99,7 @@ def test_a_run_a_plan_and_a_comparison(tmp_path):
     write(root / "task", TRAJECTORY)
     kit = write(root / "zqmark_kit", {"zqmark.txt": PROGRAM})
     write(kit, {"zqmark.sh": AGENT.format(kit=kit)})
-    arm = f"agent: 'command:zqmark=1 sh {kit}/zqmark.sh', tools: [zqmark_kit], model: {kit}/small.gguf"
+    arm = f"agent: 'command:zqmark=1 sh {kit}/zqmark.sh', tools: zqmark_kit, model: {kit}/m.gguf"
     plan = f"trajectories: [task]\nvigilance: true\narms: [{{name: one, {arm}}}, {{{arm}}}]\n"
     plan += "bars: [{metric: sound_share, at_least: 1}, {metric: cost, at_most: control}]"
     out, file = root / "out", write(root, {"plan.yaml": plan}) / "plan.yaml"
