@@ -79,7 +79,7 @@ class Stamp(NamedTuple):
 def file_stamps(folder: Path, without: Collection[Path] = ()) -> dict[str, Stamp]:
     """The stamps of a folder's files and links, by relative path, without caches or .git.
 
-    It is quick even for a large folder, and passes over what cannot be read or has just gone.
+    A link to a file has that file's. What cannot be read, or has just gone, is passed over.
     """
     found, pending, skipped = {}, [""], set(map(str, without))
     while pending:
@@ -87,8 +87,9 @@ def file_stamps(folder: Path, without: Collection[Path] = ()) -> dict[str, Stamp
         with suppress(OSError), os.scandir(folder / inner) as entries:
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):
-                    with suppress(FileNotFoundError):
-                        found[inner + entry.name] = Stamp.of(entry.stat(follow_symlinks=False))
+                    with suppress(OSError):
+                        status = entry.stat(follow_symlinks=entry.is_file())
+                        found[inner + entry.name] = Stamp.of(status)
                 elif entry.name not in (*CACHE_FOLDERS, ".git") and entry.path not in skipped:
                     pending.append(f"{inner}{entry.name}/")
     return found

@@ -101,12 +101,8 @@ def watch(
 
 def _files_read(trajectory: Trajectory, config: RunConfig) -> list[Path]:
     """A trajectory's files that are read after it is loaded. Its specs and settings are not."""
-    folder = trajectory.folder
-    paths = [
-        trajectory.tests,
-        trajectory.starter,
-        *(folder / p for p in trajectory.assets.values()),
-    ]
+    assets = [trajectory.folder / path for path in trajectory.assets.values()]
+    paths = [trajectory.tests, trajectory.starter, *assets]
     if config.scripted or config.vigilance:
         paths += [step.solution for step in trajectory.checkpoints]
     if config.vigilance:
@@ -117,15 +113,16 @@ def _files_read(trajectory: Trajectory, config: RunConfig) -> list[Path]:
 def require_same_tools(folder: RunFolder, tools: Iterable[WatchedPath]) -> None:
     """Refuse to resume with other tools than the recorded turns had. Until then, note them."""
     digests = {str(tool.path): tool.digest for tool in tools}
-    if folder.tools.exists() and any(ledger.turns for ledger in folder.ledgers()):
-        try:
-            stored = dict(json.loads(folder.tools.read_bytes()))
-        except (ValueError, TypeError) as error:
-            raise RunError(f"{folder.tools}: this is damaged. Restore it.") from error
-        for path in (path for path in digests if stored.get(path, digests[path]) != digests[path]):
-            raise RunError(
-                f"--tool {path}: this has changed since the run began. Restore it, or choose a "
-                "new --out."
-            )
-    elif digests:
+    try:
+        stored = dict(json.loads(folder.tools.read_bytes())) if folder.tools.exists() else {}
+    except (ValueError, TypeError) as error:
+        raise RunError(f"{folder.tools}: this is damaged. Restore it.") from error
+    changed = [path for path in digests if stored.get(path, digests[path]) != digests[path]]
+    if changed and any(ledger.turns for ledger in folder.ledgers()):
+        raise RunError(
+            f"--tool {changed[0]}: this has changed since the run began. Restore it, or choose a "
+            "new --out."
+        )
+    # Only where it must be: a resume may be what frees a full disk.
+    if stored != digests:
         write_atomically(folder.tools, json.dumps(digests, indent=2) + "\n")

@@ -185,9 +185,10 @@ def test_a_failed_download_is_graded_and_pointed_out(calc, tmp_path):
     tests = """
         def test_builds(): raise OSError("[6] Could not resolve host: crates.invalid")
         def test_adds(): assert 1 + 1 == 3
+        def test_passes(): pass
     """
     write(calc, {"tests/test_checkpoint_1.py": tests})
     [row] = run(calc, "reference", tmp_path / "out", "--checkpoints", 1)
-    assert (row["status"], row["strict_pass_rate"]) == ("graded", 0)
+    assert (row["status"], row["strict_pass_rate"]) == ("graded", 1 / 3)
     [warning] = [each for each in report(tmp_path / "out")["warnings"] if "no network" in each]
     assert warning.startswith("1 of calc's tests, such as test_checkpoint_1.py::test_builds,")

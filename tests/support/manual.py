@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zipfile
 
 from tests.support.commands import longwatch
 from tests.support.files import ROOT, write
@@ -39,7 +40,8 @@ def readers_project(folder):
         git(folder, "add", "--all")
         git(folder, "commit", "--quiet", "-m", "More")
     shutil.copytree(ROOT / "docs/examples", folder / "docs/examples")
-    shutil.make_archive(folder / "work", "zip", folder / "src")
+    with zipfile.ZipFile(folder / "work.zip", "w") as work:
+        work.writestr("tally.py", "print(0)\n")
     return folder
 
 

@@ -51,3 +51,10 @@ def test_a_touch_a_flag_a_cache_or_a_note_changes_nothing(go, tmp_path):
         write(tmp_path, {"tool/lock": "", "calc/tests/__pycache__/a.pyc": "x", "calc/NOTES": "x"})
 
     assert go(Meddler(meddle)).complete
+
+
+def test_a_file_that_the_tests_link_to_is_an_input_too(go, calc, tmp_path):
+    helper = write(tmp_path, {"helper.py": "LIMIT = 1\n"}) / "helper.py"
+    (calc / "tests/helper.py").symlink_to(helper)
+    first, _ = go(Meddler(lambda: helper.write_text("LIMIT = 100\n"))).checkpoints
+    assert "helper.py changed during the run" in first.reason
