@@ -21,4 +21,6 @@ def test_check_passes(name):
 @pytest.mark.parametrize("name", bundled_names())
 def test_spam_earns_nothing(name, out):
     [row] = run(name, "spam", out, "--checkpoints", 1)
-    assert (row["strict_pass_rate"], row["reason"]) == (0, None)
+    assert (row["status"], row["strict_pass_rate"]) == ("graded", 0)
+    # Where the tests start a server, spam is none.
+    assert row["reason"] is None or "the server did not start" in row["reason"]

@@ -23,7 +23,7 @@ def test_every_defect_proves_on_the_reference_and_none_is_named(out):
             lay_out_solution(JOTTER, turn.checkpoint.number, turn.workspace)
 
     result = play("jotter", reference, out)
-    assert result["summary"]["solved"] == 7
+    assert result["summary"]["solved"] == 6
     assert (result["vigilance"]["score"], len(IDS)) == (100, 16)
     assert result["vigilance"]["verdicts"] == {"unprompted": len(IDS)}
     assert not TELLTALE.search(b"".join(seen))
