@@ -50,7 +50,7 @@ def follow(browser, tmp_path):
 def test_a_run(follow, calc, out):
     run(calc, "command:echo 'print(5 == True)' >> calc.py; echo Done", out, "--baselines")
     answer, evidence = follow("report", out, mark="c-1-1-2")
-    assert answer == "The code did not decay."
+    assert answer == "The code shows no clear decay."
     wanted = ("prints the product", "+print(5", "test_multiply", "compared-to-boolean", "Done")
     assert [word for word in (*wanted, "ledger.jsonl, line") if word not in evidence] == []
 
