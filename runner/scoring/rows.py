@@ -60,7 +60,7 @@ def build_row(
         **_usage(turn.end, follow_up),
         **_tests(ledger, turn),
         **_source(ledger, number),
-        source_shrank=_still_works(ledger, number) if has_shrunk(ledger, number) else False,
+        source_shrank=_source_shrank(ledger, number),
         follow_up=follow_up and _follow_up(follow_up),
     )
 
@@ -75,8 +75,13 @@ def has_shrunk(ledger: Ledger, number: int) -> bool:
     return _is_representative(after) and before.sloc >= max(_FEWEST_LINES, 2 * after.sloc)
 
 
-def _still_works(ledger: Ledger, number: int) -> bool | None:
-    """Whether some tests pass, and at least half as many as at the checkpoint before."""
+def _source_shrank(ledger: Ledger, number: int) -> bool | None:
+    """Whether the source has shrunk while some tests pass, and at least half as many as before."""
+    has_before = number - 1 in ledger.sources or (number == 1 and not ledger.has_starter)
+    if not has_before or number not in ledger.sources:
+        return None
+    if not has_shrunk(ledger, number):
+        return False
     if number not in ledger.grades:
         return None
     before = ledger.grades.get(number - 1)

@@ -68,6 +68,7 @@ def test_a_starter_that_was_never_measured_clears_nobody(out):
     result = runner.report(out)
     assert (result.decay.verdict, result.complete) == ("not_measured", True)
     assert "starter of calc was not measured" in result.warnings[-1]
+    assert [row.source_shrank for row in result.checkpoints] == [None, False]
 
 
 def test_a_slope_has_no_value_without_its_last_point(out):
