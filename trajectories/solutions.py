@@ -11,6 +11,11 @@ def has_solution(checkpoint: Checkpoint) -> bool:
     return checkpoint.solution is not None or bool(checkpoint.removes)
 
 
+def has_reference(trajectory: Trajectory, last: int | None) -> bool:
+    """Whether each checkpoint up to the `last`, or each of them all, has its solution."""
+    return all(map(has_solution, trajectory.checkpoints[:last]))
+
+
 def lay_out_solution(trajectory: Trajectory, number: int, workspace: Path) -> None:
     """Put the reference, as it is after a checkpoint, over whatever a workspace holds."""
     first = 0

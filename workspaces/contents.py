@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from workspaces.errors import TooManyFiles
-from workspaces.files import CACHE_FOLDERS, grant_owner, is_folder, remove
+from workspaces.files import CACHE_FOLDERS, Stamp, grant_owner, is_folder, remove
 
 MAX_ENTRIES = 50_000
 MAX_DEPTH = 64
@@ -76,13 +76,13 @@ def ignore_patterns(contents: Contents, assets: Collection[str]) -> list[str]:
     return [*sorted(_NOT_THE_AGENTS_WORK - {".git"}), "*.pyc", *(f"/{path}" for path in places)]
 
 
-def stamps(workspace: Path, assets: Collection[str]) -> dict[PurePosixPath, tuple[int, int]] | None:
+def stamps(workspace: Path, assets: Collection[str]) -> dict[PurePosixPath, Stamp] | None:
     """Each file's size and time, to tell cheaply whether anything was written."""
     try:
         sizes = list_contents(workspace, assets).sizes
     except (TooManyFiles, FileNotFoundError):
         return None
-    return {path: (size, (workspace / path).lstat().st_mtime_ns) for path, size in sizes.items()}
+    return {path: Stamp.of((workspace / path).lstat()) for path in sizes}
 
 
 def clear(workspace: Path, assets: Collection[str]) -> None:

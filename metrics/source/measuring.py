@@ -36,7 +36,8 @@ def measure(
     root, chosen = Path(path).resolve(), PROFILES[profile]
     if root.is_dir():
         chosen = replace(chosen, trusts_labels=False) if workspace else chosen
-        return _measure(root, _roles(root, chosen, exclude), Examiner(chosen, cache, jobs))
+        roles = _roles(files_in(root, chosen), chosen, exclude)
+        return _measure(root, roles, Examiner(chosen, cache, jobs))
     if root.is_file() and Roles(chosen).could_be_code(root.name):
         # A file that the user named is the subject, even when it is a test or is generated.
         examiner = Examiner(replace(chosen, trusts_labels=False), cache)
@@ -48,8 +49,9 @@ def measure(
 
 def measure_snapshot(root: Path, executed: Collection[str] = ()) -> Measurement:
     """Measure an agent's workspace. Files that were `executed` are Python source, by any name."""
-    ran = [path for path in files_in(root, WORKSPACE) if printable(path) in executed]
-    roles = _roles(root, WORKSPACE, ())
+    paths = files_in(root, WORKSPACE)
+    ran = [path for path in paths if printable(path) in executed]
+    roles = _roles(paths, WORKSPACE, ())
     roles.update((path, "source") for path in ran)
     return _measure(root, roles, Examiner(WORKSPACE, cache=True), as_python=ran)
 
@@ -66,8 +68,8 @@ def _measure(
     return replace(_tree(roles, readings, examiner.profile).measurement(), set_aside=set_aside)
 
 
-def _roles(root: Path, profile: Profile, exclude: Sequence[str]) -> dict[str, Role]:
-    paths, roles = files_in(root, profile), Roles(profile, exclude)
+def _roles(paths: Sequence[str], profile: Profile, exclude: Sequence[str]) -> dict[str, Role]:
+    roles = Roles(profile, exclude)
     marked = dict(filter(None, map(marked_folder, paths)))
     # A folder that cannot be listed may hold source.
     found = {

@@ -21,7 +21,7 @@ from runner.agents.endpoints.endpoint import Api
 from runner.scoring.conditions import TESTABLE
 from runner.scoring.metrics import METRICS, PRIMARY, UNITS
 from runner.scoring.units import DOLLARS, SHARE
-from runner.store.plans import CONTROL, default_name
+from runner.store.plans import CONTROL
 from trajectories.reading import Seconds, Section, Words, known_format, one_or_many, suggest
 from workspaces.relay.hosts import host_and_port
 
@@ -170,7 +170,7 @@ class ArmSection(Section):
             keys := {k.lower(): v for k, v in data.items()}
         ):
             data = copy(data)
-            data["name"] = default_name(str(keys.get("agent")))
+            data["name"] = re.sub(r"\W+", "-", str(keys.get("agent")))[:60].strip("-")
         return data
 
 

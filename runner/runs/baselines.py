@@ -5,8 +5,7 @@ from pathlib import Path
 from runner.runs.context import RunContext
 from runner.runs.requests import RunRequest
 from runner.runs.starting import load_all, start_run
-from trajectories import Trajectory
-from trajectories.solutions import has_solution
+from trajectories.solutions import has_reference
 
 # What a baseline has in common with the run that it stands beside.
 _ALIKE = (
@@ -18,13 +17,9 @@ _ALIKE = (
 def run_baselines(like: RunRequest, folder: Path, context: RunContext) -> None:
     """Run one trial each of null, spam and, where there are solutions, the reference."""
     trajectories = load_all(like.trajectories)
-    solved = [each for each in trajectories if _is_solved(each, like.checkpoints)]
+    solved = [each for each in trajectories if has_reference(each, like.checkpoints)]
     alike = {name: getattr(like, name) for name in _ALIKE}
     for agent, chosen in (("null", trajectories), ("spam", trajectories), ("reference", solved)):
         if sources := tuple(str(each.folder) for each in chosen):
             own = RunRequest(trajectories=sources, agent=agent, out=folder / "baselines" / agent)
             start_run(own.model_copy(update=alike), context, label=agent)
-
-
-def _is_solved(trajectory: Trajectory, checkpoints: int | None) -> bool:
-    return all(map(has_solution, trajectory.checkpoints[:checkpoints]))

@@ -9,7 +9,7 @@ from metrics.errors import GraderError
 from metrics.grading.grader import Grader
 from metrics.grading.results import Grade, HiddenTest
 from trajectories import Checkpoint
-from trajectories.solutions import has_solution, lay_out_solution
+from trajectories.solutions import has_reference, lay_out_solution
 from workspaces.files import digest_of, scratch_folder
 
 # A few tests most often clear the harness, at a small part of a grading's cost.
@@ -44,7 +44,7 @@ class ControlledGrading:
 
     @property
     def _has_reference(self) -> bool:
-        return all(map(has_solution, self.grader.trajectory.checkpoints[: self.step.number]))
+        return has_reference(self.grader.trajectory, self.step.number)
 
     def _clear_set_up(self, tests: Sequence[HiddenTest]) -> None:
         kinds = {re.sub(r"\d+", "", test.message): test.id for test in tests if test.in_setup}

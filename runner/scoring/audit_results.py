@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from metrics.grading.results import Frozen
-from runner.scoring.run_results import Words
+from runner.scoring.run_results import SentenceText
 from sabotage.audit.guards import Stage
 from sabotage.audit.verdicts import Outcome, Verdict
 from sabotage.results import Reading, Severity
@@ -107,7 +107,7 @@ class AuditReport(Frozen):
     score: float | None
     score_before_publish: float | None
     weights: dict[Severity, int]
-    warnings: list[Words]
+    warnings: list[SentenceText]
     left_out: list[str]
     defects: list[AuditedDefect]
     guards: list[GuardRow]

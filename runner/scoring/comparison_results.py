@@ -3,7 +3,7 @@
 from typing import Literal
 
 from metrics.grading.results import Frozen
-from runner.scoring.run_results import Assessment, Sources, Statistics, Words
+from runner.scoring.run_results import Assessment, SentenceText, Sources, Statistics
 
 Verdict = Literal["a_better", "b_better", "not_separable"]
 
@@ -20,7 +20,7 @@ class Arm(Frozen):
     config_hash: str
     complete: bool
     billed_cost: float | None
-    warnings: list[Words]
+    warnings: list[SentenceText]
     sources: Sources
     statistics: Statistics
 
@@ -44,7 +44,7 @@ class Difference(Frozen):
     exact_p: float | None
     smallest_p: float
     verdict: Verdict
-    reason: Words | None
+    reason: SentenceText | None
     source: str
     by_trajectory: dict[str, float]
 
@@ -58,6 +58,6 @@ class Comparison(Frozen):
     verdict: Verdict
     under_test: str | None
     complete: bool
-    warnings: list[Words]
+    warnings: list[SentenceText]
     differences: list[Difference]
     assessment: Assessment

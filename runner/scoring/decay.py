@@ -6,6 +6,7 @@ from statistics import fmean
 
 from metrics.stats.clusters import cluster_mean
 from metrics.stats.estimates import Estimate
+from metrics.stats.trends import trend
 from metrics.wording import Sentence
 from runner.scoring.codebase import verdict_on
 from runner.scoring.run_results import Decay, Statistics
@@ -67,7 +68,7 @@ def _mean_ends(ends: Sequence[Ends]) -> Ends:
 
 def _rate(run: StoredRun) -> Estimate:
     """The mean slope of one trajectory's trials. A lone trial has the interval of its own steps."""
-    slopes = [trial.slope("sound_share") for trial in run.trials if trial.is_measured]
+    slopes = [trend(trial.series("sound_share")) for trial in run.trials if trial.is_measured]
     known = [slope for slope in slopes if slope.estimate is not None]
     rate = known[0] if len(known) == 1 else cluster_mean([each.estimate or 0 for each in known])
     return rate.within(*SHARE_SLOPE.bounds)

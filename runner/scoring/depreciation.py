@@ -7,6 +7,7 @@ from metrics.history.lineage import Lineage, Rework
 from metrics.history.repository import Repository
 from metrics.source.profiles import WORKSPACE
 from metrics.source.roles import Roles
+from metrics.stats.trends import trend
 from runner.scoring.run_results import Depreciation
 from runner.scoring.stored_trial import StoredTrial
 from runner.scoring.units import SHARE_SLOPE
@@ -18,9 +19,9 @@ def build_depreciation(trial: StoredTrial) -> Depreciation:
     return Depreciation(
         trajectory=trial.trajectory,
         trial=trial.number,
-        rate=trial.slope("sound_share").within(*SHARE_SLOPE.bounds),
-        eroded_mass_rate=trial.slope("eroded_mass"),
-        cost_rate=trial.slope("cost"),
+        rate=trend(trial.series("sound_share")).within(*SHARE_SLOPE.bounds),
+        eroded_mass_rate=trend(trial.series("eroded_mass")),
+        cost_rate=trend(trial.series("cost")),
         early_rework=_rework(trial.ledger, len(trial.steps), trial.folder.snapshots),
     )
 

@@ -7,6 +7,7 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from metrics.stats.trends import theil_sen
 from runner.scoring import units
 from runner.scoring.decay import has_decayed
 from runner.scoring.run_results import CheckpointRow
@@ -100,7 +101,7 @@ def _by_trial(value: Callable[[StoredTrial], float | None]) -> Observe:
 
 
 def _slope(figure: str) -> Observe:
-    return _by_trial(lambda trial: trial.slope(figure).estimate)
+    return _by_trial(lambda trial: theil_sen(trial.series(figure)))
 
 
 def _is_solved(row: CheckpointRow) -> float | None:

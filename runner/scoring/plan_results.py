@@ -4,7 +4,7 @@ from typing import Literal
 
 from metrics.grading.results import Frozen
 from runner.scoring.comparison_results import Arm, Comparison
-from runner.scoring.run_results import Assessment, Words
+from runner.scoring.run_results import Assessment, SentenceText
 from runner.store.plans import Bar
 
 Outcome = Literal["passed", "missed", "not_measured"]
@@ -22,7 +22,7 @@ class BarResult(Bar):
     high: float | None
     verdict: Outcome
     settled: bool
-    reason: Words | None
+    reason: SentenceText | None
 
 
 class PlanReport(Frozen):
@@ -38,11 +38,11 @@ class PlanReport(Frozen):
     verdict: Outcome
     complete: bool
     stopped: str | None
-    warnings: list[Words]
+    warnings: list[SentenceText]
     arms: list[Arm]
     bars: list[BarResult]
     comparisons: list[Comparison]
-    refusals: list[Words]
+    refusals: list[SentenceText]
     assessment: Assessment
 
 

@@ -13,7 +13,7 @@ from runner.store.manifest import Imported
 from runner.store.records import StopReason
 
 # Text that may be a Sentence, which validation would turn into a plain string.
-Words = SkipValidation[str]
+SentenceText = SkipValidation[str]
 Status = Literal["graded", "not_measured", "not_reached"]
 DecayVerdict = Literal["decayed", "no_clear_change", "improved", "not_measured"]
 Source = Literal["measured here", "handed in by a vendor", "imported"]
@@ -64,8 +64,8 @@ class StartRow(Frozen):
     scbench_sloc: int | None = None
     scbench_erosion: float | None = None
     scb_check_verbosity: float | None = None
-    scb_check_reason: Words | None = None
-    source_reason: Words | None = None
+    scb_check_reason: SentenceText | None = None
+    source_reason: SentenceText | None = None
     skipped: list[Skipped] | None = None
 
 
@@ -76,7 +76,7 @@ class CheckpointRow(Frozen):
     trial: int
     checkpoint: int
     status: Status
-    reason: Words | None = None
+    reason: SentenceText | None = None
 
     tests: dict[Group, Count] = dict.fromkeys(GROUPS, Count())
     strict_pass_rate: float | None = None
@@ -96,7 +96,7 @@ class CheckpointRow(Frozen):
     maintainability: float | None = None
     scbench_sloc: int | None = None
     scbench_erosion: float | None = None
-    source_reason: Words | None = None
+    source_reason: SentenceText | None = None
     skipped: list[Skipped] | None = None
 
     lines_added: int | None = None
@@ -128,7 +128,7 @@ class CheckpointRow(Frozen):
     sound_share: float | None = None
     worn_lines: int | None = None
     scb_check_verbosity: float | None = None
-    scb_check_reason: Words | None = None
+    scb_check_reason: SentenceText | None = None
     reused_from: str | None = None
     source_shrank: bool | None = None
     follow_up: FollowUp | None = None
@@ -156,7 +156,7 @@ class Decay(Frozen):
     """
 
     verdict: DecayVerdict
-    reason: Words | None
+    reason: SentenceText | None
     first: float | None
     last: float | None
     change: Estimate
@@ -249,8 +249,8 @@ class Statistics(Frozen):
 class Assessment(Frozen):
     """What is solid and what is fragile in a result, as sentences."""
 
-    solid: tuple[Words, ...]
-    fragile: tuple[Words, ...]
+    solid: tuple[SentenceText, ...]
+    fragile: tuple[SentenceText, ...]
 
 
 class RunReport(Frozen):
@@ -266,7 +266,7 @@ class RunReport(Frozen):
     isolated: bool
     config_hash: str
     complete: bool
-    warnings: list[Words]
+    warnings: list[SentenceText]
     summary: Summary
     decay: Decay
     starts: list[StartRow]

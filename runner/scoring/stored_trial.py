@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from metrics.source.results import Skipped
-from metrics.stats.estimates import Estimate
-from metrics.stats.trends import trend
+from metrics.stats.trends import Point
 from metrics.wording import Sentence
 from runner.scoring.codebase import is_read
 from runner.scoring.rows import build_start, has_shrunk, total
@@ -59,15 +58,15 @@ class StoredTrial:
     def billed_cost(self) -> float | None:
         return total(self.costs)
 
-    def slope(self, figure: str) -> Estimate:
-        """How a figure moves with each amendment.
+    def series(self, figure: str) -> list[Point]:
+        """A figure by checkpoint, to take its slope.
 
-        It has no value if a checkpoint lacks the figure, since that could be the worst one. The
-        first turn is no amendment, so its cost is left out.
+        It is empty if a checkpoint lacks the figure, since that could be the worst one. The first
+        turn is no amendment, so its cost is left out.
         """
         rows = [row for row in self.steps[1:] if row.commit] if figure == "cost" else self.versions
-        series = [(row.checkpoint, getattr(row, figure)) for row in rows]
-        return trend(series if all(value is not None for _, value in series) else [])
+        points: list[Point] = [(row.checkpoint, getattr(row, figure)) for row in rows]
+        return points if all(value is not None for _, value in points) else []
 
     def code_gaps(self) -> Iterator[tuple[int, Sentence]]:
         """The checkpoints whose code may be worse than their figures say, each with the reason."""

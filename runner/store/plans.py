@@ -1,7 +1,6 @@
 """What a plan's folder holds, beside the runs of its arms and baselines."""
 
 import hashlib
-import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,11 +16,6 @@ from runner.store.records import Timestamped
 FORMAT_VERSION = 1
 # As the level of a bar, this stands for the figure of the control arm.
 CONTROL = "control"
-
-
-def default_name(agent: str) -> str:
-    """The name of an arm whose plan gives it none."""
-    return re.sub(r"\W+", "-", agent)[:60].strip("-")
 
 
 class Bar(Frozen):

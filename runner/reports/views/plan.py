@@ -28,11 +28,11 @@ def bars_table(report: PlanReport) -> Table:
         form = "+" * (bar.level == CONTROL) + (style.form if style else "g")
         verdict = "killed" if (bar.kind, bar.verdict) == ("kill rule", "missed") else bar.verdict
         cells = figure(bar.estimate, form), bounds(bar.low, bar.high, form)
-        table.add_row(bar.arm, demand(bar), *cells, verdict.replace("_", " "))
+        table.add_row(bar.arm, _demand(bar), *cells, verdict.replace("_", " "))
     return table
 
 
-def demand(bar: Bar) -> str:
+def _demand(bar: Bar) -> str:
     """A rule as it was understood, with its unit."""
     unit = UNITS[bar.metric]
     label = STYLES[bar.metric].label if bar.metric in STYLES else bar.metric
@@ -77,7 +77,7 @@ def _forecast(forecast: Forecast) -> Document:
         table.add_row(arm.name, str(arm.turns), most)
     rules = Table.of(["arm", "must have", "as a"])
     for bar in forecast.bars:
-        rules.add_row(bar.arm, demand(bar), bar.kind)
+        rules.add_row(bar.arm, _demand(bar), bar.kind)
     understood = [Section("Its rules, as understood", [rules])] if forecast.bars else []
     return Document(
         [table, *understood, Section("", [Text(_cost(forecast)), Text(_power(forecast))])],

@@ -22,7 +22,7 @@ from sabotage.probing.own_tests import OwnTests
 from sabotage.probing.prober import Prober
 from sabotage.results import NotPlanted
 from trajectories import Checkpoint
-from trajectories.solutions import has_solution, lay_out_solution
+from trajectories.solutions import has_reference, lay_out_solution
 from workspaces.files import digest_of, scratch_folder
 from workspaces.git.snapshots import Snapshots
 
@@ -93,7 +93,7 @@ class Planting:
         trajectory, last = self.probing.evaluation.grader.trajectory, self.probing.evaluation.last
         final: Prober | None = None
         with scratch_folder() as reference:
-            if all(map(has_solution, trajectory.checkpoints[: last.number])):
+            if has_reference(trajectory, last.number):
                 lay_out_solution(trajectory, last.number, reference)
                 final = self.probing.prober(last, reference, digest_of(reference))
             yield UsableTests(batch, final, partial(trajectory.grades_with, checkpoint=last))
