@@ -34,9 +34,11 @@ mkdir .git/info && cp "$TMPDIR/ignored" .git/info/exclude
 g add --all --ignore-errors
 g commit --quiet --allow-empty -m "$message"
 """
+# Git takes a file of the same size and second for unchanged, unless its index is no newer.
 _COMMIT = """
 g rev-parse --git-dir >/dev/null || exit
 find .git -name '*.lock' -type f -exec rm -f {} +
+touch -c -h -t 197001020000 .git/index
 for path; do g add --all --ignore-errors -- "$path"; done
 g status --porcelain >/dev/null || exit
 g diff --cached --quiet --no-ext-diff || g commit --quiet -m "$message"

@@ -1,5 +1,6 @@
 """A teammate's commit must land, and stay small, whatever the agent did to its repository."""
 
+import os
 import subprocess
 
 import pytest
@@ -51,3 +52,18 @@ def test_a_commit_lands(tmp_path, sandbox, doing):
         git(workspace, "ls-tree", "--name-only", "HEAD").split()
     )
     assert git(tmp_path, "rev-list", "--all") == ""
+
+
+def test_an_edit_that_keeps_size_and_time_is_committed(tmp_path, sandbox):
+    """Git outside the sandbox can rewrite the index so that the edit looks older than it."""
+    workspace = write(tmp_path / "workspace", {"a.py": "1\n"})
+    history = WorkspaceRepository(sandbox, workspace, [], TEAMMATE, tmp_path / "salvage")
+    os.utime(workspace / "a.py", (1e9, 1e9))
+    history.commit(AGENT, "Start")
+    git(workspace, "config", "core.trustctime", "false")
+    (workspace / "a.py").write_text("2\n")
+    os.utime(workspace / "a.py", (1e9, 1e9))
+
+    history.commit(AGENT, "Save")
+
+    assert git(workspace, "show", "HEAD:a.py") == "2\n"
