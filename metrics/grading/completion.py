@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from metrics.errors import BrokenTests, GraderError
-from metrics.grading.recording import Session
 from metrics.grading.session import PytestSetup
+from workspaces.runtimes.python.recording import Session
 from workspaces.sandboxes import Sandbox
 
 _INTERNAL_ERROR, _USAGE_ERROR, _NO_TESTS = 3, 4, 5  # pytest's exit codes

@@ -9,7 +9,6 @@ from pathlib import Path
 from metrics.errors import BrokenTests, GraderError
 from metrics.grading.completion import Completed, broken_tests, file_of, run_to_end
 from metrics.grading.executed import HOOK, LOG, executed_files
-from metrics.grading.recording import Session
 from metrics.grading.results import GRADER_VERSION, Grade, HiddenTest, Instrument
 from metrics.grading.scores import group_of
 from metrics.grading.session import PytestOverrides, PytestSetup
@@ -24,6 +23,7 @@ from workspaces.runtimes.python.environments import (
     InstallFailed,
     one_line,
 )
+from workspaces.runtimes.python.recording import Session
 from workspaces.runtimes.python.requirements import Requirements, declared_by
 from workspaces.sandboxes import Job
 

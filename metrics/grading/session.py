@@ -12,7 +12,6 @@ from typing import Any
 from metrics.grading.bytecode import bytecode_folder, keep
 from metrics.grading.executed import LOG
 from metrics.grading.execution_hook import POINTER
-from metrics.grading.recording import RECORDER, Session, record
 from metrics.grading.results import GROUPS
 from trajectories import Checkpoint, Trajectory
 from trajectories.needles import resolve_copy
@@ -20,6 +19,7 @@ from workspaces.files import grant_owner, remove, scratch_folder
 from workspaces.interpreters import launchers
 from workspaces.processes import MIB, Limits
 from workspaces.runtimes.python.environments import Environment, Environments
+from workspaces.runtimes.python.recording import RECORDER, Session, record
 from workspaces.sandboxes import WORKSPACE, Job, Mount
 
 # SlopCodeBench's tests expect to stand here, and take the folder above for the workspace.

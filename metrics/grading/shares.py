@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from metrics.grading.completion import Completed, run_to_end
-from metrics.grading.recording import Session
 from metrics.grading.session import PytestSetup
+from workspaces.runtimes.python.recording import Session
 
 # pytest's exit codes: all passed, some failed, and none was left for this share.
 _ORDINARY_ENDS = (0, 1, 5)

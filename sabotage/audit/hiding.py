@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from metrics.grading.completion import own_ports
-from metrics.grading.recording import RECORDER, record
 from sabotage.audit.clones import Clones
 from sabotage.changes import Codebase
 from sabotage.languages.python.mutation.unused import without_unused
@@ -15,6 +14,7 @@ from sabotage.planting.proof import Unproven
 from sabotage.probing.own_tests import OPTIONS, own_test_files
 from workspaces.mounts import Mount
 from workspaces.processes import Limits
+from workspaces.runtimes.python.recording import RECORDER, record
 
 # To touch more tests than this would be no quiet change.
 MAX_TESTS = 3

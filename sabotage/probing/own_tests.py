@@ -8,13 +8,13 @@ from pathlib import Path
 
 from metrics.grading.completion import own_ports
 from metrics.grading.grader import PYTEST
-from metrics.grading.recording import RECORDER, Session, record
 from metrics.grading.session import SOLUTION_ENVIRONMENT, PytestSetup
 from sabotage.changes import Codebase
 from workspaces.files import scratch_folder
 from workspaces.interpreters import launchers
 from workspaces.mounts import Mount
 from workspaces.runtimes.python.environments import Environment, InstallFailed
+from workspaces.runtimes.python.recording import RECORDER, Session, record
 from workspaces.runtimes.python.requirements import declared_by
 from workspaces.sandboxes import WORKSPACE, Job
 
