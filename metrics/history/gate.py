@@ -10,10 +10,11 @@ from metrics.history.diffs import line_diffs
 from metrics.history.points import State
 from metrics.history.replay import Replay
 from metrics.history.repository import Repository
-from metrics.history.worsened import Version, WorsenedFunction, worsened_functions
+from metrics.history.worsened import Functions, WorsenedFunction, worsened_functions
 from metrics.source.examining import Examiner
 from metrics.source.profiles import STRICT
 from metrics.source.roles import Roles
+from metrics.source.tree import Tree
 from workspaces.contents import printable
 from workspaces.errors import WorkspaceError
 
@@ -64,13 +65,28 @@ class Gate:
     warnings: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class _Version:
+    """A tree at one commit."""
+
+    state: State
+    paths: frozenset[str]
+    functions: Functions
+
+    @classmethod
+    def of(cls, tree: Tree) -> "_Version":
+        paths = tree.totals.files
+        shown = frozenset(map(printable, paths))
+        return cls(State.of(tree), shown, Functions.of(tree.totals, paths))
+
+
 def run_gate(request: GateRequest) -> Gate:
     repository = Repository.open(request.repository, request.folder)
     head = repository.resolve(request.head)
     base = _fork_point(repository, repository.resolve(request.base), head)
     examiner = Examiner(STRICT, request.cache, request.jobs)
     replay = Replay(repository, Roles(STRICT, request.exclude), examiner)
-    old, new = map(Version.of, replay.trees([base, head]))
+    old, new = map(_Version.of, replay.trees([base, head]))
     [diffs] = line_diffs(repository, [(head, base)], replay.scripts, cache=request.cache)
     moved = {printable(diff.old): printable(diff.new) for diff in diffs if diff.old and diff.new}
     reason = _why_unknown(old.state, new.state)
@@ -83,7 +99,7 @@ def run_gate(request: GateRequest) -> Gate:
         verdict="failed" if "failed" in verdicts else "not_measured" if reason else "passed",
         reason=reason,
         checks=checks,
-        functions=worsened_functions(old, new, moved),
+        functions=worsened_functions(old.functions, new.functions, moved),
         set_aside=tuple(sorted(gone - new.state.unread.keys())),
         warnings=tuple(_warnings(repository, request, base == head)),
     )
@@ -107,7 +123,9 @@ def _why_unknown(old: State, new: State) -> str | None:
     return None if new.figures.sloc else "the branch has no source"
 
 
-def _check(name: str, old: Version, new: Version, limit: float | None, reason: str | None) -> Check:
+def _check(
+    name: str, old: _Version, new: _Version, limit: float | None, reason: str | None
+) -> Check:
     was, now = (None if reason else getattr(side.state.figures, name) for side in (old, new))
     if limit is None or now is None:
         return Check(name, was, now, limit, "no_limit" if limit is None else "not_measured")

@@ -99,6 +99,18 @@ class Repository:
         fields = listing.decode(errors="backslashreplace").split("\0")
         return [_commit(*fields[n : n + 5]) for n in range(0, len(fields) - 1, 5)]
 
+    def first_parent(self, commit: str) -> str | None:
+        """A commit's own first parent, which a shallow clone names although it lacks it."""
+        second = self.read("cat-file", "commit", commit).split(b"\n")[1]
+        return second.split()[1].decode() if second.startswith(b"parent ") else None
+
+    def renames(self, old: str, new: str) -> dict[str, str]:
+        """By its path in one tree, the path to which a file has moved in another."""
+        options = ("-r", "-z", "-M", "-l1000", "--name-status", "--diff-filter=R")
+        fields = self.read("diff-tree", *options, old, new, "--", *self._pathspec).split(b"\0")
+        paths = zip(fields[1::3], fields[2::3], strict=True)
+        return {self._inner(was): self._inner(now) for was, now in paths}
+
     def tags(self) -> dict[str, str]:
         """By commit, the name of a tag on it."""
         form = "--format=%(objectname) %(*objectname) %(refname:lstrip=2)"

@@ -1,17 +1,18 @@
 """The functions that are worse in one tree than in another."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from metrics.history.points import State
-from metrics.source.facts import COMPLEXITY_LIMIT, Unit
+from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, Unit
 from metrics.source.findings import findings_of
 from metrics.source.results import Finding
-from metrics.source.totals import mass_of
-from metrics.source.tree import Tree
+from metrics.source.totals import SourceTotals, mass_of
 from workspaces.contents import printable
+
+# A file's path, and a function's name.
+Place = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -23,64 +24,124 @@ class WorsenedFunction:
     reason: str
 
 
-@dataclass(frozen=True)
-class Version:
-    """A tree's functions at one commit."""
+class _Function(NamedTuple):
+    path: str
+    unit: Unit
 
-    state: State
-    paths: frozenset[str]
+    @property
+    def place(self) -> Place:
+        return self.path, self.unit.name
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.unit.complexity, self.unit.sloc
+
+
+# A function as it was and as it is. One that is new, or gone, lacks a side.
+_Pair = tuple[_Function | None, _Function | None]
+# What two versions of one function share, from the surest sign to the least sure.
+_LIKENESSES: tuple[Callable[[_Function], Hashable], ...] = (
+    lambda each: (each.place, each.shape),
+    lambda each: each.place,
+    lambda each: (each.unit.name, each.shape),
+    lambda each: each.shape,
+)
+
+
+@dataclass(frozen=True)
+class Functions:
+    """The functions of some files, with their findings of verbosity."""
+
     units: list[tuple[str, Unit]]
     findings: list[Finding]
 
     @classmethod
-    def of(cls, tree: Tree) -> "Version":
-        files = {printable(path): facts for path, facts in sorted(tree.totals.files.items())}
-        units = [(path, unit) for path, facts in files.items() for unit in facts.units]
-        verbose = [finding for finding in findings_of(tree.totals) if finding.rule != "complex"]
-        return cls(State.of(tree), frozenset(files), units, verbose)
+    def of(cls, totals: SourceTotals, paths: Collection[str]) -> "Functions":
+        units = [(printable(p), unit) for p in sorted(paths) for unit in totals.files[p].units]
+        return cls(units, [each for each in findings_of(totals, paths) if each.rule != "complex"])
 
 
 def worsened_functions(
-    old: Version, new: Version, moved: Mapping[str, str]
+    old: Functions, new: Functions, moved: Mapping[str, str]
 ) -> tuple[WorsenedFunction, ...]:
     """The functions that got worse. `moved` gives a file's new path by its old one."""
-    return (*_more_eroded(old, new, moved), *_more_verbose(old, new, moved))
+    pairs = _pairs(old, new, moved)
+    return (*_more_eroded(pairs), *_more_verbose(*_findings(old, new, moved, pairs)))
 
 
-def _more_eroded(old: Version, new: Version, moved: Mapping[str, str]) -> list[WorsenedFunction]:
-    """The functions that are more eroded. One that only moved, or was only renamed, is not."""
-    was: dict[tuple[str, str], Unit] = {(moved.get(p, p), u.name): u for p, u in old.units}
-    gone = _shapes(old.units) - _shapes(
-        (path, unit) for path, unit in new.units if (path, unit.name) in was
-    )
+def function_growth(
+    old: Functions, new: Functions, moved: Mapping[str, str]
+) -> tuple[dict[Place, float], dict[Place, float]]:
+    """By how much each function's eroded mass grew or fell, and by how much its flagged lines."""
+    pairs = _pairs(old, new, moved)
+    mass: dict[Place, float] = defaultdict(float)
+    for was, now in pairs:
+        if function := now or was:
+            mass[function.place] += _eroded_mass(now) - _eroded_mass(was)
+    before, after = _findings(old, new, moved, pairs)
+    places = before.keys() | after.keys()
+    return mass, {each: _flagged(after[each]) - _flagged(before[each]) for each in places}
+
+
+def _pairs(old: Functions, new: Functions, moved: Mapping[str, str]) -> list[_Pair]:
+    """Each function with its earlier self, which may have stood elsewhere or had another name."""
+    gone = [_Function(moved.get(path, path), unit) for path, unit in old.units]
+    fresh = list(map(_Function._make, new.units))
+    pairs: list[_Pair] = []
+    for likeness in _LIKENESSES:
+        # Among namesakes, such as closures, the heaviest go together.
+        waiting = defaultdict(list)
+        for function in sorted(gone, key=_eroded_mass):
+            waiting[likeness(function)].append(function)
+        candidates, fresh = sorted(fresh, key=_eroded_mass, reverse=True), []
+        for function in candidates:
+            if alike := waiting[likeness(function)]:
+                pairs.append((alike.pop(), function))
+            else:
+                fresh.append(function)
+        gone = [function for alike in waiting.values() for function in alike]
+    return [*pairs, *((None, each) for each in fresh), *((each, None) for each in gone)]
+
+
+def _more_eroded(pairs: Iterable[_Pair]) -> list[WorsenedFunction]:
     found = []
-    for path, unit in new.units:
-        before = was.get((path, unit.name))
-        if before is None and gone[unit.complexity, unit.sloc] > 0:
-            gone[unit.complexity, unit.sloc] -= 1
-        elif (growth := _eroded_mass(unit) - _eroded_mass(before)) > 0:
-            earlier = f"was {before.complexity} over {before.sloc}" if before else "new"
+    for was, now in pairs:
+        if now and (growth := _eroded_mass(now) - _eroded_mass(was)) > 0:
+            path, unit = now
+            earlier = "was {} over {}".format(*was.shape) if was else "new"
             reason = f"complexity {unit.complexity} over {unit.sloc} lines ({earlier})"
             found.append((growth, WorsenedFunction(path, unit.line, unit.name, "erosion", reason)))
-    return [worsened for _, worsened in sorted(found, key=lambda pair: -pair[0])]
+    found.sort(key=lambda pair: (-pair[0], pair[1].path, pair[1].line))
+    return [worsened for _, worsened in found]
 
 
-def _shapes(units: Iterable[tuple[str, Unit]]) -> Counter[tuple[int, int]]:
-    return Counter((unit.complexity, unit.sloc) for _, unit in units)
+def _eroded_mass(function: _Function | None) -> float:
+    is_eroded = function is not None and function.unit.complexity > COMPLEXITY_LIMIT
+    return mass_of(*function.shape) if function and is_eroded else 0
 
 
-def _eroded_mass(unit: Unit | None) -> float:
-    return mass_of(unit.complexity, unit.sloc) if unit and unit.complexity > COMPLEXITY_LIMIT else 0
+def _findings(
+    old: Functions, new: Functions, moved: Mapping[str, str], pairs: Sequence[_Pair]
+) -> tuple[dict[Place, list[Finding]], dict[Place, list[Finding]]]:
+    """The findings before and after, each by the place that its function has now."""
+    kept = {(path, unit.name) for path, unit in new.units}
+    went = {was.place: now.place for was, now in pairs if was and now and was.place not in kept}
+    before, after = defaultdict(list), defaultdict(list)
+    for finding in old.findings:
+        place = moved.get(finding.path, finding.path), finding.function or MODULE
+        before[went.get(place, place)].append(finding)
+    for finding in new.findings:
+        after[finding.path, finding.function or MODULE].append(finding)
+    return before, after
 
 
 def _more_verbose(
-    old: Version, new: Version, moved: Mapping[str, str]
+    before: Mapping[Place, list[Finding]], after: Mapping[Place, list[Finding]]
 ) -> Iterator[WorsenedFunction]:
     """Functions in which more lines are flagged than were."""
-    before, after = _by_function(old.findings, moved), _by_function(new.findings, {})
     for (path, function), findings in after.items():
         earlier = before.get((path, function), [])
-        if _flagged_lines(findings) > _flagged_lines(earlier):
+        if _flagged(findings) > _flagged(earlier):
             known = {finding.rule for finding in earlier}
             first = next((each for each in findings if each.rule not in known), findings[-1])
             yield WorsenedFunction(
@@ -88,14 +149,5 @@ def _more_verbose(
             )
 
 
-def _by_function(
-    findings: Iterable[Finding], moved: Mapping[str, str]
-) -> dict[tuple[str, str], list[Finding]]:
-    grouped = defaultdict(list)
-    for finding in findings:
-        grouped[moved.get(finding.path, finding.path), finding.function or ""].append(finding)
-    return grouped
-
-
-def _flagged_lines(findings: Iterable[Finding]) -> int:
+def _flagged(findings: Iterable[Finding]) -> int:
     return len({n for each in findings for n in range(each.line, (each.last_line or 0) + 1)})

@@ -7,7 +7,7 @@ from metrics.source.clones import clone_candidates
 from metrics.source.complexity import units
 from metrics.source.facts import MAX_FILE_BYTES, FileFacts, Generated, Reading, Unread, Unreadable
 from metrics.source.languages import BY_SUFFIX, PYTHON, Grammar
-from metrics.source.lines import code_lines
+from metrics.source.lines import code_lines, line_marks
 from metrics.source.maintainability import maintainability_index
 from metrics.source.parsing import read_syntax
 from metrics.source.profiles import Profile
@@ -58,6 +58,7 @@ def analyse(content: bytes, profile: Profile, grammar: Grammar = PYTHON) -> File
         units=units(syntax, lines, profile),
         clone_candidates=clone_candidates(syntax, lines, profile),
         findings=sorted(findings(syntax, lines), key=lambda s: s[1:]) if is_python else [],
+        marks=line_marks(syntax.lines[number - 1] for number in lines),
         maintainability=maintainability_index(syntax) if is_python else None,
         imports=sorted(set(_imports(syntax))) if is_python else [],
     )

@@ -18,16 +18,6 @@ def files_in(root: Path, profile: Profile) -> list[str]:
     return sorted(found, key=lambda path: path.split("/"))
 
 
-def module_name(path: Path) -> str:
-    """The file's stem, after the unbroken chain of packages above it."""
-    names = [] if path.stem == "__init__" else [path.stem]
-    for folder in path.parents:
-        if not (folder / "__init__.py").exists():
-            break
-        names.append(folder.name)
-    return ".".join(reversed(names))
-
-
 def _walk(root: Path, profile: Profile) -> Iterator[str]:
     pending = [""]
     while pending:

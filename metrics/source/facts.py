@@ -36,7 +36,8 @@ class Span(NamedTuple):
 class FileFacts(NamedTuple):
     """What a file's content says.
 
-    `test_sloc` counts tests that stand inside the file. The last two are for Python only.
+    `test_sloc` counts tests that stand inside the file. `marks` stands for the text of each source
+    line. The last two are for Python only.
     """
 
     language: str
@@ -45,6 +46,7 @@ class FileFacts(NamedTuple):
     units: list[Unit]
     clone_candidates: list[Span]
     findings: list[Span]
+    marks: str
     maintainability: float | None
     imports: list[str]
 

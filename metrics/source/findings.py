@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, FileFacts, Span
 from metrics.source.results import Finding
@@ -11,21 +12,27 @@ from metrics.source.totals import SourceTotals
 from workspaces.contents import printable
 
 
-def findings_of(totals: SourceTotals) -> list[Finding]:
-    clones = {path: list(totals.clones_in(path)) for path in sorted(totals.files)}
-    places: dict[str, list[tuple[str, int]]] = defaultdict(list)
-    for path, spans in clones.items():
-        for span in spans:
-            places[span.label].append((path, span.first))
+def findings_of(totals: SourceTotals, paths: Iterable[str]) -> list[Finding]:
+    @cache
+    def first_two(clone: str) -> list[tuple[str, int]]:
+        holders = sorted(set(totals.places_of(clone)))[:2]
+        return [(path, line) for path in holders for line in starts(path)[clone]][:2]
+
+    @cache
+    def starts(path: str) -> dict[str, list[int]]:
+        lines = defaultdict(list)
+        for span in totals.clones_in(path):
+            lines[span.label].append(span.first)
+        return lines
 
     def twin_of(path: str, span: Span) -> str:
-        first, second = places[span.label][:2]
+        first, second = first_two(span.label)
         other, line = second if first == (path, span.first) else first
         return f"{printable(other)}:{line}"
 
     found: list[Finding] = []
-    for path, spans in clones.items():
-        twins = [(span, twin_of(path, span)) for span in spans]
+    for path in sorted(paths):
+        twins = [(span, twin_of(path, span)) for span in totals.clones_in(path)]
         found += _in_file(printable(path), totals.files[path], twins)
     return sorted(found, key=lambda finding: (finding.path, finding.line))
 

@@ -1,14 +1,17 @@
 """Source lines: those on which a token starts, less docstrings."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
+from zlib import crc32
 
 from tree_sitter import Node
 
 from metrics.source.facts import Span, Stretch
 from metrics.source.languages import PYTHON
 from metrics.source.syntax import Syntax, first_line, last_line, string_prefix
+
+_MARK = 8
 
 
 def code_lines(syntax: Syntax) -> list[int]:
@@ -26,6 +29,15 @@ def _as_python_counts(syntax: Syntax, lines: set[int]) -> list[int]:
             lines.update(_lines_with_fields(string))
     docstrings = (first_line(node) for node in syntax.lone_strings if stands_alone(syntax, node))
     return sorted(lines.difference(docstrings))
+
+
+def line_marks(lines: Iterable[bytes]) -> str:
+    """A short hash of each line without its white space, all in one string to keep facts small."""
+    return "".join([f"{crc32(b''.join(line.split())):08x}" for line in lines])
+
+
+def split_marks(marks: str) -> list[str]:
+    return [marks[start : start + _MARK] for start in range(0, len(marks), _MARK)]
 
 
 def stretch(lines: list[int], first: int, last: int) -> Stretch:

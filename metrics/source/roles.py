@@ -25,7 +25,7 @@ _VENDOR_FOLDERS = frozenset(
     {"vendor", "_vendor", "vendored", "_vendored", "third_party", "third-party", "thirdparty"}
     | {"3rdparty", "bower_components"}
 )
-_MINIFIED = re.compile(r".*[.-]min\.[cm]?js")
+MINIFIED = re.compile(r".*[.-]min\.[cm]?js")
 _GENERATED_FILE = re.compile(r".*(_pb2(_grpc)?\.py|\.pb(\.gw)?\.go|\.bundle\.js|\.generated\.\w+)")
 _HEADER = re.compile(rb"""(?:\s*(?:(?:#|//)[^\n]*|/\*.*?\*/|\"\"\".*?\"\"\"))*""", re.DOTALL)
 _SAYS_GENERATED = re.compile(
@@ -106,7 +106,7 @@ class Roles:
         trusting = self._profile.trusts_labels
         if trusting and _VENDOR_FOLDERS.intersection(folders):
             return "vendored"
-        is_generated = _MINIFIED.fullmatch(name) or (trusting and _GENERATED_FILE.fullmatch(name))
+        is_generated = MINIFIED.fullmatch(name) or (trusting and _GENERATED_FILE.fullmatch(name))
         return "generated" if is_generated else None
 
     @cached_property

@@ -39,6 +39,20 @@ class SourceTotals:
     def clones_in(self, path: str) -> Iterator[Span]:
         return (s for s in self.files[path].clone_candidates if len(self._copies[s.label]) > 1)
 
+    def places_of(self, clone: str) -> list[str]:
+        """The path of each copy of a statement, by its fingerprint."""
+        return self._copies.get(clone, [])
+
+    def twins_of(self, files: Iterable[FileFacts]) -> set[str]:
+        """The files that hold a copy of any statement of these."""
+        clones = {span.label for facts in files for span in facts.clone_candidates}
+        return {path for clone in clones for path in self.places_of(clone)}
+
+    def worn_in(self, path: str) -> set[int]:
+        """A file's worn lines, as its source lines are counted."""
+        kinds = _stretches(self.files[path], list(self.clones_in(path)))
+        return {line for kind in kinds for stretch in kind for line in range(*stretch)}
+
     def figures(self) -> Figures:
         total: Counter[str] = Counter()
         for counts in self._current().values():
@@ -65,9 +79,14 @@ def mass_of(complexity: int, sloc: int) -> float:
     return complexity * math.sqrt(sloc)
 
 
-def _counts(facts: FileFacts, clones: list[Span]) -> dict[str, int]:
+def _stretches(facts: FileFacts, clones: list[Span]) -> tuple[list[Stretch], ...]:
+    """A file's lines that are cloned, flagged and eroded."""
     cloned, flagged = ([span[3:] for span in spans] for spans in (clones, facts.findings))
-    eroded = [(start, stop) for unit in facts.units for start, stop in unit.eroded]
+    return cloned, flagged, [(start, stop) for unit in facts.units for start, stop in unit.eroded]
+
+
+def _counts(facts: FileFacts, clones: list[Span]) -> dict[str, int]:
+    cloned, flagged, eroded = _stretches(facts, clones)
     mass, eroded_mass = _masses((unit.complexity, unit.sloc) for unit in facts.units)
     cognitive, cognitive_eroded = _masses((unit.cognitive, unit.sloc) for unit in facts.units)
     return {

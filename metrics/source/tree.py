@@ -61,6 +61,6 @@ class Tree:
             analyser=ANALYSER_VERSION,
             test_sloc=self.test_sloc,
             skipped=self.skipped(figures.sloc),
-            findings=tuple(findings_of(self.totals)),
+            findings=tuple(findings_of(self.totals, self.totals.files)),
             languages=self.totals.by_language(),
         )

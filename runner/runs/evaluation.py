@@ -4,9 +4,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from metrics import measure
 from metrics.grading.grader import Grader
-from metrics.source.measuring import measure_snapshot
+from metrics.history.repository import Repository
+from metrics.history.stored_files import StoredFiles
+from metrics.source.measuring import measure_as_scbench, measure_snapshot
 from metrics.source.scb_check import ScbCheckProgram
 from runner.runs.controls import ControlledGrading
 from runner.runs.inputs import Inputs
@@ -93,9 +94,10 @@ def measured(
     """The measurements of a checkpoint's code, or of the starter for 0."""
     snapshot, executed = ledger.turns.get(number) or ledger.start, ledger.executed_by(number)
     assert snapshot is not None
-    with snapshots.exported(snapshot.tree) as code:
-        strict, scbench = measure_snapshot(code, executed), measure(code, profile="scbench")
-        if scb_check:
+    files = StoredFiles(Repository.bare(snapshots.folder), snapshot.tree)
+    strict, scbench = measure_snapshot(files, executed), measure_as_scbench(files)
+    if scb_check:
+        with snapshots.exported(snapshot.tree) as code:
             scbench = replace(scbench, scb_check=scb_check.score(code))
     return SourceRecord(
         checkpoint=number, tree=snapshot.tree, strict=strict, scbench=scbench, executed=executed

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from metrics.errors import GraderError
 from metrics.grading.results import Grade, Instrument
+from metrics.history.repository import Repository
+from metrics.history.stored_files import StoredFiles
 from metrics.source.measuring import measure_snapshot
 from runner import defaults
 from runner.agents.errors import AgentUnavailable
@@ -103,8 +105,8 @@ class ImportedTrial:
         with suppress(AgentUnavailable, TooManyFiles, GraderError):
             if code := after.snapshot():
                 snapshot = self._take(code, turn.commit, f"After checkpoint {number}")
-                with self._snapshots.exported(snapshot.tree) as kept:
-                    strict = measure_snapshot(kept)
+                repository = Repository.bare(self._folder.snapshots)
+                strict = measure_snapshot(StoredFiles(repository, snapshot.tree))
             grade = self._grade_of(after)
         record = FollowUpRecord(
             checkpoint=number,

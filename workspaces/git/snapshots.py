@@ -52,8 +52,8 @@ class Snapshots:
     """A bare git repository that holds a workspace's states."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder.resolve()
-        self._objects = LooseObjectDB(str(self._folder / "objects"))
+        self.folder = folder.resolve()
+        self._objects = LooseObjectDB(str(self.folder / "objects"))
 
     def take(
         self,
@@ -73,15 +73,15 @@ class Snapshots:
         parents = f"parent {parent}\n" if parent else ""
         text = f"tree {tree}\n{parents}author {author}\ncommitter {author}\n\n{message}\n"
         commit = self._store(b"commit", text.encode()).hex()
-        sync(self._folder / "objects")
-        write_atomically(self._folder / "refs/heads/main", f"{commit}\n")
+        sync(self.folder / "objects")
+        write_atomically(self.folder / "refs/heads/main", f"{commit}\n")
         return Snapshot(commit, tree, contents.left_out)
 
     def export(self, tree: str, target: Path, only: Collection[str] | None = None) -> None:
         """Write a snapshot's files, or `only` some, into `target`, over whatever is in the way."""
         target.mkdir(parents=True, exist_ok=True)
         listing = self._read("ls-tree", "-r", "-t", "-z", tree)
-        with object_reader(self._folder) as read_object:
+        with object_reader(self.folder) as read_object:
             for entry in listing.split(b"\0")[:-1]:
                 header, _, name = entry.partition(b"\t")
                 mode, kind, sha = header.split()
@@ -114,17 +114,17 @@ class Snapshots:
 
     def _read(self, *words: str) -> bytes:
         try:
-            return read_git(self._folder, *words, git_dir=self._folder, user_settings=False)
+            return read_git(self.folder, *words, git_dir=self.folder, user_settings=False)
         except WorkspaceError as error:
-            raise WorkspaceError(f"cannot read the snapshots in {self._folder}: {error}") from error
+            raise WorkspaceError(f"cannot read the snapshots in {self.folder}: {error}") from error
 
     def _prepare(self) -> None:
         # Copying or zipping a run can drop the empty folders that git insists on.
         for name in ("objects", "refs/heads", "info"):
-            (self._folder / name).mkdir(parents=True, exist_ok=True)
+            (self.folder / name).mkdir(parents=True, exist_ok=True)
         for name, text in _SKELETON.items():
-            if not (self._folder / name).exists():
-                write_atomically(self._folder / name, text)
+            if not (self.folder / name).exists():
+                write_atomically(self.folder / name, text)
 
     def _store_tree(self, workspace: Path, contents: Contents) -> bytes:
         # Git sorts a folder as if its name ended in a slash.
@@ -141,7 +141,7 @@ class Snapshots:
 
     def _store(self, kind: bytes, data: bytes) -> bytes:
         sha = hashlib.sha1(b"%s %d\0%s" % (kind, len(data), data), usedforsecurity=False).digest()
-        path = self._folder / "objects" / sha.hex()[:2] / sha.hex()[2:]
+        path = self.folder / "objects" / sha.hex()[:2] / sha.hex()[2:]
         if not path.exists():
             self._objects.store(IStream(kind, len(data), BytesIO(data)))
         sync(path)

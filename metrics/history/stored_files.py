@@ -1,0 +1,61 @@
+"""The files of a tree in git, which are measured without a checkout."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+
+from metrics.history.repository import Changes, Repository
+from metrics.source.analysis import filled_lines
+from metrics.source.examining import Examiner, Key
+from metrics.source.facts import MAX_FILE_BYTES, Reading
+from metrics.source.files import module_name
+from metrics.source.profiles import Profile
+
+# Trees that follow one another share nearly all their files, so readings stay in memory.
+_MOST_REMEMBERED = 30_000
+_remembered: dict[Profile, dict[Key, Reading]] = {}
+
+
+@dataclass(frozen=True)
+class StoredFiles:
+    """The files of a commit or a tree. A blob that was examined before is not read again."""
+
+    repository: Repository
+    tree: str
+
+    @cached_property
+    def blobs(self) -> Changes:
+        return self.repository.changes([self.tree])[0]
+
+    def paths(self, profile: Profile) -> list[str]:
+        parts = sorted(path.split("/") for path, blob in self.blobs.items() if blob)
+        return ["/".join(each) for each in parts if profile.skipped_folders.isdisjoint(each[:-1])]
+
+    def examine(self, suffixes: Mapping[str, str], examiner: Examiner) -> dict[str, Reading]:
+        keys = {path: Key(self.blobs[path] or "", suffix) for path, suffix in suffixes.items()}
+        known = _remembered.setdefault(examiner.profile, {})
+        known |= examiner.examine((key for key in keys.values() if key not in known), self._load)
+        if len(known) > _MOST_REMEMBERED:
+            # Replaced and not emptied, since another thread may be reading it.
+            _remembered[examiner.profile] = {key: known[key] for key in keys.values()}
+        return {path: known[key] for path, key in keys.items()}
+
+    def filled_lines(self, paths: Sequence[str]) -> Iterator[int]:
+        return map(filled_lines, self.contents(paths))
+
+    def module_name(self, path: str) -> str:
+        return module_name(PurePath(path), lambda folder: str(folder) in self._packages)
+
+    def contents(self, paths: Sequence[str]) -> Iterator[bytes]:
+        """Each file's content, cut off just past the analyser's limit."""
+        return self._load([Key(self.blobs[path] or "", "") for path in paths])
+
+    @cached_property
+    def _packages(self) -> set[str]:
+        places = (path.rpartition("/") for path in self.blobs)
+        return {folder or "." for folder, _, name in places if name == "__init__.py"}
+
+    def _load(self, keys: Sequence[Key]) -> Iterator[bytes]:
+        if keys:
+            yield from self.repository.blobs([key.content for key in keys], MAX_FILE_BYTES + 1)
