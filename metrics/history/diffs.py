@@ -34,9 +34,14 @@ class FileDiff(NamedTuple):
 
 
 def line_diffs(
-    repository: Repository, edges: Sequence[Edge], scripts: Collection[str], *, cache: bool
+    repository: Repository,
+    edges: Sequence[Edge],
+    scripts: Collection[str],
+    *,
+    cache: bool,
+    suffixes: Iterable[str] = BY_SUFFIX,
 ) -> list[list[FileDiff]]:
-    patterns = [f"*{suffix}" for suffix in BY_SUFFIX]
+    patterns = [f"*{suffix}" for suffix in suffixes]
     patterns += sorted(f":(literal){repository.folder}{path}" for path in scripts)
     disk_cache, scope = DiskCache("diffs", enabled=cache), ascii((repository.folder, patterns))
     keys = {edge: hashlib.sha256(f"{edge}{scope}".encode()).hexdigest() for edge in edges}

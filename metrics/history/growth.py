@@ -11,7 +11,7 @@ from metrics.source.facts import FileFacts, Reading, Unread
 from metrics.source.lines import line_marks, split_marks
 from metrics.source.measuring import snapshot_readings
 from metrics.source.profiles import WORKSPACE
-from metrics.source.programs import is_unparsed_code
+from metrics.source.programs import as_if_parsed, is_unparsed_code
 from metrics.source.roles import Roles, marked_folder
 from metrics.source.totals import SourceTotals
 from workspaces.contents import printable
@@ -120,7 +120,7 @@ def _unparsed(files: StoredFiles, changed: Iterable[str]) -> Counter[str]:
     paths = [path for path in changed if is_unparsed_code(path) and files.blobs.get(path)]
     roles = Roles(WORKSPACE)
     marked = dict(filter(None, map(marked_folder, files.blobs if paths else ())))
-    own = [path for path in paths if roles.of(f"{path.rpartition('.')[0]}.py", marked) == "source"]
+    own = [path for path in paths if roles.of(as_if_parsed(path), marked) == "source"]
     lines = (line for content in files.contents(own) for line in content.splitlines())
     return Counter(split_marks(line_marks(filter(bytes.strip, lines))))
 

@@ -9,17 +9,23 @@ _OTHER_LANGUAGES = {
     ".NET": ".cs .fs .fsx .vb",
     "JVM": ".kt .kts .scala .groovy .clj .cljs .cljc",
     "components": ".vue .svelte .astro",
-    "scripting": ".rb .php .pl .pm .lua .r .jl .tcl .pyx .pxd .coffee .gd",
+    "scripting": ".rb .php .pl .pm .lua .r .R .jl .tcl .pyx .pxd .coffee .gd",
     "shells": ".sh .bash .zsh .fish .ps1 .bat",
     "functional": ".hs .ml .mli .ex .exs .erl .hrl .elm .gleam .lisp .scm .rkt .el",
-    "others": ".dart .zig .nim .cr .sol .pas .adb .ads .f .f90 .f95 .cob .asm",
+    "others": ".dart .zig .nim .cr .sol .pas .adb .ads .f .F90 .f90 .f95 .cob .asm",
 }
 _UNPARSED = frozenset(" ".join(_OTHER_LANGUAGES.values()).split())
+CODE_SUFFIXES = (*BY_SUFFIX, *sorted(_UNPARSED))
 
 
 def is_unparsed_code(path: str) -> bool:
     """Whether a file is in a programming language that the analyser does not know."""
-    return suffix_of(path).lower() in _UNPARSED
+    return suffix_of(path) in _UNPARSED
+
+
+def as_if_parsed(path: str) -> str:
+    """The path by which to find a file's role, since only languages that are parsed have roles."""
+    return f"{path.rpartition('.')[0]}.py" if is_unparsed_code(path) else path
 
 
 def is_code(path: str) -> bool:

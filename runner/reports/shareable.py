@@ -7,6 +7,7 @@ a new field is withheld until someone decides otherwise.
 from typing import Literal
 
 from metrics.history import results as history
+from metrics.history.footprint import Footprint
 from metrics.history.lineage import Rework
 from metrics.source.results import Figures
 from metrics.stats.estimates import Estimate
@@ -33,7 +34,7 @@ _TESTS: dict[str, Rule] = dict.fromkeys(
 )
 # These hold only numbers, our own sentences, and records that are listed too.
 _PLAIN: tuple[type, ...] = (
-    *(Estimate, Rework, Figures, history.Rates),
+    *(Estimate, Rework, Figures, Footprint, history.Rates),
     *(run.Count, run.TokenCounts, run.FollowUp, run.Summary, run.Repeats, run.Horizon),
     run.Assessment,
 )

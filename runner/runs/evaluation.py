@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from metrics.grading.grader import Grader
+from metrics.history.footprint import Footprint, footprint_between
 from metrics.history.repository import Repository
 from metrics.history.stored_files import StoredFiles
 from metrics.source.measuring import measure_as_scbench, measure_snapshot
@@ -14,7 +15,7 @@ from runner.runs.inputs import Inputs
 from runner.runs.resources import CachedGrade, SharedResources
 from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
-from runner.store.records import GradeRecord, SourceRecord
+from runner.store.records import Footprints, GradeRecord, SourceRecord
 from trajectories import Checkpoint
 from workspaces.files import write_atomically
 from workspaces.git.snapshots import Snapshots
@@ -66,8 +67,9 @@ class Evaluation:
         self._record(number, graded, is_reused=False)
 
     def measure(self, checkpoint: Checkpoint) -> None:
-        snapshots = Snapshots(self.folder.snapshots)
-        self.ledger.append(measured(snapshots, self.ledger, checkpoint.number, self.scb_check))
+        snapshots, number = Snapshots(self.folder.snapshots), checkpoint.number
+        reference = self.resources.references.at(self.grader.trajectory, number, self.last.number)
+        self.ledger.append(measured(snapshots, self.ledger, number, self.scb_check, reference))
 
     def exported(self, tree: str) -> AbstractContextManager[Path]:
         return Snapshots(self.folder.snapshots).exported(tree)
@@ -89,7 +91,11 @@ class Evaluation:
 
 
 def measured(
-    snapshots: Snapshots, ledger: Ledger, number: int, scb_check: ScbCheckProgram | None = None
+    snapshots: Snapshots,
+    ledger: Ledger,
+    number: int,
+    scb_check: ScbCheckProgram | None = None,
+    reference: Footprint | None = None,
 ) -> SourceRecord:
     """The measurements of a checkpoint's code, or of the starter for 0."""
     snapshot, executed = ledger.turns.get(number) or ledger.start, ledger.executed_by(number)
@@ -99,6 +105,15 @@ def measured(
     if scb_check:
         with snapshots.exported(snapshot.tree) as code:
             scbench = replace(scbench, scb_check=scb_check.score(code))
+    footprints = None
+    if number and (handed := ledger.before(number)):
+        own = footprint_between(files.repository, handed.tree, snapshot.tree, executed)
+        footprints = Footprints(own=own, reference=reference)
     return SourceRecord(
-        checkpoint=number, tree=snapshot.tree, strict=strict, scbench=scbench, executed=executed
+        checkpoint=number,
+        tree=snapshot.tree,
+        strict=strict,
+        scbench=scbench,
+        executed=executed,
+        footprints=footprints,
     )

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import NamedTuple
 
 from metrics.grading.results import Grade
+from runner.runs.references import ReferenceFootprints
 
 _KEPT_GRADES = 200
 
@@ -24,7 +25,7 @@ class CachedGrade(NamedTuple):
 
 
 class SharedResources:
-    """The cores, endpoints and gradings that trials share.
+    """The cores, endpoints, gradings and reference footprints that trials share.
 
     `jobs` is how many cores the user gave, and `per_endpoint` how many turns may ask one.
     """
@@ -32,6 +33,7 @@ class SharedResources:
     def __init__(self, jobs: int = 1, per_endpoint: int | None = None) -> None:
         self._jobs, self._per_endpoint = jobs, per_endpoint
         self._spare = min(jobs, os.cpu_count() or 1)
+        self.references = ReferenceFootprints()
         self._lock = threading.Lock()
         self._endpoints: dict[str, threading.Semaphore] = defaultdict(
             lambda: threading.Semaphore(per_endpoint or 1)

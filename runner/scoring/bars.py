@@ -7,8 +7,9 @@ from metrics.stats.estimates import Estimate
 from metrics.wording import Sentence
 from runner.scoring.comparison import share_in_common
 from runner.scoring.comparison_results import Arm, Comparison
+from runner.scoring.footprints import why_no_merit
 from runner.scoring.gaps import gap_in
-from runner.scoring.metrics import METRICS, UNITS
+from runner.scoring.metrics import FOOTPRINT, METRICS, UNITS
 from runner.scoring.plan_results import BarResult
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.vigilance_results import ENOUGH_PROVEN
@@ -43,6 +44,8 @@ class BarCheck:
         holds, reason = self._clears(worst if bar.confidently else value.estimate), self._gap()
         if holds is None:
             reason = reason or _lack_of(value)
+        elif holds:
+            reason = reason or self._lack_of_merit()
         return BarResult(
             **dict(bar),
             estimate=value.estimate,
@@ -90,6 +93,15 @@ class BarCheck:
         if is_paired and share_in_common(*(self.runs[name] for name in names)) < ENOUGH_PROVEN:
             return Sentence("{arm}: too few defects were proven in the control too", arm=bar.arm)
         return None
+
+    def _lack_of_merit(self) -> Sentence | None:
+        """Why a footprint that is small enough still does not pass, if so."""
+        bar = self.bar
+        if bar.metric not in FOOTPRINT or bar.side == "at_least":
+            return None
+        control = self.runs[self.control] if bar.level == CONTROL else None
+        why = why_no_merit(self.runs[bar.arm], control)
+        return Sentence("{arm}: {why}", arm=bar.arm, why=why) if why else None
 
 
 def _lack_of(value: Estimate) -> Sentence:

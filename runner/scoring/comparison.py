@@ -1,12 +1,10 @@
 """Paired differences between two runs."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
-from metrics.stats.paired import ALPHA, FEWEST_CLUSTERS, Paired, holm, paired, smallest_p
+from metrics.stats.paired import ALPHA, FEWEST_CLUSTERS, Paired, holm, smallest_p
 from metrics.wording import Sentence, short_list
 from runner.errors import RunError
 from runner.scoring.aggregates import statistics_of
@@ -14,8 +12,10 @@ from runner.scoring.assessment import assess
 from runner.scoring.caveats import caveats
 from runner.scoring.comparison_results import Arm, Comparison, Difference, Verdict
 from runner.scoring.conditions import TESTABLE, require_comparable
+from runner.scoring.footprints import why_no_merit
 from runner.scoring.gaps import code_gaps
-from runner.scoring.metrics import METRICS, PRIMARY, Weighted, mean_of
+from runner.scoring.metrics import FOOTPRINT, METRICS, PRIMARY
+from runner.scoring.pairs import Pairs
 from runner.scoring.rows import total
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.vigilance_results import ENOUGH_PROVEN
@@ -36,35 +36,6 @@ class ComparisonTerms:
     under_test: str | None = None
     comparisons: int = 1
     were_planned: bool = True
-
-
-@dataclass(frozen=True)
-class _Pairs:
-    """The cells of a metric that both runs have: each run's values, by trajectory."""
-
-    metric: str
-    a: dict[str, list[Weighted]]
-    b: dict[str, list[Weighted]]
-
-    @classmethod
-    def of(cls, metric: str, a: StoredRun, b: StoredRun) -> "_Pairs":
-        ours, theirs = METRICS[metric].cells(a), METRICS[metric].cells(b)
-        pairs = cls(metric, {}, {})
-        for name, cells in ours.items():
-            if shared := [cell for cell in cells if cell in theirs.get(name, {})]:
-                pairs.a[name] = [cells[cell] for cell in shared]
-                pairs.b[name] = [theirs[name][cell] for cell in shared]
-        return pairs
-
-    @property
-    def differences(self) -> dict[str, float]:
-        return {name: mean_of(self.a[name]) - mean_of(self.b[name]) for name in self.a}
-
-    @cached_property
-    def test(self) -> Paired:
-        metric = METRICS[self.metric]
-        widest = metric.unit.bounds[1] if metric.unit.is_share else math.inf
-        return paired(list(self.differences.values()), widest, metric.weights(self.a.values()))
 
 
 def compare_folders(a: Path, b: Path, primary: str | None, under_test: str | None) -> Comparison:
@@ -127,7 +98,7 @@ def warnings_of(arms: Sequence[Arm]) -> list[str]:
 
 def share_in_common(a: StoredRun, b: StoredRun) -> float:
     """Of the weight of defects that was aimed for, the part that was proven in both runs."""
-    common = sum(METRICS["vigilance"].weights(_Pairs.of("vigilance", a, b).a.values()))
+    common = sum(METRICS["vigilance"].weights(Pairs.of("vigilance", a, b).a.values()))
     shares = []
     for run in (a, b):
         proven = sum(each.weight for each in METRICS["vigilance"].observe(run))
@@ -166,7 +137,7 @@ def differences(a: StoredRun, b: StoredRun, terms: ComparisonTerms) -> list[Diff
 
     The primary metric first. Holm's method corrects the others as one family.
     """
-    first, *rest = (_Pairs.of(name, a, b) for name in dict.fromkeys([terms.primary, *METRICS]))
+    first, *rest = (Pairs.of(name, a, b) for name in dict.fromkeys([terms.primary, *METRICS]))
     shown = [each for each in rest if each.a or each.metric == PRIMARY]
     p_values = [1 if each.test.t_p is None else each.test.t_p for each in (first, *shown)]
     corrected = [p_values[0], *holm(p_values[1:])]
@@ -177,7 +148,7 @@ def differences(a: StoredRun, b: StoredRun, terms: ComparisonTerms) -> list[Diff
 
 
 def _difference(
-    pairs: _Pairs, t_p: float, is_primary: bool, runs: tuple[StoredRun, StoredRun]
+    pairs: Pairs, t_p: float, is_primary: bool, runs: tuple[StoredRun, StoredRun]
 ) -> Difference:
     metric, mean, exact = METRICS[pairs.metric], pairs.test.mean, pairs.test.exact_p
     is_ahead = (mean.estimate or 0) * metric.better > 0
@@ -228,7 +199,15 @@ def _why_unearned(metric: str, ahead: StoredRun, behind: StoredRun) -> Sentence 
         return Sentence("the run that is ahead has more code that could not be measured")
     if metric == "vigilance" and share_in_common(ahead, behind) < ENOUGH_PROVEN:
         return Sentence("under half of the defects' weight was proven in both runs")
-    return None
+    if metric not in FOOTPRINT:
+        return None
+    if _unknown_share(metric, ahead) > _unknown_share(metric, behind):
+        return Sentence("the run that is ahead has more footprints that are not known")
+    return why_no_merit(ahead, behind)
+
+
+def _unknown_share(metric: str, run: StoredRun) -> float:
+    return METRICS[metric].missing(run) / len(run.steps)
 
 
 def _narrowed(found: Sequence[Difference], a: Arm, b: Arm) -> Iterator[Sentence]:

@@ -6,6 +6,7 @@ from metrics.history.diffs import Edge, line_diffs
 from metrics.history.lineage import Lineage, Rework
 from metrics.history.repository import Repository
 from metrics.source.profiles import WORKSPACE
+from metrics.source.programs import CODE_SUFFIXES, as_if_parsed
 from metrics.source.roles import Roles
 from metrics.stats.trends import trend
 from runner.scoring.run_results import Depreciation
@@ -37,13 +38,15 @@ def _rework(ledger: Ledger, last: int, snapshots: Path) -> Rework | None:
                 parent = record.commit
     if len(steps) < 2 or not snapshots.is_dir():
         return None
+    roles, executed = Roles(WORKSPACE), ledger.executed_by(last)
     try:
-        diffs = line_diffs(Repository.bare(snapshots), list(steps), (), cache=False)
+        diffs = line_diffs(
+            Repository.bare(snapshots), list(steps), executed, cache=False, suffixes=CODE_SUFFIXES
+        )
     except WorkspaceError:
         return None
-    roles = Roles(WORKSPACE)
-    executed = ledger.executed_by(last)
-    lineage = Lineage(
-        list(steps.values()), 1, lambda path: path in executed or roles.of(path, {}) == "source"
-    )
-    return lineage.follow(diffs).rework()
+
+    def is_source(path: str) -> bool:
+        return path in executed or roles.of(as_if_parsed(path), {}) == "source"
+
+    return Lineage(list(steps.values()), 1, is_source).follow(diffs).rework()

@@ -108,6 +108,10 @@ def _is_solved(row: CheckpointRow) -> float | None:
     return None if row.strict_pass_rate is None else float(row.strict_pass_rate == 1)
 
 
+def _added(name: str) -> Observe:
+    return _by_step(lambda row: getattr(row.footprint, name, None))
+
+
 def _decays(run: StoredRun) -> Iterator[Observation]:
     return (Observation(each.trajectory, each.number, has_decayed(each)) for each in run.trials)
 
@@ -121,6 +125,12 @@ def _repairs(run: StoredRun) -> Iterator[Observation]:
 
 
 PRIMARY = "strict_pass_rate"
+FOOTPRINT = {
+    "source_lines_added": units.LINES,
+    "worn_lines_added": units.LINES,
+    "eroded_mass_added": units.MASS,
+    "functions_made_worse": units.FUNCTIONS,
+}
 METRICS = {
     PRIMARY: Metric(1, "tests", _by_step(PRIMARY)),
     "isolated_pass_rate": Metric(1, "tests", _by_step("isolated_pass_rate")),
@@ -135,6 +145,7 @@ METRICS = {
     "erosion_slope": Metric(-1, "code", _slope("erosion"), units.RATIO_SLOPE),
     "verbosity_slope": Metric(-1, "code", _slope("verbosity"), units.RATIO_SLOPE),
     "decay_share": Metric(-1, "code", _decays, is_pooled=True),
+    **{name: Metric(-1, "code", _added(name), unit) for name, unit in FOOTPRINT.items()},
     "cost": Metric(-1, "usage", _by_turn("cost"), units.DOLLARS),
     "billed_cost": Metric(-1, "usage", _by_trial(attrgetter("billed_cost")), units.DOLLARS),
     "cost_slope": Metric(-1, "usage", _slope("cost"), units.DOLLAR_SLOPE),

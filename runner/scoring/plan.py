@@ -9,6 +9,7 @@ from runner.scoring.assessment import assess
 from runner.scoring.bars import BarCheck, as_meant
 from runner.scoring.comparison import arm_of, compare, terms_for, warnings_of
 from runner.scoring.comparison_results import Comparison
+from runner.scoring.metrics import FOOTPRINT
 from runner.scoring.plan_results import BarResult, PlanReport
 from runner.scoring.stored_run import StoredRun
 from runner.store.plans import PlanFolder
@@ -41,7 +42,7 @@ def score_plan(path: Path) -> PlanReport:
         verdict="missed" if "missed" in verdicts else "passed" if complete else "not_measured",
         complete=complete,
         stopped=folder.ledger().stopped,
-        warnings=warnings_of(list(arms.values())),
+        warnings=[*warnings_of(list(arms.values())), *_unfinished_work(bars, runs)],
         arms=list(arms.values()),
         bars=bars,
         comparisons=list(comparisons.values()),
@@ -55,6 +56,19 @@ def _remarks(bars: list[BarResult]) -> Iterator[tuple[bool, str]]:
     if close := sum(bar.verdict != "not_measured" and not bar.settled for bar in bars):
         said = "{close} of the bars could go either way: no interval lies wholly on one side."
         yield False, Sentence(said, close=close)
+
+
+def _unfinished_work(bars: list[BarResult], runs: dict[str, StoredRun]) -> Iterator[Sentence]:
+    passed = [bar.arm for bar in bars if bar.metric in FOOTPRINT and bar.verdict == "passed"]
+    for arm in dict.fromkeys(passed):
+        if unsolved := sum(row.strict_pass_rate != 1 for row in runs[arm].steps):
+            yield Sentence(
+                "{arm} meets a bar on its footprint, and fails tests at {unsolved} of {count} "
+                "checkpoints. Work that is left undone has no footprint.",
+                arm=arm,
+                unsolved=unsolved,
+                count=len(runs[arm].steps),
+            )
 
 
 def _compare_all(

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from math import fsum
-from pathlib import PurePosixPath
 from typing import Any
 
 from metrics import Measurement
 from metrics.grading.results import GROUPS
 from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
+from metrics.source.programs import is_code
 from metrics.wording import Sentence, short_list
 from runner.scoring.run_results import CheckpointRow, Count, FollowUp, StartRow
 from runner.store.config import TrajectoryConfig
@@ -21,9 +21,11 @@ MAX_UNREAD_SHARE = 0.1
 _UNFINISHED = Sentence("the run has not got this far; repeat its command to resume")
 _NO_SOURCE = Sentence("there is no source")
 _UNMEASURED_STARTER = Sentence("the starter was not measured; run `longwatch regrade`")
+_UNMEASURED_FOOTPRINT = Sentence("the footprint was not measured; run `longwatch regrade`")
+_UNREAD_FOOTPRINT = Sentence("there is no footprint: the analyser cannot read what the turn left")
+_LOST_FOOTPRINT = Sentence("there is no footprint: the snapshot lacks some of the turn's code")
 # Code of at least so many lines shrinks sharply when it loses half of them.
 _FEWEST_LINES = 10
-_PYTHON = (".py", ".pyw")
 _STRICT_FIGURES = (
     *("sloc", "test_sloc", "erosion", "cognitive_erosion", "eroded_mass"),
     *("verbosity", "clone_lines", "maintainability", "sound_share", "worn_lines"),
@@ -60,6 +62,7 @@ def build_row(
         **_usage(turn.end, follow_up),
         **_tests(ledger, turn),
         **_source(ledger, number),
+        **_footprints(ledger, turn),
         source_shrank=_source_shrank(ledger, number),
         follow_up=follow_up and _follow_up(follow_up),
     )
@@ -106,9 +109,9 @@ def _without_turn(ledger: Ledger, number: int) -> dict[str, Any]:
 
 
 def _changed_lines(changes: Mapping[str, tuple[int, int]]) -> tuple[int, int]:
-    """The lines of Python that were added, and those that were removed."""
-    python = [lines for path, lines in changes.items() if PurePosixPath(path).suffix in _PYTHON]
-    return sum(lines[0] for lines in python), sum(lines[1] for lines in python)
+    """The lines of code that were added, and those that were removed."""
+    code = [lines for path, lines in changes.items() if is_code(path)]
+    return sum(lines[0] for lines in code), sum(lines[1] for lines in code)
 
 
 def _turn(turn: TurnRecord) -> dict[str, Any]:
@@ -237,6 +240,19 @@ def _source(ledger: Ledger, number: int) -> dict[str, Any]:
     if peer := scbench.scb_check:
         figures |= {"scb_check_verbosity": peer.verbosity, "scb_check_reason": peer.reason}
     return figures
+
+
+def _footprints(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
+    source = ledger.sources.get(turn.checkpoint)
+    if source is None:
+        return {"footprint_reason": _source(ledger, turn.checkpoint)["source_reason"]}
+    if source.footprints is None:
+        return {"footprint_reason": _UNMEASURED_FOOTPRINT}
+    figures: dict[str, Any] = {"reference_footprint": source.footprints.reference}
+    if turn.end.stop_reason == "workspace_limit" or any(map(is_code, turn.left_out)):
+        return figures | {"footprint_reason": _LOST_FOOTPRINT}
+    own = source.footprints.own
+    return figures | {"footprint": own, "footprint_reason": None if own else _UNREAD_FOOTPRINT}
 
 
 def _is_representative(measurement: Measurement) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import SkipValidation
 
 from metrics.grading.results import GROUPS, Frozen, Group
+from metrics.history.footprint import Footprint
 from metrics.history.lineage import Rework
 from metrics.source.results import Skipped
 from metrics.stats.estimates import Estimate
@@ -132,6 +133,10 @@ class CheckpointRow(Frozen):
     reused_from: str | None = None
     source_shrank: bool | None = None
     follow_up: FollowUp | None = None
+
+    footprint: Footprint | None = None
+    reference_footprint: Footprint | None = None
+    footprint_reason: SentenceText | None = None
 
 
 SourceRow = StartRow | CheckpointRow

@@ -74,5 +74,7 @@ POINTS = Unit((0, 100), "{} of 100", "Write points of 100 as 80 or 80%", whole=1
 DOLLARS = Unit(_POSITIVE, "${}", "Write dollars as 1.5 or $1.50")
 DOLLAR_SLOPE = Unit(UNBOUNDED, "${} an amendment", DOLLARS.advice)
 MASS = Unit(_POSITIVE, "{}", "Write a mass as a plain number")
+LINES = Unit(_POSITIVE, "{} lines", "Write lines as a plain number")
+FUNCTIONS = Unit(_POSITIVE, "{} functions", "Write functions as a plain number")
 SECONDS = Unit(_POSITIVE, "{} seconds", "Write seconds as a plain number")
 AMENDMENTS = Unit(_POSITIVE, "{} amendments", "Write amendments as a plain number")

@@ -7,6 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from metrics import Measurement
 from metrics.grading.results import Frozen, Grade
+from metrics.history.footprint import Footprint
 from runner.store.usage import Usage
 from sabotage.changes import Change
 from sabotage.results import NotPlanted, Plant, PlantObservation
@@ -104,10 +105,21 @@ class GradeRecord(Timestamped):
     reused_from: str | None = None
 
 
+class Footprints(Frozen):
+    """What a turn added to the snapshot that it was handed, and what the reference added.
+
+    None is for one that cannot be read, and for a reference that there is not.
+    """
+
+    own: Footprint | None
+    reference: Footprint | None
+
+
 class SourceRecord(Timestamped):
     """A snapshot's measurements. Checkpoint 0 is the starter.
 
-    `executed` has the files that count as source only because a grading ran them.
+    `executed` has the files that count as source only because a grading ran them. The starter has
+    no `footprints`, and nor have older runs.
     """
 
     kind: Literal["source"] = "source"
@@ -116,6 +128,7 @@ class SourceRecord(Timestamped):
     strict: Measurement
     scbench: Measurement
     executed: tuple[str, ...] = ()
+    footprints: Footprints | None = None
 
 
 class FollowUpRecord(Timestamped):

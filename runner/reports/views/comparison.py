@@ -6,13 +6,15 @@ from metrics.stats.estimates import Estimate
 from metrics.stats.paired import FEWEST_CLUSTERS
 from runner.reports.document import Block, Bullets, Document, Header, Section, Table, Text, warnings
 from runner.reports.figures import STYLES, UNKNOWN, bounds, figure, interval, points
+from runner.reports.views.footprint import SMALLEST
 from runner.reports.views.statistics import assessment_sections, horizon_text
 from runner.scoring.comparison_results import Arm, Comparison, Difference
 from runner.scoring.metrics import PRIMARY
 
 LEGEND = (
     "Differences are paired by trajectory. * marks the primary metric; the verdicts of the others "
-    "are corrected for their number. A slope is for one amendment."
+    "are corrected for their number. A slope is for one amendment. What was added or made worse is "
+    f"the footprint of one checkpoint. {SMALLEST}"
 )
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from runner.reports.document import Block, Document, Section, Table, Text, warnings
 from runner.reports.figures import STYLES, UNKNOWN, figure, interval, percent, points
-from runner.reports.views import run_answer
+from runner.reports.views import footprint, run_answer
 from runner.reports.views.statistics import assessment_sections, statistics_table
 from runner.reports.views.vigilance import vigilance_blocks
 from runner.scoring.metrics import PRIMARY
@@ -36,7 +36,7 @@ _USAGE_COLUMNS = (
 LEGEND = (
     "0: the starter, if any. broken: tests that passed before and fail now. "
     "MI: maintainability index, higher is better. Verbosity is by Longwatch's own rules. "
-    f"{UNKNOWN}: no figure."
+    f"{footprint.LEGEND} {UNKNOWN}: no figure."
 )
 
 
@@ -77,7 +77,7 @@ def trial_blocks(
     table = figures_table([start, *rows] if start.sloc else rows, link)
     said = [*wear(rates, rows), *_follow_ups(rows)]
     notes = [*_start_note(start), *_notes(rows)]
-    return [table, *_usage(rows), *map(Text, said), *notes]
+    return [table, *footprint.footprint_table(rows), *_usage(rows), *map(Text, said), *notes]
 
 
 def figures_table(
@@ -92,7 +92,9 @@ def figures_table(
 
 
 def summary_text(report: RunReport) -> str:
-    return _summary(report) + _spending(report.summary)
+    steps = [row for row in report.checkpoints if not row.revelation]
+    said = _summary(report) + _spending(report.summary)
+    return " ".join([said, *footprint.against_reference(steps)])
 
 
 def wear(rates: Depreciation, rows: Sequence[CheckpointRow]) -> Iterator[str]:
@@ -182,6 +184,7 @@ def note_of(row: CheckpointRow) -> str:
         "the revelation" if row.revelation else None,
         row.reason,
         row.source_reason,
+        row.footprint_reason,
         row.scb_check_reason,
         "its source fell by half or more, and its tests still pass" if row.source_shrank else None,
         "its test results are reused from an identical grading" if row.reused_from else None,

@@ -15,6 +15,7 @@ from runner.reports.views.run_page import run_page
 from runner.reports.views.statistics import statistics_rows
 from runner.scoring.audit_results import AuditReport
 from runner.scoring.comparison_results import Comparison
+from runner.scoring.metrics import FOOTPRINT
 from runner.scoring.plan import stored_arms
 from runner.scoring.plan_results import PlanReport
 from runner.scoring.run_results import RunReport
@@ -53,7 +54,7 @@ def comparison_view(comparison: Comparison, a: Path, b: Path, *, share: bool) ->
 
 def _run_view(report: RunReport, folder: Path, evidence: bool, share: bool) -> View:
     tables: dict[str, Rows] = {
-        "checkpoints": listed("checkpoints"),
+        "checkpoints": lambda data: map(_checkpoint_row, data["checkpoints"]),
         "starts": listed("starts"),
         "trials": listed("depreciation"),
         "statistics": lambda data: statistics_rows(data["statistics"]),
@@ -94,6 +95,12 @@ def _audit_view(report: AuditReport, evidence: bool) -> View:
         lambda: audit_document(report, evidence=evidence),
         lambda: audit_page(report),
     )
+
+
+def _checkpoint_row(row: Json) -> Json:
+    """A row whose footprints have their columns, even where they are not known."""
+    unknown = dict.fromkeys(FOOTPRINT)
+    return {**row, **{name: row[name] or unknown for name in ("footprint", "reference_footprint")}}
 
 
 def _test_rows(run: StoredRun) -> Iterator[Json]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from metrics.history.footprint import Footprint, write_footprint
 from tests.support.calc import ADDER
 from tests.support.commands import longwatch, report, run
 from tests.support.files import write
@@ -68,3 +69,23 @@ def test_the_starter_is_measured_and_shown(replayed, calc, out):
     assert (result["starts"][0]["sound_share"], result["decay"]["verdict"]) == (1, "decayed")
     lines = [line.split() for line in longwatch("report", out, "--verify").stdout.splitlines()]
     assert ["0", "2", "0.00", "0.00"] in [line[:4] for line in lines]
+
+
+def lines_added(rows, side):
+    return [row[side] and row[side]["source_lines_added"] for row in rows]
+
+
+def test_the_reference_has_its_own_footprint(calc, out):
+    write(calc, {"starter/old.py": tangle()})
+    rows = run(calc, "reference", out)
+    assert lines_added(rows, "footprint") == lines_added(rows, "reference_footprint") == [3, 5]
+    for form in ("table", "md", "html"):
+        assert "5 (5)" in longwatch("report", out, "--format", form).stdout.replace("\\", "")
+
+
+def test_a_stored_footprint_goes_before_the_reference_solutions(calc, out):
+    write_footprint(calc / "solutions/checkpoint_1.json", Footprint(7, 0, 0, 0))
+    write_footprint(calc / "solutions/checkpoint_2.json", None)
+    rows = run(calc, "null", out)
+    assert lines_added(rows, "footprint") == [0, 0]
+    assert lines_added(rows, "reference_footprint") == [7, None]

@@ -30,6 +30,7 @@ def test_format_1_is_regraded(out):
     before, after = (report(folder)["checkpoints"][0] for folder in (FORMAT_1, out))
     assert after["ledger_line"] > before["ledger_line"]
     assert after["tests"] == before["tests"]
+    assert (before["footprint"], after["footprint"]["source_lines_added"]) == (None, 71)
 
 
 def test_a_vigilance_run_of_format_1_is_reported():
