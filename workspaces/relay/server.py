@@ -72,11 +72,13 @@ class RelayRequest:
             _check_size(len(body))
         self.body = bytes(body)
 
-    def begin(self, status: int, headers: Headers, size: int | None = None) -> None:
+    def begin(
+        self, status: int, headers: Headers, size: int | None = None, reason: str = ""
+    ) -> None:
         """Send the answer's head. Without a size the body is chunked, so that a cut shows."""
         length = [] if size is None else [("Content-Length", str(size))]
         lines = encoded([*headers, ("Connection", "close"), *length])
-        self._send(h11.Response(status_code=status, headers=lines))
+        self._send(h11.Response(status_code=status, headers=lines, reason=reason.encode()))
 
     def write(self, data: bytes) -> None:
         if data and self.method != "HEAD":

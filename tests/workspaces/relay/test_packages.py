@@ -44,6 +44,7 @@ WHY = "it is the project that you are working on"
             "/go/example.test/!team/own/nested/v2/@v/v2.0.0.info",
             "/go/example.test/other/../!team//./own/@v/list",
             "/go/example.test/yaml.v2/@v/list",
+            "/go/example.test/!team/own.git/v2/@v/list",
             "/go/own-lib/@v/list",
         ],
     ],

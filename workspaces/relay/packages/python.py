@@ -101,7 +101,7 @@ class PythonPackages:
 
     def _file(self, question: Question, address: re.Match[str]) -> httpx.Response:
         name = address["file"]
-        # Any page can list any project's files, and a project's name can hold what looks a version.
+        # Any page can list any project's files, and part of a name can look like a version.
         for version in _VERSION.finditer(name):
             self._refusals.check(name[: version.start()])
         key = address["page"], name.removesuffix(_METADATA)

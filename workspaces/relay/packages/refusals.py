@@ -5,7 +5,8 @@ from collections.abc import Collection
 
 from workspaces.relay.packages.ecosystem import Declined
 
-_MAJOR_VERSION = re.compile(r"[/.]v\d+(?=/|$)")
+# A Go module's path can hold a major version, and the suffix of its repository.
+_MODULE_SUFFIX = re.compile(r"([/.]v\d+|\.git)(?=/|$)")
 
 
 class Refusals:
@@ -30,5 +31,5 @@ def _parts(name: str) -> tuple[str, ...]:
     # Go writes a capital as `!` and the small letter.
     name = name.lower().replace("!", "").strip("/")
     if not name.startswith("@") and "/" in name:
-        name = _MAJOR_VERSION.sub("", name)
+        name = _MODULE_SUFFIX.sub("", name)
     return tuple(re.sub(r"[-_.]+", "-", part).strip("-") for part in name.split("/"))

@@ -94,14 +94,19 @@ class PackageRoute:
 
 
 def _message(status: int, text: str) -> httpx.Response:
-    # npm shows only the `error` of a JSON body, and go only a body that is called plain text.
-    return httpx.Response(status, text=json.dumps({"error": text}))
+    # npm shows the `error` of a JSON body, go a body that is called plain text, pnpm the reason.
+    reason = {"reason_phrase": text.encode("unicode_escape")}
+    return httpx.Response(status, text=json.dumps({"error": text}), extensions=reason)
 
 
 def _pass_on(response: httpx.Response, request: RelayRequest) -> None:
     size = response.headers.get("Content-Length")
     headers = [(name, value) for name, value in response.headers.items() if name in _PASSED_ON]
-    request.begin(response.status_code, headers, int(size) if size else None)
+    request.begin(
+        response.status_code, headers, int(size) if size else None, response.reason_phrase
+    )
+    if request.method == "HEAD":
+        return
     for chunk in [response.content] if response.is_stream_consumed else response.iter_raw():
         request.write(chunk)
     request.end()
