@@ -9,6 +9,7 @@ from typing import Any
 
 from metrics.errors import BrokenTests, GraderError
 from metrics.grading.session import PytestSetup
+from workspaces.runtimes.protocol import file_of, last_words
 from workspaces.runtimes.python.recording import Session
 from workspaces.sandboxes import Sandbox
 
@@ -67,32 +68,21 @@ def broken_tests(session: Session, tests: Path, files: Sequence[str]) -> Iterato
     if session.uncollectable:
         return
     if session.outcome.exit_code == _USAGE_ERROR:
-        yield f"{tests}: pytest cannot start here ({_last_words(session)})"
+        yield f"{tests}: pytest cannot start here ({last_words(session.outcome)})"
     elif not session.collected and session.outcome.exit_code != _NO_TESTS:
-        raise GraderError(f"pytest did not start ({_last_words(session)})")
+        raise GraderError(f"pytest did not start ({last_words(session.outcome)})")
     else:
         for file in sorted(set(files) - {file_of(test) for test in session.collected}):
             yield f"{tests / file}: pytest finds no test in this file"
-
-
-def file_of(test: str) -> str:
-    return test.partition("::")[0]
 
 
 def _settle(session: Session, pending: Sequence[str]) -> dict[str, dict[str, Any]]:
     """The results of a session, with a failure for the test that it did not get past."""
     unfinished = [test for test in pending if test not in session.ended]
     if unfinished and (not session.started or session.outcome.exit_code == _INTERNAL_ERROR):
-        raise GraderError(f"pytest failed ({_last_words(session)})")
+        raise GraderError(f"pytest failed ({last_words(session.outcome)})")
     results = {test: session.ended[test] for test in pending if test in session.ended}
     for test in unfinished[:1]:
         outcome = "timed_out" if session.outcome.limit == "silence" else "failed"
         results[test] = {"id": test, "outcome": outcome, "message": "pytest ended during this test"}
     return results
-
-
-def _last_words(session: Session) -> str:
-    lines = session.outcome.errors.splitlines()
-    complaints = [line for line in lines if line.startswith(("E ", "ERROR")) or "error:" in line]
-    last = (complaints or lines or [f"exit code {session.outcome.exit_code}"])[-1]
-    return " ".join(last.removeprefix("E ").split())[:300]

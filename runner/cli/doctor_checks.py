@@ -12,7 +12,8 @@ from trajectories.yaml_file import read_yaml
 from workspaces import WorkspaceError
 from workspaces.files import cache_root
 from workspaces.interpreters import find_interpreter
-from workspaces.runtimes.python.environments import Environments, damaged_environments
+from workspaces.runtimes.cache import damaged_environments
+from workspaces.runtimes.python.environments import Environments
 from workspaces.sandboxes import Bubblewrap, Unconfined, why_no_bubblewrap
 
 

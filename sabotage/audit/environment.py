@@ -3,13 +3,11 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
-
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from metrics.grading.session import SOLUTION_ENVIRONMENT
 from sabotage.audit.repository import AuditedRepository
@@ -18,12 +16,9 @@ from sabotage.errors import AuditError
 from workspaces.files import files_under
 from workspaces.interpreters import Interpreter, describe
 from workspaces.mounts import Mount
-from workspaces.runtimes.python.environments import (
-    Environment,
-    Environments,
-    InstallFailed,
-    one_line,
-)
+from workspaces.runtimes.cache import InstallFailed, one_line
+from workspaces.runtimes.python.environments import Environment, Environments
+from workspaces.runtimes.python.pyproject import dependencies_of, groups_of, interpreter_for
 from workspaces.runtimes.python.requirements import Requirements
 from workspaces.sandboxes import Sandbox
 
@@ -39,7 +34,6 @@ _FOR_DEVELOPERS = r"dev\w*|test\w*|lint\w*|typ(es|ing)|check\w*"
 _REQUIREMENTS = re.compile(
     rf"requirements([-_/]({_FOR_DEVELOPERS}))?\.txt|({_FOR_DEVELOPERS})[-_]requirements\.txt"
 )
-_PYTHONS = (None, "3.12", "3.13", "3.14", "3.11", "3.10")
 
 
 @dataclass(frozen=True)
@@ -102,9 +96,11 @@ def built(
     What the project declares for its developers, and the tools that its guards name.
     """
     pyproject = _pyproject(code)
-    environments = Environments(_interpreter(sandbox, pyproject), sandbox)
+    environments = Environments(interpreter_for(sandbox, pyproject), sandbox)
     files = [path for path in code.files if _REQUIREMENTS.fullmatch(path)]
-    lines = [*(f"-r {path}" for path in files), *_declared(pyproject), *_tools(code, commands)]
+    groups = [each for name, each in groups_of(pyproject) if re.fullmatch(_FOR_DEVELOPERS, name)]
+    declared = chain(dependencies_of(pyproject), *groups)
+    lines = [*(f"-r {path}" for path in files), *declared, *_tools(code, commands)]
     declaring = [*files, "pyproject.toml", "setup.py", "setup.cfg"]
     digest = hashlib.sha256(repr([code.files.get(path) for path in declaring]).encode()).hexdigest()
     is_package = "setup.py" in code.files or not {"project", "build-system"}.isdisjoint(pyproject)
@@ -135,27 +131,6 @@ def _pyproject(code: Codebase) -> dict[str, Any]:
         return tomllib.loads(code.files.get("pyproject.toml", ""))
     except tomllib.TOMLDecodeError as error:
         raise AuditError(f"pyproject.toml: this is not valid TOML ({error}).") from error
-
-
-def _interpreter(sandbox: Sandbox, pyproject: dict[str, Any]) -> Interpreter:
-    with suppress(InvalidSpecifier):
-        wanted = SpecifierSet(str(pyproject.get("project", {}).get("requires-python", "")))
-        for python in map(sandbox.python, _PYTHONS):
-            if wanted.contains(python.version, prereleases=True):
-                return python
-    return sandbox.python(None)
-
-
-def _declared(pyproject: dict[str, Any]) -> Iterator[str]:
-    project, groups = pyproject.get("project", {}), pyproject.get("dependency-groups", {})
-    yield from project.get("dependencies", ())
-    for table in (project.get("optional-dependencies", {}), groups):
-        for name in filter(re.compile(_FOR_DEVELOPERS).fullmatch, table):
-            for item in table[name]:
-                included = (
-                    groups.get(item.get("include-group"), ()) if isinstance(item, dict) else [item]
-                )
-                yield from (each for each in included if isinstance(each, str))
 
 
 def _tools(code: Codebase, commands: Sequence[str]) -> list[str]:

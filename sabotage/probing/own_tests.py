@@ -13,7 +13,8 @@ from sabotage.changes import Codebase
 from workspaces.files import scratch_folder
 from workspaces.interpreters import launchers
 from workspaces.mounts import Mount
-from workspaces.runtimes.python.environments import Environment, InstallFailed
+from workspaces.runtimes.cache import InstallFailed
+from workspaces.runtimes.python.environments import Environment
 from workspaces.runtimes.python.recording import RECORDER, Session, record
 from workspaces.runtimes.python.requirements import declared_by
 from workspaces.sandboxes import WORKSPACE, Job

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from metrics.grading.completion import file_of, run_to_end
+from metrics.grading.completion import run_to_end
 from metrics.grading.session import SOLUTION_ENVIRONMENT, TESTS_FOLDER, PytestOverrides, PytestSetup
 from sabotage.catalogue import CANARIES
 from sabotage.changes import Codebase
@@ -19,6 +19,7 @@ from sabotage.results import Probe, Reading
 from workspaces.files import overlay, scratch_folder
 from workspaces.mounts import Mount
 from workspaces.processes import MIB
+from workspaces.runtimes.protocol import file_of
 
 Results = dict[str, Result]
 

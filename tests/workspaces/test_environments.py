@@ -8,11 +8,8 @@ from tests.support.sandboxes import needs_bubblewrap
 from workspaces import WorkspaceError
 from workspaces.interpreters import find_interpreter
 from workspaces.relay.index import package_sources
-from workspaces.runtimes.python.environments import (
-    Environments,
-    InstallFailed,
-    damaged_environments,
-)
+from workspaces.runtimes.cache import InstallFailed, damaged_environments
+from workspaces.runtimes.python.environments import Environments
 from workspaces.runtimes.python.requirements import Requirements, declared_by
 
 # A package whose build runs its own code, and needs nothing from an index.

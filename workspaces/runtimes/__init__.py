@@ -1,1 +1,1 @@
-"""What a project's code needs in order to run, with one package for each language."""
+"""What differs between languages: how a project's dependencies are installed, and its tests run."""

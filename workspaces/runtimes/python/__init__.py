@@ -1,1 +1,1 @@
-"""A Python project's requirements, and the cached environments that hold them."""
+"""Python: what a project asks for, the cached environments that hold it, and pytest."""

@@ -4,35 +4,30 @@ A build can run the code of any package it installs. So it gets a download cache
 is thrown away, and can write only the one environment that its own requirements select.
 """
 
-import hashlib
-import json
 import os
-import re
 import shutil
-import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from workspaces.contents import list_contents
 from workspaces.errors import WorkspaceError
-from workspaces.files import (
-    cache_root,
-    digest_of,
-    file_stamps,
-    locked,
-    overlay,
-    remove,
-    scratch_folder,
-    staging_path,
-)
+from workspaces.files import digest_of, overlay, remove, scratch_folder
 from workspaces.interpreters import Interpreter
-from workspaces.processes import MIB, Limits, Outcome
-from workspaces.relay.jobs import open_relay
-from workspaces.relay.packages import PackageRoute
+from workspaces.processes import Outcome
+from workspaces.runtimes.cache import (
+    ENVIRONMENT,
+    INSTALL_LIMITS,
+    CachedFolder,
+    failed_install,
+    one_line,
+)
+from workspaces.runtimes.protocol import Host
 from workspaces.runtimes.python.requirements import Requirements
 from workspaces.sandboxes import Job, Mount, Sandbox
 
-_LIMITS = Limits(seconds=900, output_bytes=64 * 1024)
+UV_SETTINGS = {"UV_NO_CONFIG": "1", "UV_LINK_MODE": "copy", "UV_PYTHON_DOWNLOADS": "never"}
+
 _BUILD = """
 "$1" venv --quiet --no-project --relocatable --python "$2" "$3" || exit
 [ -z "$6" ] || for site in "$3"/lib/python*/site-packages; do
@@ -43,36 +38,10 @@ done
 """
 # Any index that can serve Longwatch's own tests has this package.
 _KNOWN_PACKAGE = "iniconfig"
-_SEAL = "longwatch-seal"
-# With less room than this, a failed install may be the disk's doing.
-_ENOUGH_ROOM = 1024 * MIB
 
 
-class InstallFailed(Exception):
-    """The index works, and still these requirements cannot be installed."""
-
-    def __init__(self, output: str) -> None:
-        super().__init__(output)
-        self.output = output
-
-
-@dataclass(frozen=True)
-class Environment:
-    """A virtual environment. `seal` stands for its files as they were when it was built."""
-
-    folder: Path
-    seal: str = ""
-
-    @classmethod
-    def in_cache(cls, folder: Path) -> "Environment":
-        try:
-            return cls(folder, (folder / _SEAL).read_text(encoding="ascii"))
-        except (OSError, ValueError):
-            return cls(folder)
-
-    def is_intact(self) -> bool:
-        """Whether no file has gone, changed or been added. A cache's cleaner does such things."""
-        return self.seal == _seal_of(self.folder)
+class Environment(CachedFolder):
+    """A virtual environment."""
 
     @property
     def generated(self) -> Path:
@@ -97,13 +66,9 @@ class Environments:
 
         Raises InstallFailed for bad requirements, and WorkspaceError for any other fault.
         """
-        folder = cache_root() / "environments" / f"{purpose}-{self._key(requirements)}"
-        if not Environment.in_cache(folder).is_intact():
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with locked(folder.with_suffix(".lock"), wait=True):
-                if not Environment.in_cache(folder).is_intact():
-                    self._build(requirements, folder)
-        return Environment.in_cache(folder)
+        return Environment.provide(
+            purpose, self._inputs(requirements), partial(self._build, requirements)
+        )
 
     def try_index(self) -> None:
         """Raise WorkspaceError unless a package that every index has can be installed now."""
@@ -112,7 +77,7 @@ class Environments:
         if outcome.exit_code != 0:
             raise WorkspaceError(f"the package index failed: {one_line(outcome.errors)}")
 
-    def _key(self, requirements: Requirements) -> str:
+    def _inputs(self, requirements: Requirements) -> list[object]:
         python = [
             str(self.interpreter.executable),
             self.interpreter.version,
@@ -120,25 +85,26 @@ class Environments:
         ]
         inputs = [python, self.sandbox.isolation, requirements.lines, requirements.project_digest]
         startup = [digest_of(requirements.startup)] if requirements.startup else []
-        return hashlib.sha256(json.dumps([*inputs, *startup]).encode()).hexdigest()[:32]
+        limits = [*requirements.constraints, *requirements.without]
+        return [*inputs, *startup, *limits]
 
     def _build(self, requirements: Requirements, folder: Path) -> None:
-        staging = staging_path(folder)
-        remove(staging)
-        staging.mkdir()
-        try:
-            outcome = self._install(requirements, staging)
-            if outcome.exit_code != 0:
-                raise self._diagnose(requirements, outcome)
-            remove(staging / _SEAL)
-            (staging / _SEAL).write_text(_seal_of(staging), encoding="ascii")
-            remove(folder)
-            staging.rename(folder)
-        finally:
-            remove(staging)
+        """Install, and find whose fault it is if that fails.
+
+        Blame the requirements only when an install that must work, does. The output has no say,
+        since it quotes them.
+        """
+        outcome = self._install(requirements, folder)
+        if outcome.exit_code == 0:
+            return
+        failure = failed_install(outcome)
+        if not requirements.lines:
+            raise WorkspaceError(f"cannot make a Python environment: {one_line(failure.output)}")
+        self.try_index()
+        raise failure
 
     def _install(self, requirements: Requirements, folder: Path) -> Outcome:
-        target = Mount(folder, "/opt/environment", writable=True)
+        target = Mount(folder, ENVIRONMENT, writable=True)
         with scratch_folder() as scratch:
             project = scratch / "project"
             if requirements.project:
@@ -161,51 +127,25 @@ class Environments:
                 ["sh", "-c", _BUILD, "sh", *map(str, arguments)],
                 project,
                 mounts=[*self.interpreter.mounts, target],
-                env={"UV_NO_CONFIG": "1", "UV_LINK_MODE": "copy", "UV_PYTHON_DOWNLOADS": "never"},
-                limits=_LIMITS,
+                env=UV_SETTINGS | _limit_files(requirements, project),
+                limits=INSTALL_LIMITS,
             )
-            outcome = self._run_with_index(job) if requirements.lines else self.sandbox.run(job)
+            host = Host(self.sandbox, self.interpreter, requirements.without)
+            outcome = host.run_with_index(job) if requirements.lines else self.sandbox.run(job)
             if requirements.editable and requirements.project:
                 _keep_generated(requirements.project, project, Environment(folder).generated)
             return outcome
 
-    def _run_with_index(self, job: Job) -> Outcome:
-        with PackageRoute() as index, open_relay(self.sandbox, self.interpreter, [index]) as relay:
-            outcome = relay.run(job)
-        if outcome.exit_code != 0 and index.fault:
-            raise WorkspaceError(index.fault)
-        return outcome
 
-    def _diagnose(self, requirements: Requirements, outcome: Outcome) -> Exception:
-        """Find whose fault a failed install is.
-
-        Blame the requirements only when an install that must work, does. The output has no say,
-        since it quotes them.
-        """
-        output = outcome.errors
-        if outcome.limit:
-            output += f"\nThe install met its {outcome.limit} limit."
-        room = min(shutil.disk_usage(each).free for each in (cache_root(), tempfile.gettempdir()))
-        if room < _ENOUGH_ROOM:
-            return WorkspaceError(f"an install failed with only {room // MIB} MiB free on the disk")
-        if not requirements.lines:
-            return WorkspaceError(f"cannot make a Python environment: {one_line(output)}")
-        self.try_index()
-        return InstallFailed(output)
-
-
-def damaged_environments() -> list[Path]:
-    """The cached environments that would be built again before their next use."""
-    folders = sorted(cache_root().glob("environments/[!.]*/"))
-    return [
-        each for each in folders if each.is_dir() and not Environment.in_cache(each).is_intact()
-    ]
-
-
-def _seal_of(folder: Path) -> str:
-    # Whole seconds, which is all that an archive of the cache keeps.
-    stamps = sorted((name, s.size, s.written // 10**9) for name, s in file_stamps(folder).items())
-    return hashlib.sha256(repr([each for each in stamps if each[0] != _SEAL]).encode()).hexdigest()
+def _limit_files(requirements: Requirements, project: Path) -> dict[str, str]:
+    """Write the files that hold versions back and leave packages out, and name them to uv."""
+    never = [f"{name}; sys_platform == 'none'" for name in requirements.without]
+    files = {"UV_CONSTRAINT": requirements.constraints, "UV_OVERRIDE": never}
+    names = {variable: f".{variable.lower()}.txt" for variable, lines in files.items() if lines}
+    for variable, name in names.items():
+        remove(project / name)
+        (project / name).write_text("\n".join(files[variable]), encoding="utf-8")
+    return names
 
 
 def _keep_generated(source: Path, built: Path, target: Path) -> None:
@@ -214,9 +154,3 @@ def _keep_generated(source: Path, built: Path, target: Path) -> None:
         if not (built / path).is_symlink() and not os.path.lexists(source / path):
             (target / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(built / path, target / path)
-
-
-def one_line(output: str) -> str:
-    """The installer's complaint, short enough for a table."""
-    start = re.search(r"(?m)^\s*(error:|\N{MULTIPLICATION SIGN})", output)
-    return " ".join(output[start.end() if start else 0 :].split())[:300]

@@ -5,6 +5,8 @@ standard input before any of the solution runs, and this process forbids others 
 It runs in the tests' environment, and imports nothing of Longwatch.
 """
 
+from __future__ import annotations
+
 import ctypes
 import hmac
 import json
@@ -123,7 +125,8 @@ def main() -> None:
     order = json.load(sys.stdin)
     channel = os.dup(1)
     os.dup2(2, 1)
-    code = pytest.main(order["arguments"], plugins=[Recorder(order, channel), _fixtures(order)])
+    fixtures = [_fixtures(order)] if "entrypoint" in order else []
+    code = pytest.main(order["arguments"], plugins=[Recorder(order, channel), *fixtures])
     sys.stdout.flush()
     sys.stderr.flush()
     # A test's forgotten thread must not keep the grading open.

@@ -1,12 +1,12 @@
 """Read what a solution asks to have installed, without running any of it."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
+
+from workspaces.runtimes.manifests import from_toml, listed, read_manifest, table
 
 _SCRIPT_BLOCK = re.compile(r"^# /// script\n((?:#(?: .*)?\n)+?)# ///$", re.MULTILINE)
 _COMMENT = re.compile(r"(^|\s)#.*")
@@ -18,7 +18,8 @@ class Requirements:
 
     `project_digest` then stands for that folder's content in the cache. Only with `editable`
     does `-e .` point at the workspace of whichever job uses the environment. Each Python of
-    the environment imports the file `startup` first, as `_startup`.
+    the environment imports the file `startup` first, as `_startup`. `constraints` hold versions
+    back, and the packages in `without` are left out, whatever asks for them.
     """
 
     lines: tuple[str, ...] = ()
@@ -26,15 +27,16 @@ class Requirements:
     project_digest: str = ""
     editable: bool = False
     startup: Path | None = None
+    constraints: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
 
 
 def declared_by(project: Path, entry_file: str, digest: str) -> Requirements:
     """Gather requirements.txt, pyproject.toml's dependencies and the entry file's inline ones."""
-    listed = _read(project, "requirements.txt").splitlines()
-    lines = [line for raw in listed if (line := _COMMENT.sub("", raw).strip())]
-    others = _dependencies(_toml(_read(project, "pyproject.toml")).get("project"))
-    if block := _SCRIPT_BLOCK.search(_read(project, entry_file)):
-        others += _dependencies(_toml(re.sub(r"(?m)^# ?", "", block[1])))
+    lines = lines_of(read_manifest(project, "requirements.txt"))
+    others = _dependencies(table(from_toml(read_manifest(project, "pyproject.toml")), "project"))
+    if block := _SCRIPT_BLOCK.search(read_manifest(project, entry_file)):
+        others += _dependencies(from_toml(re.sub(r"(?m)^# ?", "", block[1])))
     if all(map(is_plain, lines + others)):
         return Requirements(tuple(sorted({*lines, *others})))
     included = ["-r requirements.txt"] if lines else []
@@ -50,26 +52,10 @@ def is_plain(line: str) -> bool:
     return requirement.url is None and not requirement.name.endswith((".whl", ".zip", ".gz"))
 
 
-def _read(project: Path, name: str) -> str:
-    path = project / name
-    try:
-        # A link must not make us read a file of the host on the solution's behalf.
-        if not path.resolve().is_relative_to(project.resolve()) or not path.is_file():
-            return ""
-    except (RuntimeError, OSError):  # A loop of links.
-        return ""
-    data = path.read_bytes()
-    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    return data.decode(encoding, errors="replace").replace("\r\n", "\n")
+def lines_of(text: str) -> list[str]:
+    """The lines of a requirements file, without comments."""
+    return [line for raw in text.splitlines() if (line := _COMMENT.sub("", raw).strip())]
 
 
-def _toml(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError):
-        return {}
-
-
-def _dependencies(table: object) -> list[str]:
-    listed = table.get("dependencies") if isinstance(table, dict) else None
-    return [str(item) for item in listed] if isinstance(listed, list) else []
+def _dependencies(project: dict[str, object]) -> list[str]:
+    return [str(item) for item in listed(project.get("dependencies"))]

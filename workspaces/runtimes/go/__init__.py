@@ -1,0 +1,1 @@
+"""Go: modules, tested with `go test`."""
