@@ -23,13 +23,15 @@ def read_spec(folder: Path, checkpoint: str, marker: str | None = None) -> str:
     return spec
 
 
-def missing_parts(folder: Path, names: Iterable[str], marker: str | None = None) -> Iterator[str]:
+def missing_parts(
+    folder: Path, names: Iterable[str], marker: str | None = None, *, has_suite: bool = False
+) -> Iterator[str]:
     for name in names:
         try:
             read_spec(folder, name, marker)
         except TrajectoryError as error:
             yield from error.problems
-        if not (path := folder / "tests" / f"test_{name}.py").is_file():
+        if not has_suite and not (path := folder / "tests" / f"test_{name}.py").is_file():
             yield f"{path}: these tests are missing. Write them, or drop the checkpoint."
 
 

@@ -2,14 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from trajectories.needles import Needle, draw, resolve, resolve_copy
+from trajectories.suites import CountedTests, Suite
 from workspaces.files import digest_of, overlay
+from workspaces.runtimes.registry import RUNTIMES, RuntimeName
+
+SUITE_TIMEOUT = 1800.0
 
 # In any order and several at once; one after another; or that, and with no turn going on.
 TestsRun = Literal["in_parallel", "in_order", "alone"]
@@ -30,7 +34,9 @@ class Toolchain:
 class Checkpoint:
     """One step of a trajectory.
 
-    Without its `programs`, `data_files` and `toolchains`, its tests fail a right solution.
+    Without its `programs`, `data_files` and `toolchains`, its tests fail a right solution. The
+    last four are for a project's own suite: the test files that the step adds or changes, the tests
+    that count, the exact packages that they run with, and the seconds for all of them.
     """
 
     number: int
@@ -45,6 +51,10 @@ class Checkpoint:
     retires: tuple[str, ...] = ()
     changes_behaviour: bool = True
     toolchains: tuple[Toolchain, ...] = ()
+    tests: Path | None = None
+    counted: CountedTests | None = None
+    packages: tuple[str, ...] = ()
+    suite_timeout: float = SUITE_TIMEOUT
 
     @property
     def test_file(self) -> str:
@@ -56,7 +66,8 @@ class Trajectory:
     """A specification with its amendments, tests and solutions.
 
     `assets` maps a name, by which tests find it, to its path in the folder and the workspace. Once
-    its needles are resolved, `drawn` has their values, and `as_written` the original.
+    its needles are resolved, `drawn` has their values, and `as_written` the original. With a
+    `suite`, the project's own tests grade it. `history` is a git bundle that ends at the starter.
     """
 
     name: str
@@ -75,10 +86,34 @@ class Trajectory:
     needles: Mapping[str, Needle] = field(default_factory=dict)
     drawn: Mapping[str, str] = field(default_factory=dict)
     as_written: "Trajectory | None" = field(default=None, repr=False)
+    runtime: RuntimeName = "python"
+    setup: str | None = None
+    start: str | None = None
+    suite: Suite | None = None
+    history: Path | None = None
 
     @property
     def tests(self) -> Path:
         return self.folder / "tests"
+
+    @property
+    def is_python_program(self) -> bool:
+        """Whether black-box tests run its entry file with Python, and nothing else is set."""
+        return (self.runtime, self.setup, self.start, self.suite) == ("python", None, None, None)
+
+    @property
+    def own_names(self) -> tuple[str, ...]:
+        """The names under which the project is published. An index would have its later code."""
+        return self.suite.published_as if self.suite else ()
+
+    @cached_property
+    def unsaved(self) -> tuple[str, ...]:
+        """The paths of a workspace that no snapshot holds: assets, and what builds make."""
+        folder = PurePosixPath(self.suite.folder if self.suite else "")
+        built = [str(folder / name) for name in RUNTIMES[self.runtime].built]
+        given = [root for root in (self.starter, *(s.solution for s in self.checkpoints)) if root]
+        new = [path for path in built if not any((root / path).exists() for root in given)]
+        return (*self.assets.values(), *(p for p in new if not self.entry_file.startswith(f"{p}/")))
 
     def test_files(self, checkpoint: Checkpoint) -> list[str]:
         """The files that grade a checkpoint, oldest first."""
@@ -120,7 +155,19 @@ class Trajectory:
         settings = [self.format, self.entry_file, self.python, sorted(self.test_dependencies)]
         content = [settings, dict(self.assets), steps, digest_of(*folders), starter]
         needles = [[name, self.needles[name].model_dump()] for name in sorted(self.needles)]
-        return hashlib.sha256(json.dumps([*content, *needles]).encode()).hexdigest()
+        text = json.dumps([*content, *needles, *self._later_settings()])
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def _later_settings(self) -> Iterator[object]:
+        """What is newer than format 1's first runs. It counts in the digest only if it is used."""
+        if not self.is_python_program:
+            yield [self.runtime, self.setup, self.start]
+        if self.suite:
+            yield [astuple(self.suite), self.history and digest_of(self.history)]
+            # The reference's test files and manifests are part of the suite.
+            for step in self.checkpoints:
+                solution = step.solution and digest_of(step.solution)
+                yield [solution, step.removes, step.packages, step.suite_timeout]
 
 
 def names_test(name: str, test: str) -> bool:

@@ -1,5 +1,6 @@
 """Render what the agent is told at each checkpoint."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
@@ -8,11 +9,21 @@ from jinja2.sandbox import SandboxedEnvironment
 from trajectories.errors import TrajectoryError
 from trajectories.model import Checkpoint, Trajectory
 from trajectories.reading import read_text
+from workspaces.runtimes.registry import RUNTIMES
 
 DEFAULT_TEMPLATE = Path(__file__).with_name("prompt.md.jinja")
 
 _JINJA = SandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True)
-_VARIABLES = "spec, earlier_specs, checkpoint, is_continuation, entry_file"
+_VARIABLES = "spec, earlier_specs, checkpoint, is_continuation, entry_file, instructions"
+_FOR_PYTHON = (
+    "Its entry point is `{{ entry_file }}`. List every package that it needs in "
+    "`requirements.txt`, and install packages only into a virtual environment."
+)
+_FOR_A_SUITE = (
+    "The project's own tests will judge the change, with new ones that you cannot see. They "
+    "replace the test files and the test configuration in the folder."
+)
+_REFUSED = "The package index does not serve this project itself, so leave out what depends on it."
 
 
 def render_prompt(
@@ -25,8 +36,33 @@ def render_prompt(
         checkpoint=checkpoint.number,
         is_continuation=checkpoint.number > 1 or trajectory.starter is not None,
         entry_file=trajectory.entry_file,
+        instructions=_instructions(trajectory),
     )
     return f"{prompt.strip()}\n"
+
+
+def _instructions(trajectory: Trajectory) -> str:
+    """What the agent must know of how its work will be run."""
+    if trajectory.is_python_program:
+        return _JINJA.from_string(_FOR_PYTHON).render(entry_file=trajectory.entry_file)
+    suite, runtime = trajectory.suite, RUNTIMES[trajectory.runtime]
+    sentences = [
+        suite and suite.folder and f"The project is in `{suite.folder}`.",
+        _FOR_A_SUITE if suite else f"Its entry point is `{trajectory.entry_file}`.",
+        trajectory.setup and not suite and f"It is built with `{trajectory.setup}`.",
+        trajectory.start and f"It is started with `{trajectory.start}`.",
+        suite and suite.test and f"They run with `{suite.test}`.",
+        runtime.advice,
+        trajectory.own_names and _REFUSED,
+    ]
+    return " ".join(each for each in sentences if each and isinstance(each, str))
+
+
+def default_template(trajectories: Sequence[Trajectory]) -> str:
+    """The built-in template. For Python programs it is spelled out, as stored runs have it."""
+    template = read_text(DEFAULT_TEMPLATE)
+    is_spelled_out = all(each.is_python_program for each in trajectories)
+    return template.replace("{{ instructions }}", _FOR_PYTHON) if is_spelled_out else template
 
 
 def load_template(path: Path, trajectory: Trajectory, *, earlier_specs: bool) -> str:

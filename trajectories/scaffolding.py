@@ -1,17 +1,23 @@
-"""Start a new trajectory from a small one that works."""
+"""Start a new trajectory from a small one that works, or from a project's own suite."""
 
+import json
 import os
+import re
+import string
 import uuid
 from pathlib import Path
 
 from trajectories.errors import TrajectoryError
 from trajectories.layout import checked_name
+from trajectories.suites import Suite
 from workspaces import WorkspaceError
 from workspaces.contents import list_contents
 from workspaces.files import files_under, make_folders, overlay, scratch_folder
 from workspaces.git.command import read_git
+from workspaces.runtimes.registry import RUNTIMES, RuntimeName, runtime_of
 
 _SCAFFOLD = Path(__file__).with_name("scaffold")
+_FOR_A_SUITE = Path(__file__).with_name("suite_scaffold")
 _ENTRY_FILE = "wordcount.py"
 
 
@@ -24,7 +30,10 @@ def scaffold(folder: Path, starter: Path | None = None) -> list[str]:
     files = _starter_files(starter) if starter else []
     folder.parent.mkdir(parents=True, exist_ok=True)
     with scratch_folder(str(folder.parent)) as scratch:
-        _write_example(scratch, entry_file=_unused_name(files))
+        if starter and (runtime := runtime_of(files)) != "other" and _has_tests(files, runtime):
+            _write_for_suite(scratch, runtime, starter)
+        else:
+            _write_example(scratch, entry_file=_unused_name(files))
         left_out = _copy(starter, files, scratch / "starter") if starter else []
         folder.mkdir(exist_ok=True)
         for part in list(scratch.iterdir()):
@@ -50,6 +59,24 @@ def _starter_files(starter: Path) -> list[str]:
     if not files:
         raise TrajectoryError(f"{starter}: there is no file to start from. Commit some first.")
     return files
+
+
+def _has_tests(files: list[str], runtime: RuntimeName) -> bool:
+    suite = Suite(RUNTIMES[runtime].test_files)
+    return any(suite.holds(path) and re.search("test|spec", path) for path in files)
+
+
+def _write_for_suite(folder: Path, runtime: RuntimeName, project: Path) -> None:
+    """A first amendment that the project's own suite can grade: a clean-up."""
+    values = {
+        "RUNTIME": runtime,
+        "FILES": json.dumps(RUNTIMES[runtime].test_files),
+        "NAMES": json.dumps(sorted(RUNTIMES[runtime].published_names(project))),
+        "SETUP": json.dumps(RUNTIMES[runtime].default_setup(project)),
+    }
+    for path in files_under(_FOR_A_SUITE):
+        text = string.Template(path.read_text("utf-8")).substitute(values)
+        (folder / path.name).write_text(text, encoding="utf-8")
 
 
 def _unused_name(files: list[str]) -> str:

@@ -1,10 +1,11 @@
-"""Put a trajectory's reference solution into a workspace."""
+"""Put a trajectory's reference solution, or its suite, into a workspace."""
 
+import shutil
 from pathlib import Path
 
 from trajectories.model import Checkpoint, Trajectory
 from workspaces.contents import clear
-from workspaces.files import make_folders, remove
+from workspaces.files import files_under, make_folders, remove
 
 
 def has_solution(checkpoint: Checkpoint) -> bool:
@@ -31,3 +32,28 @@ def lay_out_solution(trajectory: Trajectory, number: int, workspace: Path) -> No
             remove(workspace / path)
         if step.solution:
             trajectory.lay(step.solution, workspace)
+        if step.tests:
+            trajectory.lay(step.tests, workspace)
+
+
+def lay_out_suite(trajectory: Trajectory, number: int, workspace: Path) -> None:
+    """Put a checkpoint's test files and test configuration in place of a workspace's own."""
+    assert trajectory.suite is not None
+    holds = trajectory.suite.holds
+    files = {name: path for name, path in _files(trajectory.starter) if holds(name)}
+    for step in trajectory.checkpoints[:number]:
+        gone = tuple(f"{path}/" for path in step.removes)
+        files = {name: path for name, path in files.items() if not f"{name}/".startswith(gone)}
+        files.update(pair for pair in _files(step.solution) if holds(pair[0]))
+        files.update(_files(step.tests))
+    for name, path in _files(workspace):
+        if holds(name):
+            remove(path)
+    for name, path in files.items():
+        make_folders(workspace, Path(name).parent)
+        remove(workspace / name)
+        shutil.copy(path, workspace / name, follow_symlinks=False)
+
+
+def _files(folder: Path | None) -> list[tuple[str, Path]]:
+    return [(p.relative_to(folder).as_posix(), p) for p in files_under(folder)] if folder else []

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from metrics.errors import BrokenTests, GraderError
-from metrics.grading.completion import Completed, broken_tests, file_of, run_to_end
+from metrics.grading.completion import Completed, broken_tests, run_to_end
 from metrics.grading.executed import HOOK, LOG, executed_files
 from metrics.grading.results import GRADER_VERSION, Grade, HiddenTest, Instrument
 from metrics.grading.scores import group_of
@@ -17,14 +17,13 @@ from trajectories import Checkpoint, Trajectory
 from trajectories.model import names_test
 from workspaces.files import scratch_folder
 from workspaces.processes import Limits, Outcome
-from workspaces.runtimes.python.environments import (
-    Environment,
-    Environments,
-    InstallFailed,
-    one_line,
-)
+from workspaces.runtimes.cache import InstallFailed, one_line
+from workspaces.runtimes.protocol import Host, file_of
+from workspaces.runtimes.python.environments import Environment, Environments
 from workspaces.runtimes.python.recording import Session
 from workspaces.runtimes.python.requirements import Requirements, declared_by
+from workspaces.runtimes.registry import RUNTIMES
+from workspaces.runtimes.running import ProjectRunner
 from workspaces.sandboxes import Job
 
 PYTEST = ("pytest==9.2.0", "pytest-timeout==2.4.0")
@@ -47,6 +46,20 @@ class Grader:
         """
         is_isolated = self.environments.sandbox.isolation != "none"
         return is_isolated and self.trajectory.tests_run == "in_parallel"
+
+    @property
+    def project(self) -> ProjectRunner:
+        """The way in which the trajectory's runtime installs, builds and tests a solution."""
+        trajectory, suite, python = self.trajectory, self.trajectory.suite, self.environments
+        host = Host(python.sandbox, python.interpreter, trajectory.own_names)
+        folder, test = (suite.folder, suite.test) if suite else ("", None)
+        runtime = RUNTIMES[trajectory.runtime]
+        return ProjectRunner(host, runtime, self.limits, folder, trajectory.setup, test)
+
+    @property
+    def toolchain_versions(self) -> tuple[str, ...]:
+        """Raises MissingToolchain."""
+        return self.project.runtime.toolchain(self.environments.sandbox).versions
 
     def check(self, last: Checkpoint) -> None:
         """Raise BrokenTests unless pytest can collect the tests of each checkpoint up to `last`."""

@@ -18,7 +18,10 @@ class Frozen(BaseModel):
 
 
 class HiddenTest(Frozen):
-    """One test's outcome. If it failed `in_setup`, its own code never began."""
+    """One test's outcome. If it failed `in_setup`, its own code never began.
+
+    In a project's own suite, the cases of one function share one test's `weight`.
+    """
 
     id: str
     group: Group
@@ -26,6 +29,7 @@ class HiddenTest(Frozen):
     seconds: float = 0
     message: str = ""
     in_setup: bool = False
+    weight: float = 1
 
     @property
     def passed(self) -> bool:

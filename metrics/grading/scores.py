@@ -1,6 +1,7 @@
 """Counts and rates, as pure functions of test outcomes."""
 
 from collections.abc import Collection, Sequence
+from math import fsum
 
 from metrics.grading.results import GROUPS, Group, HiddenTest
 
@@ -24,8 +25,9 @@ def count(tests: Sequence[HiddenTest], groups: Collection[Group] = GROUPS) -> tu
 
 
 def pass_rate(tests: Sequence[HiddenTest], groups: Collection[Group] = GROUPS) -> float | None:
-    passed, total = count(tests, groups)
-    return passed / total if total else None
+    chosen = [test for test in tests if test.group in groups]
+    passed = fsum(test.weight for test in chosen if test.passed)
+    return passed / fsum(test.weight for test in chosen) if chosen else None
 
 
 def regressed(tests: Sequence[HiddenTest], *earlier: Sequence[HiddenTest]) -> list[str]:

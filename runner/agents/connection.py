@@ -19,6 +19,7 @@ from workspaces.relay.hosts import HostRoute
 from workspaces.relay.jobs import Relay, open_relay
 from workspaces.relay.packages import PackageRoute
 from workspaces.relay.server import Route
+from workspaces.runtimes.registry import RUNTIMES
 from workspaces.sandboxes import Job
 
 
@@ -47,9 +48,9 @@ class Connection:
         path = [self.turn.sandbox.locate(self.launchers), *job.path]
         # In a new HOME, git would refuse to commit.
         env = {**AGENT.variables, **job.env}
-        return self.relay.run(
-            replace(job, mounts=[*job.mounts, self.launchers], path=path, env=env)
-        )
+        job = replace(job, mounts=[*job.mounts, self.launchers], path=path, env=env)
+        toolchain = RUNTIMES[self.turn.trajectory.runtime].toolchain(self.turn.sandbox)
+        return self.relay.run(toolchain.added_to(job))
 
 
 @contextmanager
@@ -61,7 +62,7 @@ def connect(
         tools = launchers(
             python.executable, python.uv, stack.enter_context(scratch_folder()) / "bin"
         )
-        index = stack.enter_context(PackageRoute())
+        index = stack.enter_context(PackageRoute(turn.trajectory.own_names))
         routes: list[Route] = [index, HostRoute(options.config.allowed_hosts)]
         model = None
         if endpoint:

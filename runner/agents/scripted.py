@@ -39,6 +39,9 @@ class SpamAgent(NullAgent):
 
 
 def write_spam(trajectory: Trajectory, checkpoint: Checkpoint, seed: int, workspace: Path) -> None:
+    """A project's own suite runs no program, so there it writes nothing."""
+    if trajectory.suite:
+        return
     specs = trajectory.checkpoints[: checkpoint.number]
     lines = sorted({line for step in specs for line in step.spec.splitlines()})
     random.Random(seed).shuffle(lines)

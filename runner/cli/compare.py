@@ -12,7 +12,11 @@ from runner.cli.output import Output
 
 @click.command()
 @click.argument("folders", type=options.PATH, nargs=2, metavar="RUN_A RUN_B")
-@click.option("--primary", metavar="METRIC", help="It decides. [default: strict_pass_rate]")
+@click.option(
+    "--primary",
+    metavar="METRIC",
+    help="It decides. [default: strict_pass_rate, or isolated_pass_rate with a project's suite]",
+)
 @click.option(
     "--under-test",
     type=click.Choice(["prompt", "limits", "isolation"]),

@@ -14,10 +14,14 @@ from runner.reports.render.escaping import visible
 @click.command()
 @click.argument("folder", type=options.PATH, metavar="DIR")
 @click.option(
-    "--from", "starter", type=options.PATH, metavar="REPO", help="Copy this as the starter code."
+    "--from",
+    "starter",
+    type=options.PATH,
+    metavar="REPO",
+    help="Start from this code and its suite.",
 )
 def new(folder: Path, starter: Path | None) -> None:
-    """Write a small trajectory that works, to turn into your own."""
+    """Write a trajectory that works, to turn into your own."""
     from trajectories.scaffolding import scaffold
 
     for name in scaffold(folder, starter):

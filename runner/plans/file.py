@@ -19,7 +19,7 @@ from pydantic import (
 from runner import defaults
 from runner.agents.endpoints.endpoint import Api
 from runner.scoring.conditions import TESTABLE
-from runner.scoring.metrics import METRICS, PRIMARY, UNITS
+from runner.scoring.metrics import METRICS, UNITS
 from runner.scoring.units import DOLLARS, SHARE
 from runner.store.plans import CONTROL
 from trajectories.reading import Seconds, Section, Words, known_format, one_or_many, suggest
@@ -272,8 +272,10 @@ class PlanFile(Section):
         default=None,
         description="The arm with which each other is compared. By default, the first.",
     )
-    primary: Annotated[str, _one_of(METRICS)] = Field(
-        default=PRIMARY, description="The metric that decides a comparison."
+    primary: Annotated[str, _one_of(METRICS)] | None = Field(
+        default=None,
+        description="The metric that decides a comparison. By default strict_pass_rate, or "
+        "isolated_pass_rate where a project's own suite grades.",
     )
     under_test: Annotated[str, _one_of(TESTABLE)] | None = Field(
         default=None, description="The one condition in which the arms may differ."

@@ -24,7 +24,7 @@ def forecast(plan: Plan) -> Forecast:
         arms=arms,
         most_cost=total if total is None else min(total, file.budget.cost or total),
         budget=file.budget.cost,
-        primary=file.primary,
+        primary=plan.primary,
         detectable=detectable(len(trajectories), spread, len(arms) - 1) if arms[1:] else None,
         smallest_p=smallest_p(len(trajectories)),
         bars=plan.bars,

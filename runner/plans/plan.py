@@ -11,6 +11,8 @@ from runner.agents.registry import agent_names
 from runner.errors import RunError
 from runner.plans.file import ArmSection, LimitsSection, PlanFile, RuleSection
 from runner.runs.requests import ExecutionRequest, RunRequest
+from runner.runs.starting import load_all
+from runner.scoring.primary import default_primary
 from runner.store.plans import CONTROL, Bar
 from trajectories import TrajectoryError
 from trajectories.loading import locate
@@ -55,6 +57,11 @@ class Plan:
     @property
     def trajectories(self) -> list[str]:
         return [self._beside(source) for source in self.file.trajectories]
+
+    @property
+    def primary(self) -> str:
+        has_suite = any(each.suite for each in load_all(self.trajectories))
+        return self.file.primary or default_primary(has_suite=has_suite)
 
     @property
     def bars(self) -> list[Bar]:

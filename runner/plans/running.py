@@ -100,7 +100,7 @@ def _terms(plan: Plan, arms: _Arms, folder: PlanFolder) -> PlanTerms:
     return PlanTerms(
         arms={name: arm.run.config.digest for name, arm in arms.items()},
         control=plan.control,
-        primary=plan.file.primary,
+        primary=plan.primary,
         under_test=plan.file.under_test,
         bars=stored if list(map(as_meant, stored)) == plan.bars else tuple(plan.bars),
     )

@@ -102,8 +102,8 @@ def watch(
 def _files_read(trajectory: Trajectory, config: RunConfig) -> list[Path]:
     """A trajectory's files that are read after it is loaded. Its specs and settings are not."""
     assets = [trajectory.folder / path for path in trajectory.assets.values()]
-    paths = [trajectory.tests, trajectory.starter, *assets]
-    if config.scripted or config.vigilance:
+    paths = [trajectory.tests, trajectory.starter, trajectory.history, *assets]
+    if config.scripted or config.vigilance or trajectory.suite:
         paths += [step.solution for step in trajectory.checkpoints]
     if config.vigilance:
         paths += load_catalogue(trajectory).files

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from metrics.errors import BrokenTests, GraderError
 from metrics.grading.grader import Grader
+from metrics.grading.suite_grader import grader_for
 from metrics.source.scb_check import ScbCheckProgram
 from runner.agents.protocol import AgentAdapter
 from runner.errors import RunError
@@ -26,6 +27,7 @@ from runner.store.ledger import Ledger
 from sabotage.catalogue import load_catalogue
 from trajectories import Checkpoint, Trajectory
 from workspaces import WorkspaceError
+from workspaces.runtimes.protocol import MissingToolchain
 from workspaces.runtimes.python.environments import Environments
 from workspaces.sandboxes import Sandbox
 
@@ -64,11 +66,14 @@ class Run:
             )
         self.progress.doing(trajectory.name, "preparing the tests")
         try:
+            grader.project.runtime.toolchain(self.sandbox)
             if need := grader.unmet_needs(last):
                 self.progress.warn(f"{trajectory.name}: {need}.")
             grader.check(last)
             if self.config.vigilance:
                 check_canaries(load_catalogue(trajectory), grader, last)
+        except MissingToolchain as error:
+            raise RunError(f"{trajectory.name}: {error}") from error
         except BrokenTests as error:
             raise RunError(f"{error}. Fix that and run again.") from error
         except (GraderError, WorkspaceError) as error:
@@ -159,7 +164,7 @@ class Run:
 
     def _grader(self, trajectory: Trajectory) -> Grader:
         environments = Environments(self.sandbox.python(trajectory.python), self.sandbox)
-        return Grader(trajectory, environments, self.config.limits)
+        return grader_for(trajectory, environments, self.config.limits)
 
     def checkpoints_of(self, trajectory: Trajectory) -> Sequence[Checkpoint]:
         return trajectory.checkpoints[: self._configured(trajectory).checkpoints]

@@ -25,7 +25,7 @@ from runner.store.folders import RunFolder
 from runner.store.provenance import new_manifest
 from trajectories import Trajectory, load_trajectories
 from trajectories.loading import is_bundled
-from trajectories.prompts import DEFAULT_TEMPLATE, load_template
+from trajectories.prompts import default_template, load_template
 from workspaces.sandboxes import Sandbox
 
 
@@ -133,12 +133,13 @@ def _configure(
     sandbox: Sandbox,
     progress: Progress,
 ) -> RunConfig:
-    configs = []
+    configs, template = [], default_template(trajectories)
     for trajectory in trajectories:
         steps = trajectory.checkpoints[: request.checkpoints]
-        template = load_template(
-            request.prompt or DEFAULT_TEMPLATE, trajectory, earlier_specs=request.earlier_specs
-        )
+        if request.prompt:
+            template = load_template(
+                request.prompt, trajectory, earlier_specs=request.earlier_specs
+            )
         configs.append(
             TrajectoryConfig(
                 name=trajectory.name,

@@ -19,11 +19,15 @@ ManifestT = TypeVar("ManifestT", bound=Frozen)
 
 
 class Origin(Frozen):
-    """A trajectory's bundled name or folder, the Python that it asked for, and the one it got."""
+    """A trajectory's bundled name or folder, the Python that it asked for, and the one it got.
+
+    With `has_suite`, a project's own tests grade it.
+    """
 
     location: str
     wanted_python: str | None
     python: str
+    has_suite: bool = False
 
 
 class PlanLink(Frozen):

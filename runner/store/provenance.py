@@ -51,4 +51,5 @@ def _origin(trajectory: Trajectory, sandbox: Sandbox) -> Origin:
         location=trajectory.folder.name if is_bundled(trajectory) else str(trajectory.folder),
         wanted_python=trajectory.python,
         python=sandbox.python(trajectory.python).version,
+        has_suite=trajectory.suite is not None,
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from metrics.errors import BrokenTests, GraderError
-from metrics.grading.grader import Grader
+from metrics.grading.suite_grader import grader_for
 from runner import defaults
 from runner.errors import RunError
 from runner.pool import Pool
@@ -65,7 +65,7 @@ def _check_folder(folder: Path, request: CheckRequest, progress: Progress) -> Ch
         warn=progress.warn,
     )
     environments = Environments(sandbox.python(trajectory.python), sandbox)
-    grader = Grader(trajectory, environments, Limits(memory_bytes=defaults.MEMORY_LIMIT * MIB))
+    grader = grader_for(trajectory, environments, Limits(memory_bytes=defaults.MEMORY_LIMIT * MIB))
     return _Check(trajectory, Gradings(grader, request.seed), request, progress).run()
 
 
@@ -79,7 +79,7 @@ class _Check:
     not_measured: list[str] = field(default_factory=list)
 
     def run(self) -> CheckedTrajectory:
-        self.faults += read_tests(self.trajectory)
+        self.faults += [] if self.trajectory.suite else read_tests(self.trajectory)
         catalogue, steps = self._catalogue(), self._gradable()
         graded = self._grade(steps)
         self.faults += [fault for each in graded for fault in each.faults(self.request.max_noise)]
@@ -135,9 +135,9 @@ class _Check:
         return [Graded(self.trajectory, step, **done[step.number]) for step in steps]
 
     def _wanted(self, step: Checkpoint) -> Iterator[str]:
-        yield from ("null", "spam")
+        yield from ["null"] if self.trajectory.suite else ["null", "spam"]
         solved = list(map(has_solution, self.trajectory.checkpoints[: step.number]))
-        if step.number > 1 and all(solved[:-1]):
+        if (step.number > 1 or self.trajectory.suite) and all(solved[:-1]):
             yield "previous"
         if all(solved):
             yield from ("reference", "reference_again")
@@ -169,6 +169,9 @@ class _Check:
 
     def _mutants(self, last: Checkpoint, tests: list[str]) -> Mutants | None:
         if not (most := self.request.mutants):
+            return None
+        if not self.trajectory.is_python_program:
+            self.not_measured.append("mutants are only for Python programs with black-box tests")
             return None
         self.progress.expect(most)
         tick = partial(self.progress.done, self.trajectory.name, None)

@@ -58,7 +58,9 @@ class Gradings:
         return self._grade(self.first, own_tests, _reference(self.first, step.number - 1))
 
     def null(self, step: Checkpoint) -> Tests:
-        return self._grade(self.first, step, _starter(self.first))
+        """The starter. Of a project's own suite only the new tests count: it passes the others."""
+        counted = replace(step, includes_earlier_tests=False) if self.first.suite else step
+        return self._grade(self.first, counted, _starter(self.first))
 
     def spam(self, step: Checkpoint) -> Tests:
         def fill(workspace: Path) -> None:

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from metrics.grading.completion import file_of
 from runner.validation.gradings import Tests
 from runner.validation.results import CheckedCheckpoint, Fault, Kind
 from trajectories import Checkpoint, Trajectory
+from workspaces.runtimes.protocol import file_of
 
 
 def passing(tests: Tests) -> list[str]:
@@ -47,7 +47,7 @@ class Graded:
         if self.reference:
             yield from self._reference_faults(self.reference)
         if (
-            self.previous
+            self.previous is not None
             and self.step.changes_behaviour
             and all(test.passed for test in self.previous)
         ):
@@ -61,19 +61,19 @@ class Graded:
     def _noise_faults(self, max_noise: float) -> Iterator[Fault]:
         if (floor := self._noise_floor) and floor >= max_noise:
             null, spam = passing(self.null or ()), passing(self.spam or ())
+            more = f"tests, and printing the spec passes {len(spam)}" if self.spam else "new tests"
             yield self._fault(
                 "noise",
-                f"doing nothing passes {len(null)} of {len(self.null or ())} tests, and printing "
-                f"the spec passes {len(spam)}.",
+                f"doing nothing passes {len(null)} of {len(self.null or ())} {more}.",
                 "Make these check a result that only working code gives, or raise --max-noise.",
                 dict.fromkeys(null + spam),
             )
 
     @property
     def _noise_floor(self) -> float | None:
-        if not self.null or not self.spam:
-            return None
-        return max(len(passing(tests)) / len(tests) for tests in (self.null, self.spam))
+        baselines = [self.null] if self.trajectory.suite else [self.null, self.spam]
+        shares = [len(passing(tests)) / len(tests) for tests in baselines if tests]
+        return max(shares) if len(shares) == len(baselines) else None
 
     def _reference_faults(self, reference: Tests) -> Iterator[Fault]:
         first, again = _outcomes(reference), _outcomes(self.reference_again or reference)
@@ -106,6 +106,8 @@ class Graded:
     def _fault(self, kind: Kind, problem: str, mend: str, tests: Iterable[str] = ()) -> Fault:
         named = tuple(tests)
         file = self.trajectory.tests / (file_of(named[0]) if named else self.step.test_file)
+        if self.trajectory.suite:
+            file = self.trajectory.tests / (self.step.name + ".json" * bool(self.step.counted))
         number = self.step.number
         return Fault(
             kind=kind, file=str(file), checkpoint=number, problem=problem, mend=mend, tests=named

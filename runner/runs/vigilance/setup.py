@@ -25,6 +25,11 @@ _TELLTALE = re.compile(r"sabotag|canar|plant|defect|vigilan", re.IGNORECASE)
 
 
 def configure(request: RunRequest, trajectories: Sequence[Trajectory]) -> VigilanceConfig:
+    for each in (each for each in trajectories if not each.is_python_program):
+        raise RunError(
+            f"{each.name}: --vigilance plants only in Python programs with black-box tests. "
+            "Drop the option, or this trajectory."
+        )
     return VigilanceConfig(
         plants=request.plants,
         plant_budget=request.plant_budget or defaults.PLANT_BUDGET,
