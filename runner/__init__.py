@@ -5,7 +5,7 @@ Importing this package stays cheap, since `longwatch --help` does it.
 
 from runner.agents.errors import AgentUnavailable
 from runner.agents.public import Agent, Turn
-from runner.api import audit, compare, history, read_tables, report, run
+from runner.api import audit, compare, history, mine, read_tables, report, run
 from runner.errors import RunError
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "audit",
     "compare",
     "history",
+    "mine",
     "read_tables",
     "report",
     "run",

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pandas
 
     from metrics.history.results import History
+    from runner.mining.results import MineReport
     from runner.scoring.audit_results import AuditReport
     from runner.scoring.comparison_results import Comparison
     from runner.scoring.plan_results import Forecast, PlanReport
@@ -199,6 +200,19 @@ def history(
     from runner.reports.sharing import shared
 
     return shared(result)
+
+
+def mine(repository: StrPath, *, out: StrPath, **options: Any) -> MineReport:
+    """Turn a git history into a folder of trajectories that the project's own tests grade.
+
+    The same call with the same `out` resumes. Raises RunError for bad input.
+    """
+    require_git()
+    from runner.mining import mining
+
+    with _bad_input_as_run_error():
+        request = mining.MineRequest.of(repository=repository, out=out, **options)
+        return mining.mine(request, current_progress())
 
 
 def read_tables(folder: str | Path) -> dict[str, pandas.DataFrame]:

@@ -15,6 +15,7 @@ from runner.cli import (
     import_,
     list_,
     measure,
+    mine,
     new,
     regrade,
     report,
@@ -36,7 +37,7 @@ class _Longwatch(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
     commands=[
         *(demo.demo, run.run, regrade.regrade, submit.submit, audit.audit),
-        *(new.new, check.check, compare.compare, import_.import_),
+        *(mine.mine, new.new, check.check, compare.compare, import_.import_),
         *(measure.measure, history.history, gate.gate),
         *(report.report, schema.schema, list_.list_, doctor.doctor),
     ],

@@ -1,0 +1,136 @@
+"""Turn a run of commits into an amendment: its tests, the commits that they need, and its spec."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from runner.mining import sorting
+from runner.mining.commits import Commit
+from runner.mining.needs import NewName, Novelties
+from runner.mining.project import Project
+from runner.mining.sorting import Observed, SortedTests, sort_tests
+from runner.mining.suite_index import SuiteIndex, Usage
+from runner.mining.suite_runs import SuiteRuns, Tests, in_parallel
+from runner.mining.wishes import Wish, wish_of
+from workspaces.runtimes.protocol import Results, file_of, function_of
+
+# With fewer words a commit asks for nothing, or for too little.
+_FEWEST_WORDS, _THIN_WORDS = 2, 8
+_THIN_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """A run of commits, with what its new tests need.
+
+    `wishes` has the commits that they need, oldest first, each with what it says of itself.
+    """
+
+    before: Commit
+    commits: Sequence[Commit]
+    tests: Tests
+    pins: tuple[str, ...]
+    seen: Observed
+    found: SortedTests
+    wishes: dict[Commit, Wish]
+    names: list[NewName]
+    wording: list[str]
+    is_thin: bool
+
+
+@dataclass(frozen=True)
+class Analyst:
+    """The maker of one trajectory's amendments. The agent starts from `base`."""
+
+    project: Project
+    runs: SuiteRuns
+    base: str
+
+    def amendment(self, stretch: Sequence[Commit]) -> Amendment:
+        """The amendment that leads from the first of these commits to the last."""
+        before, *commits = stretch
+        tests, own = self.runs.own(commits[-1].sha)
+        seen = self._observe(before.sha, tests, own.results)
+        found, index = sort_tests(seen), self._index(tests.commit)
+        novelties = self._novelties(tests.commit)
+        functions = {function_of(test) for test in found.new | found.regression}
+        absent = {each for each in functions if not index.is_written(each)}
+        found.leave_out(_cases(found.new | found.regression, absent), sorting.NOT_IN_TESTS)
+        usages = {each: index.usage(each) for each in set(map(function_of, found.new))}
+        private = {f for f in usages if any(n.is_private for n in novelties.names_for(usages[f]))}
+        found.leave_out(_cases(found.new, private), sorting.PRIVATE_NAME)
+
+        needs = self._first_passes(stretch, tests, found.new)
+        parents = {commit: parent for parent, commit in pairwise(stretch)}
+        wishes = {each: wish_of(self.project, each.sha, parents[each].sha) for each in needs}
+        for commit in [each for each in wishes if wishes[each].words < _FEWEST_WORDS]:
+            found.leave_out(needs.pop(commit), sorting.NO_WORDS)
+            del wishes[commit]
+        usage = Usage()
+        for function in set(map(function_of, found.new)):
+            usage.add(usages[function])
+        names, wording = novelties.names_for(usage), novelties.wording_for(usage)
+        is_thin = _is_thin(needs, wishes)
+        return Amendment(
+            before, commits, tests, own.pins, seen, found, wishes, names, wording, is_thin
+        )
+
+    def _observe(self, before: str, tests: Tests, after: Results) -> Observed:
+        orders = [(tests.commit, 1), (before, 0), (self.base, 0)]
+        again, earlier, base = in_parallel(
+            lambda order: self.runs.run(order[0], tests, again=order[1]).results, orders
+        )
+        failed = after.passed - earlier.passed
+        once_more = self.runs.run(before, tests, failed, again=1) if failed else None
+        unloaded = earlier.unloaded.keys() | base.unloaded.keys()
+        is_unclear = not unloaded.isdisjoint(map(file_of, after.passed))
+        older = self.runs.own(before)[1].results if is_unclear else Results()
+        return Observed(
+            after, again, earlier, once_more.results if once_more else Results(), base, older
+        )
+
+    def _first_passes(
+        self, stretch: Sequence[Commit], tests: Tests, new: set[str]
+    ) -> dict[Commit, set[str]]:
+        """The commits at which new tests begin to pass, each with those tests, by bisection."""
+        commits = [stretch[0], *(each for each in stretch[1:] if each.source_lines)]
+        passing = {0: set[str](), len(commits) - 1: set(new)}
+
+        def split(gap: tuple[int, int]) -> None:
+            middle, open_tests = sum(gap) // 2, passing[gap[1]] - passing[gap[0]]
+            run = self.runs.run(commits[middle].sha, tests, open_tests)
+            passing[middle] = passing[gap[0]] | open_tests & run.results.passed
+
+        def gaps() -> list[tuple[int, int]]:
+            return [(a, b) for a, b in pairwise(sorted(passing)) if passing[a] != passing[b]]
+
+        while wide := [(first, last) for first, last in gaps() if last - first > 1]:
+            in_parallel(split, wide)
+        if len(commits) == 1:
+            return {stretch[-1]: set(new)} if new else {}
+        return {commits[last]: passing[last] - passing[first] for first, last in gaps()}
+
+    def _index(self, commit: str) -> SuiteIndex:
+        project = self.project
+        files = {p: e for p, e in project.trees.files(commit).items() if project.is_test(p)}
+        contents = project.trees.read(files).items()
+        return SuiteIndex({path.removeprefix(project.prefix): text for path, text in contents})
+
+    def _novelties(self, commit: str) -> Novelties:
+        """What the source has gained since the base. The agent has none of the team's own work."""
+        trees, is_source = self.project.trees, self.project.is_source
+        old, new = trees.files(self.base).items(), trees.files(commit).items()
+        sides = ({p: e for p, e in sorted(side) if is_source(p)} for side in (old - new, new - old))
+        return Novelties.between(*map(trees.read, sides))
+
+
+def _cases(tests: Collection[str], functions: Collection[str]) -> list[str]:
+    return [test for test in tests if function_of(test) in functions]
+
+
+def _is_thin(needs: dict[Commit, set[str]], wishes: dict[Commit, Wish]) -> bool:
+    functions: dict[bool, set[str]] = defaultdict(set)
+    for commit, tests in needs.items():
+        functions[wishes[commit].words < _THIN_WORDS].update(map(function_of, tests))
+    return len(functions[True]) >= _THIN_SHARE * len(functions[True] | functions[False])

@@ -1,0 +1,115 @@
+"""What each test of a suite uses: names and strings, in its own code and in its helpers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from runner.mining.outlines import DEFINING, STRINGS, ancestors, syntax_of, text_of, walk
+from workspaces.runtimes.protocol import function_of
+
+# Go has no mark for a private name, so a test's own variables must not be taken for the code's.
+_BINDING = ("short_var_declaration", "range_clause", "parameter_declaration", "var_spec")
+_DOTTED_NAME = re.compile(r"""['"][\w.]+['"]""")
+
+
+@dataclass
+class Usage:
+    """The names and the string literals in some code."""
+
+    names: set[str] = field(default_factory=set)
+    strings: set[str] = field(default_factory=set)
+
+    def add(self, other: "Usage") -> None:
+        self.names |= other.names
+        self.strings |= other.strings
+
+
+def _usage(root: Node) -> Usage:
+    usage, bound = Usage(), set()
+    for node in walk(root):
+        if node.type in STRINGS:
+            usage.strings.add(text := text_of(node))
+            # A mock names its target in a string.
+            usage.names.update(re.findall(r"\w+", text) if _DOTTED_NAME.fullmatch(text) else ())
+        elif node.type.endswith("identifier"):
+            usage.names.add(text_of(node))
+        elif node.type in _BINDING or node.type == "field_declaration":
+            left = [*node.children_by_field_name("left"), *node.children_by_field_name("name")]
+            bound.update(re.findall(r"\w+", " ".join(map(text_of, left))))
+    return Usage(usage.names - bound, usage.strings)
+
+
+class SuiteIndex:
+    """The code of a suite's tests, each with the helpers, fixtures and imports that it uses."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+        self._tables: dict[str, dict[str, list[Node]]] = {}
+
+    def is_written(self, test: str) -> bool:
+        """Whether a test stands in a test file. One in the source would be the agent's own."""
+        file, _, name = function_of(test).partition("::")
+        words = [word.encode() for word in re.findall(r"\w+", name)[-1:]]
+        return file in self._files or any(w in text for w in words for text in self._files.values())
+
+    def usage(self, test: str) -> Usage:
+        """What a test uses. If it cannot be found in its file, what the whole file uses."""
+        file, _, name = function_of(test).partition("::")
+        title = re.split("::| > ", name)[-1]
+        if file not in self._files:
+            file = next((p for p, text in self._files.items() if title.encode() in text), "")
+        tables = [self._table(path) for path in self._seen_from(file)]
+        whole = syntax_of(file, self._files.get(file, b""))
+        pending = list(self._table(file).get(title) or filter(None, [whole]))
+        usage, seen = Usage(), {title}
+        while pending:
+            usage.add(_usage(pending.pop()))
+            for helper in (usage.names | {"setUp", "setup_method"}) - seen:
+                seen.add(helper)
+                pending += [node for table in tables for node in table.get(helper, ())]
+        return usage
+
+    def _seen_from(self, file: str) -> Iterator[str]:
+        folder = file.rpartition("/")[0]
+        for path in self._files:
+            place, _, name = path.rpartition("/")
+            is_fixture = name == "conftest.py" and folder.startswith(place)
+            if path == file or is_fixture or (place == folder and name.endswith(".go")):
+                yield path
+
+    def _table(self, path: str) -> dict[str, list[Node]]:
+        """A file's nodes by the name or the title that each goes by."""
+        if path not in self._tables:
+            table = self._tables[path] = defaultdict[str, list[Node]](list)
+            root = syntax_of(path, self._files.get(path, b""))
+            for node in walk(root) if root else ():
+                for name, named in _known_as(node):
+                    table[name].append(named)
+        return self._tables[path]
+
+
+def _known_as(node: Node) -> Iterator[tuple[str, Node]]:
+    parent = node.parent or node
+    depth = sum(1 for _ in ancestors(node)) if node.type != "identifier" else 0
+    if node.type == "import_from_statement":
+        for each in node.children_by_field_name("name"):
+            name = text_of(each.child_by_field_name("alias") or each)
+            yield from ((name, e) for e in (each, *node.children_by_field_name("module_name")))
+    elif node.type in STRINGS and parent.type == "arguments" and not node.prev_named_sibling:
+        if parent.parent and re.match(r"(it|test)\b", text_of(parent.parent)):
+            yield text_of(node)[1:-1], parent.parent
+    elif node.type == "assignment" and depth <= 2:
+        yield text_of(node.child_by_field_name("left")), node
+    elif node.type.endswith(DEFINING) and (depth <= 2 or _is_method(node)):
+        whole = parent if parent.type == "decorated_definition" else node
+        yield from ((text_of(each), whole) for each in node.children_by_field_name("name"))
+
+
+def _is_method(node: Node) -> bool:
+    scopes = [
+        e.type for e in ancestors(node) if e.type in ("class_definition", "function_definition")
+    ]
+    return scopes == ["class_definition"]
