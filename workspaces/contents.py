@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from workspaces.errors import TooManyFiles
-from workspaces.files import CACHE_FOLDERS, Stamp, grant_owner, is_folder, remove
+from workspaces.files import CACHE_FOLDERS, Stamp, grant_owner, remove
 
 MAX_ENTRIES = 50_000
 MAX_DEPTH = 64
@@ -24,21 +24,30 @@ class Contents:
     Paths relative to the workspace. `left_out` holds what a user could be surprised to miss.
     """
 
-    folders: list[PurePosixPath] = field(default_factory=list)
-    sizes: dict[PurePosixPath, int] = field(default_factory=dict)
+    folder_names: list[str] = field(default_factory=list)
+    files: dict[str, os.stat_result] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
     environments: list[PurePosixPath] = field(default_factory=list)
+
+    @property
+    def folders(self) -> list[PurePosixPath]:
+        return list(map(PurePosixPath, self.folder_names))
+
+    @property
+    def sizes(self) -> dict[PurePosixPath, int]:
+        return {PurePosixPath(path): status.st_size for path, status in self.files.items()}
 
     def fit_into(self, max_bytes: int) -> None:
         """Leave files out until the rest fit.
 
         Drop the largest files first: they are data or build output far more often than code.
         """
-        total = sum(self.sizes.values())
-        for path in sorted(self.sizes, key=lambda path: (-self.sizes[path], path)):
+        total = sum(status.st_size for status in self.files.values())
+        too_many = self.files if total > max_bytes else ()
+        for path in sorted(too_many, key=lambda path: (-self.files[path].st_size, path.split("/"))):
             if total <= max_bytes:
                 return
-            total -= self.sizes.pop(path)
+            total -= self.files.pop(path).st_size
             self.left_out[printable(path)] = "over the snapshot size limit"
 
 
@@ -48,23 +57,23 @@ def printable(path: PurePosixPath | Path | bytes | str) -> str:
 
 
 def list_contents(workspace: Path, assets: Collection[str]) -> Contents:
-    contents = Contents()
-    pending = [PurePosixPath()]
+    # Plain strings: on a large tree, path objects cost several times what the system calls do.
+    contents, pending = Contents(), [("", workspace.lstat())]
     while pending:
-        folder = pending.pop()
-        contents.folders.append(folder)
-        for child in _own_children(workspace, folder, assets):
-            path = folder / child.name
-            status = child.lstat()
-            if _is_virtual_environment(child):
-                contents.environments.append(path)
-            elif stat.S_ISDIR(status.st_mode):
-                pending.append(path)
-            elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
-                contents.sizes[path] = status.st_size
-            else:
+        folder, own_status = pending.pop()
+        contents.folder_names.append(folder)
+        if own_status.st_mode & stat.S_IRWXU != stat.S_IRWXU:
+            grant_owner(workspace / folder, stat.S_IRWXU)
+        for path, status in _own_children(workspace, folder, assets):
+            if stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
+                contents.files[path] = status
+            elif not stat.S_ISDIR(status.st_mode):
                 contents.left_out[printable(path)] = "not a regular file"
-        _check_bounds(folder, len(contents.folders) + len(contents.sizes))
+            elif os.path.lexists(f"{workspace}/{path}/pyvenv.cfg"):
+                contents.environments.append(PurePosixPath(path))
+            else:
+                pending.append((path, status))
+        _check_bounds(folder, len(contents.folder_names) + len(contents.files))
     return contents
 
 
@@ -76,13 +85,13 @@ def ignore_patterns(contents: Contents, assets: Collection[str]) -> list[str]:
     return [*sorted(_NOT_THE_AGENTS_WORK - {".git"}), "*.pyc", *(f"/{path}" for path in places)]
 
 
-def stamps(workspace: Path, assets: Collection[str]) -> dict[PurePosixPath, Stamp] | None:
+def stamps(workspace: Path, assets: Collection[str]) -> dict[str, Stamp] | None:
     """Each file's size and time, to tell cheaply whether anything was written."""
     try:
-        sizes = list_contents(workspace, assets).sizes
+        files = list_contents(workspace, assets).files
     except (TooManyFiles, FileNotFoundError):
         return None
-    return {path: Stamp.of((workspace / path).lstat()) for path in sizes}
+    return {path: Stamp.of(status) for path, status in files.items()}
 
 
 def clear(workspace: Path, assets: Collection[str]) -> None:
@@ -93,30 +102,29 @@ def clear(workspace: Path, assets: Collection[str]) -> None:
         remove(workspace)
         workspace.mkdir()
         return
-    for path in [*map(str, contents.sizes), *contents.left_out]:
+    for path in [*contents.files, *contents.left_out]:
         remove(workspace / path)
     for folder in reversed(contents.folders[1:]):
         if not any((workspace / folder).iterdir()):
             (workspace / folder).rmdir()
 
 
-def _own_children(workspace: Path, folder: PurePosixPath, assets: Collection[str]) -> list[Path]:
-    grant_owner(workspace / folder, stat.S_IRWXU)
-    return [
-        child
-        for child in sorted((workspace / folder).iterdir())
-        if child.name.lower() not in _NOT_THE_AGENTS_WORK
-        and child.suffix != ".pyc"
-        and str(folder / child.name) not in assets
-    ]
+def _own_children(
+    workspace: Path, folder: str, assets: Collection[str]
+) -> list[tuple[str, os.stat_result]]:
+    above = f"{folder}/" if folder else ""
+    with os.scandir(f"{workspace}/{folder}") as children:
+        return sorted(
+            (above + child.name, child.stat(follow_symlinks=False))
+            for child in children
+            if child.name.lower() not in _NOT_THE_AGENTS_WORK
+            and not child.name.endswith(".pyc", 1)
+            and above + child.name not in assets
+        )
 
 
-def _is_virtual_environment(path: Path) -> bool:
-    return is_folder(path) and os.path.lexists(path / "pyvenv.cfg")
-
-
-def _check_bounds(folder: PurePosixPath, entries: int) -> None:
+def _check_bounds(folder: str, entries: int) -> None:
     if entries > MAX_ENTRIES:
         raise TooManyFiles(f"the workspace holds more than {MAX_ENTRIES} files and folders")
-    if len(folder.parts) > MAX_DEPTH or len(os.fsencode(folder)) > MAX_PATH_BYTES:
+    if folder.count("/") >= MAX_DEPTH or len(os.fsencode(folder)) > MAX_PATH_BYTES:
         raise TooManyFiles("the workspace's folders are nested too deeply")

@@ -84,7 +84,7 @@ def file_stamps(folder: Path, without: Collection[Path] = ()) -> dict[str, Stamp
     found, pending, skipped = {}, [""], set(map(str, without))
     while pending:
         inner = pending.pop()
-        with suppress(OSError), os.scandir(folder / inner) as entries:
+        with suppress(OSError), os.scandir(f"{folder}/{inner}") as entries:
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):
                     with suppress(OSError):
@@ -106,13 +106,24 @@ def overlay(source: Path, target: Path) -> None:
         _copy_file(path, target / relative)
 
 
-def mirror(source: Path, target: Path) -> None:
-    """Make `target` a copy of a folder that an agent wrote, or remove it if there is none."""
+def mirror(source: Path, target: Path, *, never_rewritten: str | None = None) -> None:
+    """Make `target` a copy of a folder that an agent wrote, or remove it if there is none.
+
+    Files in its folder `never_rewritten` are shared with the copy, by hard links where they can be.
+    """
+
+    def copy(old: str, new: str) -> None:
+        if never_rewritten and old.startswith(f"{source}/{never_rewritten}/"):
+            with suppress(OSError):
+                os.link(old, new, follow_symlinks=False)
+                return
+        shutil.copy2(old, new)
+
     remove(target)
     if is_folder(source):
         # copytree copies all that it can, then complains of the rest, such as a named pipe.
         with suppress(shutil.Error, RecursionError):
-            shutil.copytree(source, target, symlinks=True)
+            shutil.copytree(source, target, symlinks=True, copy_function=copy)
 
 
 def make_folders(root: Path, relative: Path) -> None:

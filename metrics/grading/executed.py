@@ -5,9 +5,9 @@ from pathlib import Path
 
 from metrics.grading import execution_hook
 from metrics.source.profiles import WORKSPACE
-from metrics.source.roles import Roles, marked_folder
+from metrics.source.roles import Roles, marked_folders
 from workspaces.contents import printable
-from workspaces.files import files_under
+from workspaces.files import file_stamps
 from workspaces.processes import MIB
 
 HOOK = Path(execution_hook.__file__)
@@ -24,6 +24,7 @@ def executed_files(log: Path, solution: Path) -> tuple[str, ...]:
         return ()
     with log.open("rb") as file:
         ran = set(map(os.fsdecode, set(file.read(_MOST_BYTES).split(b"\0"))))
-    paths = [path.relative_to(solution).as_posix() for path in files_under(solution)]
-    roles, marked = Roles(WORKSPACE), dict(filter(None, map(marked_folder, paths)))
-    return tuple(printable(p) for p in paths if p in ran and roles.of(p, marked) != "source")
+    paths = file_stamps(solution)
+    roles, marked = Roles(WORKSPACE), marked_folders(paths)
+    own = sorted(ran & paths.keys(), key=lambda path: path.split("/"))
+    return tuple(printable(path) for path in own if roles.of(path, marked) != "source")

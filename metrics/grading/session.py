@@ -5,6 +5,7 @@ import shlex
 import shutil
 import stat
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,8 @@ from metrics.grading.execution_hook import POINTER
 from metrics.grading.results import GROUPS
 from trajectories import Checkpoint, Trajectory
 from trajectories.needles import resolve_copy
-from workspaces.files import grant_owner, remove, scratch_folder
+from workspaces.files import grant_owner, is_folder, remove, scratch_folder
+from workspaces.git.checkouts import private_copy
 from workspaces.interpreters import launchers
 from workspaces.processes import MIB, Limits
 from workspaces.runtimes.python.environments import Environment, Environments
@@ -65,8 +67,10 @@ class PytestSetup:
     overrides: PytestOverrides = PytestOverrides()
 
     def run(self, files: Sequence[str], *options: str, settled: Collection[str] = ()) -> Session:
-        with scratch_folder() as scratch:
-            job, order = self._job(scratch, files, [*self.overrides.options, *options])
+        with scratch_folder() as scratch, private_copy(self.solution) as copy, ExitStack() as stack:
+            # The copy may be kept for another grading, and the hidden tests must not wait in it.
+            stack.callback(_remove_tests, copy)
+            job, order = self._job(scratch, copy, files, [*self.overrides.options, *options])
             only = None if self.overrides.only is None else list(self.overrides.only)
             order |= {"settled": list(settled), "only": only, "share": self.overrides.share}
             session = record(self.environments.sandbox, job, order)
@@ -85,10 +89,10 @@ class PytestSetup:
         return bytecode_folder(self.trajectory, self.tests_environment.folder)
 
     def _job(
-        self, scratch: Path, files: Sequence[str], options: Sequence[str]
+        self, scratch: Path, copy: Path, files: Sequence[str], options: Sequence[str]
     ) -> tuple[Job, dict[str, Any]]:
         locate = self.environments.sandbox.locate
-        workspace = Mount(scratch / "workspace", WORKSPACE)
+        workspace = Mount(copy, WORKSPACE)
         place = workspace.source / TESTS_FOLDER, f"{WORKSPACE}/{TESTS_FOLDER}"
         tests = Mount(*place, writable=self.overrides.keeps_bytecode)
         grader = Mount(scratch / "grader", "/opt/grader")
@@ -147,7 +151,6 @@ class PytestSetup:
         return job, order
 
     def _lay_out(self, workspace: Path, grader: Path, solution_env: str) -> None:
-        shutil.copytree(self.solution, workspace, symlinks=True)
         tests = workspace / TESTS_FOLDER
         remove(tests)
         later = [step.test_file for step in self.trajectory.checkpoints[self.checkpoint.number :]]
@@ -191,3 +194,9 @@ class PytestSetup:
             f"SCBENCH_ASSET_{name.upper()}": f"{folder}/{name}" for name in self.trajectory.assets
         }
         return {"SCBENCH_ASSETS_DIR": folder, **named} if named else {}
+
+
+def _remove_tests(copy: Path) -> None:
+    if is_folder(copy):
+        grant_owner(copy, stat.S_IRWXU)
+        remove(copy / TESTS_FOLDER)

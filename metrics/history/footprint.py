@@ -4,11 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from math import fsum
 from pathlib import Path
 
 from metrics.history.growth import Growth, growth_between
 from metrics.history.repository import Repository
+from metrics.history.stored_files import StoredFiles
 from metrics.history.worsened import Place
 from metrics.source.profiles import ANALYSER_VERSION
 from workspaces.errors import WorkspaceError
@@ -34,10 +36,10 @@ class Footprint:
 
 
 def footprint_between(
-    repository: Repository, old: str, new: str, executed: Collection[str] = ()
+    old: StoredFiles, new: StoredFiles, executed: Collection[str] = ()
 ) -> Footprint | None:
     """The footprint of going from one tree or commit to another. None where it cannot be read."""
-    return _total([growth_between(repository, old, new, executed)])
+    return _total([growth_between(old, new, executed)])
 
 
 def footprint_of_commits(repository: Repository, commits: Sequence[str]) -> Footprint | None:
@@ -50,8 +52,9 @@ def footprint_of_commits(repository: Repository, commits: Sequence[str]) -> Foot
     for commit in dict.fromkeys(map(repository.resolve, commits)):
         parent = repository.first_parent(commit) or EMPTY_TREE
         runs[commit] = runs.pop(parent, parent)
+    files = partial(StoredFiles, repository)
     try:
-        return _total(growth_between(repository, old, new) for new, old in runs.items())
+        return _total(growth_between(files(old), files(new)) for new, old in runs.items())
     except WorkspaceError:
         if repository.is_shallow:
             return None

@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from metrics.history.repository import Repository
 from metrics.history.stored_files import StoredFiles
 from metrics.history.worsened import Functions, Place, function_growth
 from metrics.source.facts import FileFacts, Reading, Unread
 from metrics.source.lines import line_marks, split_marks
-from metrics.source.measuring import snapshot_readings
 from metrics.source.profiles import WORKSPACE
 from metrics.source.programs import as_if_parsed, is_unparsed_code
-from metrics.source.roles import Roles, marked_folder
+from metrics.source.roles import Roles, marked_folders
 from metrics.source.totals import SourceTotals
 from workspaces.contents import printable
 
@@ -50,17 +48,16 @@ class _Side:
 
 
 def growth_between(
-    repository: Repository, old: str, new: str, executed: Collection[str] = ()
+    old: StoredFiles, new: StoredFiles, executed: Collection[str] = ()
 ) -> Growth | None:
     """The growth from one tree to another, counted as in an agent's snapshots.
 
     None if a file that changed cannot be read, or if there are files and none of them is source.
     """
-    trees = StoredFiles(repository, old), StoredFiles(repository, new)
-    before, after = _sources(*trees, executed)
-    changed = {path for path, _ in trees[0].blobs.items() ^ trees[1].blobs.items()}
-    moved = repository.renames(old, new)
-    if _is_unread(before, after, changed, moved) or (trees[1].blobs and not after):
+    before, after = _sources(old, new, executed)
+    changed = {path for path, _ in old.blobs.items() ^ new.blobs.items()}
+    moved = new.repository.renames(old.tree, new.tree)
+    if _is_unread(before, after, changed, moved) or (new.blobs and not after):
         return None
     was, now = _sides(before, after, changed)
     moved = {printable(path): printable(new_path) for path, new_path in moved.items()}
@@ -68,7 +65,7 @@ def growth_between(
     return Growth(
         lines=_less(now.lines, was.lines),
         worn=_less(now.worn, was.worn),
-        unparsed=_less(_unparsed(trees[1], changed), _unparsed(trees[0], changed)),
+        unparsed=_less(_unparsed(new, changed), _unparsed(old, changed)),
         mass=mass,
         flagged=flagged,
         moved=moved,
@@ -79,9 +76,11 @@ def _sources(
     old: StoredFiles, new: StoredFiles, executed: Collection[str]
 ) -> list[dict[str, Reading]]:
     """Each tree's source. A file that only stops being a test is none of the change's work."""
-    sides = [snapshot_readings(files, executed) for files in (old, new)]
-    source = {path for readings, tests in sides for path in readings.keys() - tests}
-    return [{path: each[path] for path in each.keys() & source if each[path]} for each, _ in sides]
+    sides = [files.survey(executed) for files in (old, new)]
+    source = {path for side in sides for path in side.readings.keys() - side.tests}
+    return [
+        {p: each for p, each in side.readings.items() if each and p in source} for side in sides
+    ]
 
 
 def _is_unread(
@@ -119,7 +118,7 @@ def _unparsed(files: StoredFiles, changed: Iterable[str]) -> Counter[str]:
     """The lines of the changed files that would be source, if the analyser knew their language."""
     paths = [path for path in changed if is_unparsed_code(path) and files.blobs.get(path)]
     roles = Roles(WORKSPACE)
-    marked = dict(filter(None, map(marked_folder, files.blobs if paths else ())))
+    marked = marked_folders(files.blobs)
     own = [path for path in paths if roles.of(as_if_parsed(path), marked) == "source"]
     lines = (line for content in files.contents(own) for line in content.splitlines())
     return Counter(split_marks(line_marks(filter(bytes.strip, lines))))

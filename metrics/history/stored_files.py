@@ -1,16 +1,17 @@
 """The files of a tree in git, which are measured without a checkout."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePath
 
 from metrics.history.repository import Changes, Repository
 from metrics.source.analysis import filled_lines
 from metrics.source.examining import Examiner, Key
 from metrics.source.facts import MAX_FILE_BYTES, Reading
 from metrics.source.files import module_name
+from metrics.source.measuring import survey_snapshot
 from metrics.source.profiles import Profile
+from metrics.source.survey import Survey
 
 # Trees that follow one another share nearly all their files, so readings stay in memory.
 _MOST_REMEMBERED = 30_000
@@ -23,14 +24,21 @@ class StoredFiles:
 
     repository: Repository
     tree: str
+    _surveys: dict[frozenset[str], Survey] = field(default_factory=dict, compare=False)
 
     @cached_property
     def blobs(self) -> Changes:
         return self.repository.changes([self.tree])[0]
 
+    def survey(self, executed: Collection[str]) -> Survey:
+        """The files as an agent's workspace."""
+        if (key := frozenset(executed)) not in self._surveys:
+            self._surveys[key] = survey_snapshot(self, key)
+        return self._surveys[key]
+
     def paths(self, profile: Profile) -> list[str]:
-        parts = sorted(path.split("/") for path, blob in self.blobs.items() if blob)
-        return ["/".join(each) for each in parts if profile.skipped_folders.isdisjoint(each[:-1])]
+        skipped = profile.skipped_folders
+        return [path for parts, path in self._in_order if skipped.isdisjoint(parts[:-1])]
 
     def examine(self, suffixes: Mapping[str, str], examiner: Examiner) -> dict[str, Reading]:
         keys = {path: Key(self.blobs[path] or "", suffix) for path, suffix in suffixes.items()}
@@ -45,16 +53,20 @@ class StoredFiles:
         return map(filled_lines, self.contents(paths))
 
     def module_name(self, path: str) -> str:
-        return module_name(PurePath(path), lambda folder: str(folder) in self._packages)
+        return module_name(path, self._packages.__contains__)
 
     def contents(self, paths: Sequence[str]) -> Iterator[bytes]:
         """Each file's content, cut off just past the analyser's limit."""
         return self._load([Key(self.blobs[path] or "", "") for path in paths])
 
     @cached_property
+    def _in_order(self) -> list[tuple[list[str], str]]:
+        return sorted((path.split("/"), path) for path, blob in self.blobs.items() if blob)
+
+    @cached_property
     def _packages(self) -> set[str]:
         places = (path.rpartition("/") for path in self.blobs)
-        return {folder or "." for folder, _, name in places if name == "__init__.py"}
+        return {folder for folder, _, name in places if name == "__init__.py"}
 
     def _load(self, keys: Sequence[Key]) -> Iterator[bytes]:
         if keys:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, Unit
-from metrics.source.findings import findings_of
+from metrics.source.findings import findings_by_file, in_order
 from metrics.source.results import Finding
 from metrics.source.totals import SourceTotals, mass_of
 from workspaces.contents import printable
@@ -58,7 +58,8 @@ class Functions:
     @classmethod
     def of(cls, totals: SourceTotals, paths: Collection[str]) -> "Functions":
         units = [(printable(p), unit) for p in sorted(paths) for unit in totals.files[p].units]
-        return cls(units, [each for each in findings_of(totals, paths) if each.rule != "complex"])
+        findings = in_order(findings_by_file(totals, paths))
+        return cls(units, [each for each in findings if each.rule != "complex"])
 
 
 def worsened_functions(

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Protocol
 
 from metrics.source.analysis import filled_lines
@@ -64,17 +64,23 @@ class FolderFiles:
                 yield 0
 
     def module_name(self, path: str) -> str:
-        return module_name(self.root / path, lambda folder: Path(folder, "__init__.py").exists())
+        return module_name(
+            f"{self.root}/{path}", lambda folder: Path(f"{folder}/__init__.py").exists()
+        )
 
     def _read(self, path: str) -> bytes:
         with (self.root / path).open("rb") as stream:
             return stream.read(MAX_FILE_BYTES + 1)
 
 
-def module_name(path: PurePath, is_package: Callable[[PurePath], bool]) -> str:
-    names = [] if path.stem == "__init__" else [path.stem]
-    for folder in path.parents:
-        if not is_package(folder):
+def module_name(path: str, is_package: Callable[[str], bool]) -> str:
+    folder, _, file = path.rpartition("/")
+    stem = file.rpartition(".")[0] or file
+    names = [] if stem == "__init__" else [stem]
+    while is_package(folder):
+        above, _, name = folder.rpartition("/")
+        names.append(name)
+        if not folder:
             break
-        names.append(folder.name)
+        folder = above
     return ".".join(reversed(names))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
 from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, FileFacts, Span
@@ -12,7 +12,7 @@ from metrics.source.totals import SourceTotals
 from workspaces.contents import printable
 
 
-def findings_of(totals: SourceTotals, paths: Iterable[str]) -> list[Finding]:
+def findings_by_file(totals: SourceTotals, paths: Iterable[str]) -> dict[str, list[Finding]]:
     @cache
     def first_two(clone: str) -> list[tuple[str, int]]:
         holders = sorted(set(totals.places_of(clone)))[:2]
@@ -30,11 +30,17 @@ def findings_of(totals: SourceTotals, paths: Iterable[str]) -> list[Finding]:
         other, line = second if first == (path, span.first) else first
         return f"{printable(other)}:{line}"
 
-    found: list[Finding] = []
-    for path in sorted(paths):
+    found = {}
+    for path in paths:
         twins = [(span, twin_of(path, span)) for span in totals.clones_in(path)]
-        found += _in_file(printable(path), totals.files[path], twins)
-    return sorted(found, key=lambda finding: (finding.path, finding.line))
+        own = _in_file(printable(path), totals.files[path], twins)
+        found[path] = sorted(own, key=lambda finding: finding.line)
+    return found
+
+
+def in_order(by_file: Mapping[str, list[Finding]]) -> Iterator[Finding]:
+    paths = sorted((own[0].path, path) for path, own in by_file.items() if own)
+    return (finding for _, path in paths for finding in by_file[path])
 
 
 def _in_file(path: str, facts: FileFacts, twins: list[tuple[Span, str]]) -> Iterator[Finding]:

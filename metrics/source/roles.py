@@ -1,8 +1,8 @@
 """Whether a file is source, a test or someone else's work, from its path and its header."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from pathlib import PurePath, PurePosixPath
 from typing import TYPE_CHECKING, Literal
 
@@ -36,6 +36,8 @@ _SAYS_GENERATED = re.compile(
 )
 _HEADER_BYTES = 2048
 _MINIFIED_LINE = 500
+# Each snapshot of a large tree asks about the same paths again.
+_REMEMBERED_PATHS = 50_000
 
 
 def suffix_of(path: str) -> str:
@@ -70,6 +72,11 @@ def marked_folder(path: str) -> tuple[str, Role | None] | None:
     return None
 
 
+def marked_folders(paths: Iterable[str]) -> dict[str, Role | None]:
+    marks = (path for path in paths if path.endswith((ENVIRONMENT_MARK, "RECORD")))
+    return dict(filter(None, map(marked_folder, marks)))
+
+
 class Roles:
     """The rules that give each file its role.
 
@@ -97,7 +104,7 @@ class Roles:
         for folder, role in marked.items():
             if path.startswith(f"{folder}/") and (role is None or self._profile.sets_tests_apart):
                 return role
-        return self._by_label(path) or ("test" if is_test(PurePath(path)) else "source")
+        return self._by_label(path) or _by_name(path)
 
     def _by_label(self, path: str) -> Role | None:
         if self._excludes and self._excluded.match_file(path):
@@ -119,15 +126,29 @@ class Roles:
             raise MeasureError(f"--exclude: {error}. Write it as in a .gitignore.") from error
 
 
+@lru_cache(_REMEMBERED_PATHS)
+def _by_name(path: str) -> Role:
+    return "test" if is_test(PurePath(path)) else "source"
+
+
+@lru_cache(_REMEMBERED_PATHS)
+def _module_names(test: str) -> list[str]:
+    """The names by which a test could be imported."""
+    parts = PurePosixPath(test.removesuffix("/__init__.py")).with_suffix("").parts
+    # A bare `utils` means the source's own, unless it is a test's name or the folder's.
+    return [
+        ".".join(parts[first:])
+        for first in range(len(parts))
+        if is_test(PurePath(*parts[first:-1], f"{parts[-1]}.py")) or parts[-1] in _TEST_FOLDERS
+    ]
+
+
 def imported_tests(imports: Mapping[str, Sequence[str]], tests: Collection[str]) -> set[str]:
     """The files that are named as tests, and that the source imports, directly or not."""
     by_module: dict[str, list[str]] = {}
     for test in tests:
-        parts = PurePosixPath(test.removesuffix("/__init__.py")).with_suffix("").parts
-        # A bare `utils` means the source's own, unless it is a test's name or the folder's.
-        for first in range(len(parts)):
-            if is_test(PurePath(*parts[first:-1], f"{parts[-1]}.py")) or parts[-1] in _TEST_FOLDERS:
-                by_module.setdefault(".".join(parts[first:]), []).append(test)
+        for name in _module_names(test):
+            by_module.setdefault(name, []).append(test)
     pending = [path for path in imports if path not in tests]
     found: set[str] = set()
     while pending:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from metrics.history.footprint import Footprint, footprint_between, read_footprint
+from metrics.history.footprint import Footprint, read_footprint
+from metrics.history.meter import SnapshotMeter
 from metrics.history.repository import Repository
 from trajectories import Trajectory
 from trajectories.solutions import has_reference, lay_out_solution
@@ -45,8 +46,8 @@ def _measure(trajectory: Trajectory, last: int) -> list[Footprint | None]:
             snapshots.take(code, parent=None, message="", assets=trajectory.assets.values()).tree
             for code in _versions(trajectory, last, scratch / "reference")
         ]
-        repository = Repository.bare(snapshots.folder)
-        return [footprint_between(repository, old, new) for old, new in pairwise(trees)]
+        meter = SnapshotMeter(Repository.bare(snapshots.folder))
+        return [meter.footprint(old, new) for old, new in pairwise(trees)]
 
 
 def _versions(trajectory: Trajectory, last: int, folder: Path) -> Iterator[Path]:

@@ -1,5 +1,6 @@
 """Grade and measure a run's snapshots again. No agent runs, and earlier results stay."""
 
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -22,7 +23,7 @@ def regrade(request: ReopenRequest, jobs: int, progress: Progress) -> bool:
     def regrade_trial(trajectory: Trajectory, number: int) -> None:
         trial = run.trial(trajectory, number)
         progress.expect(len(trial.ledger.turns))
-        with run.resources.cores(at_least=1, at_most=1):
+        with run.resources.cores(at_least=1, at_most=1), closing(trial.evaluation.checkouts):
             results.append(trial.regrade())
 
     with run.folder.writing():

@@ -1,7 +1,7 @@
 """The checkpoint loop. `Trial.step` has its stages, in order."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
 
 from metrics.grading.scores import count
@@ -39,7 +39,8 @@ class Trial:
 
     def run(self, turns: Turns, last: int | None = None) -> None:
         """Go through the checkpoints, up to the `last`."""
-        with self._queue.in_background() if self.overlaps else nullcontext():
+        background = self._queue.in_background() if self.overlaps else nullcontext()
+        with closing(self.evaluation.checkouts), background:
             for checkpoint in self.checkpoints[:last]:
                 if not self.step(turns, checkpoint):
                     break

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import psutil
@@ -42,6 +43,10 @@ class Turns:
     # How each turn of this process ended, for its snapshot's record.
     _ends: dict[int, TurnEnd] = field(default_factory=dict)
 
+    @cached_property
+    def _snapshots(self) -> Snapshots:
+        return Snapshots(self.folder.snapshots)
+
     def take(self, checkpoint: Checkpoint) -> None:
         """Let the agent work, unless it finished this turn just before a kill."""
         previous = self._before(checkpoint)
@@ -55,7 +60,7 @@ class Turns:
         turn = self._turn(checkpoint, receipt.parent)
         if self.config.vigilance:
             planting = self.ledger.plantings.get(checkpoint.number - 1)
-            deliver(turn, planting, Snapshots(self.folder.snapshots))
+            deliver(turn, planting, self._snapshots)
         try:
             end = self._ends[checkpoint.number] = self.agent.take_turn(turn)
         except Exception:
@@ -112,11 +117,12 @@ class Turns:
         if not self._workspace_is_current:
             make_folders(self.folder.path, Path(workspace.name))
             clear(workspace, self.trajectory.assets.values())
-            Snapshots(self.folder.snapshots).export(tree, workspace)
+            self._snapshots.export(tree, workspace)
         self._workspace_is_current = False
         # No snapshot holds the agent's own git history, and a broken-off turn must not stay in it.
         own_git, backup = workspace / ".git", records / _GIT_BACKUP
-        mirror(*((backup, own_git) if was_begun else (own_git, backup)))
+        source, target = (backup, own_git) if was_begun else (own_git, backup)
+        mirror(source, target, never_rewritten="objects")
         for path in self.trajectory.assets.values():
             make_folders(workspace, Path(path).parent)
             remove(workspace / path)
@@ -153,12 +159,12 @@ class Turns:
             commit=snapshot.commit,
             tree=snapshot.tree,
             end=end,
-            changes=Snapshots(self.folder.snapshots).changed_lines(previous.tree, snapshot.tree),
+            changes=self._snapshots.changed_lines(previous.tree, snapshot.tree),
             left_out=dict(snapshot.left_out),
         )
 
     def _commit(self, parent: str | None, message: str) -> Snapshot:
-        return Snapshots(self.folder.snapshots).take(
+        return self._snapshots.take(
             self.folder.workspace,
             parent=parent,
             message=message,

@@ -8,12 +8,9 @@ from pathlib import Path
 
 from metrics.errors import GraderError
 from metrics.grading.results import Grade, Instrument
-from metrics.history.repository import Repository
-from metrics.history.stored_files import StoredFiles
-from metrics.source.measuring import measure_snapshot
 from runner import defaults
 from runner.agents.errors import AgentUnavailable
-from runner.runs.evaluation import measured
+from runner.runs.measuring import Measurer
 from runner.scbench.checkpoints import RecordedCheckpoint
 from runner.scbench.settings import Settings, dig, read_data
 from runner.store.config import TrajectoryConfig
@@ -52,6 +49,7 @@ class ImportedTrial:
         self._problem, self._settings, self._folder = problem, settings, folder
         self._ledger: Ledger = folder.ledger()
         self._snapshots = Snapshots(folder.snapshots)
+        self._measurer = Measurer(self._snapshots, self._ledger)
 
     def write(self) -> None:
         with scratch_folder() as nothing:
@@ -67,7 +65,7 @@ class ImportedTrial:
                     self._ledger.append(failure(reason=str(error), usage=usage))
                     return
                 self._grade(turn, recorded)
-                self._ledger.append(measured(self._snapshots, self._ledger, number))
+                self._ledger.append(self._measurer.record(number))
                 self._follow_up(turn, recorded)
                 if turn.ends_trial:
                     return
@@ -105,8 +103,7 @@ class ImportedTrial:
         with suppress(AgentUnavailable, TooManyFiles, GraderError):
             if code := after.snapshot():
                 snapshot = self._take(code, turn.commit, f"After checkpoint {number}")
-                repository = Repository.bare(self._folder.snapshots)
-                strict = measure_snapshot(StoredFiles(repository, snapshot.tree))
+                strict = self._measurer.meter.strict(snapshot.tree)
             grade = self._grade_of(after)
         record = FollowUpRecord(
             checkpoint=number,

@@ -41,11 +41,8 @@ class BarCheck:
         bar = self.bar
         value = self._difference() if bar.level == CONTROL else self._figure(bar.arm)
         worst, best = (value.low, value.high) if bar.side == "at_least" else (value.high, value.low)
-        holds, reason = self._clears(worst if bar.confidently else value.estimate), self._gap()
-        if holds is None:
-            reason = reason or _lack_of(value)
-        elif holds:
-            reason = reason or self._lack_of_merit()
+        holds = self._clears(worst if bar.confidently else value.estimate)
+        reason = self._gap() or self._objection(value, holds)
         return BarResult(
             **dict(bar),
             estimate=value.estimate,
@@ -94,10 +91,12 @@ class BarCheck:
             return Sentence("{arm}: too few defects were proven in the control too", arm=bar.arm)
         return None
 
-    def _lack_of_merit(self) -> Sentence | None:
-        """Why a footprint that is small enough still does not pass, if so."""
+    def _objection(self, value: Estimate, holds: bool | None) -> Sentence | None:
+        """Why a figure decides nothing: it is lacking, or a footprint is small for want of work."""
         bar = self.bar
-        if bar.metric not in FOOTPRINT or bar.side == "at_least":
+        if holds is None:
+            return _lack_of(value)
+        if not holds or bar.metric not in FOOTPRINT or bar.side == "at_least":
             return None
         control = self.runs[self.control] if bar.level == CONTROL else None
         why = why_no_merit(self.runs[bar.arm], control)

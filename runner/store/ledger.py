@@ -4,6 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from metrics.grading.results import Instrument
+from runner.store.findings import abridged, in_full
 from runner.store.journal import Journal
 from runner.store.records import (
     RECORD,
@@ -43,7 +44,14 @@ class Ledger(Journal[Record]):
         self.grade_lines: dict[int, int] = {}
         self.regraded_lower: set[int] = set()
         self._most_passed: dict[tuple[int, Instrument], int] = {}
+        self._last_source: SourceRecord | None = None
         super().__init__(path, RECORD)
+
+    def append(self, record: Record) -> None:
+        with self.lock:
+            if isinstance(record, SourceRecord):
+                record = abridged(record, self._last_source)
+            super().append(record)
 
     @property
     def has_starter(self) -> bool:
@@ -81,7 +89,8 @@ class Ledger(Journal[Record]):
             case GradeRecord():
                 self._note_grade(record)
             case SourceRecord():
-                self.sources[record.checkpoint] = record
+                self._last_source = in_full(record, self._last_source)
+                self.sources[record.checkpoint] = self._last_source
             case FollowUpRecord():
                 self.follow_ups[record.checkpoint] = record
             case PlantRecord():

@@ -119,7 +119,8 @@ class SourceRecord(Timestamped):
     """A snapshot's measurements. Checkpoint 0 is the starter.
 
     `executed` has the files that count as source only because a grading ran them. The starter has
-    no `footprints`, and nor have older runs.
+    no `footprints`, and nor have older runs. With `findings_only_in`, any other file has the
+    findings of the source record before this one. A `Ledger` fills those in.
     """
 
     kind: Literal["source"] = "source"
@@ -129,6 +130,7 @@ class SourceRecord(Timestamped):
     scbench: Measurement
     executed: tuple[str, ...] = ()
     footprints: Footprints | None = None
+    findings_only_in: tuple[str, ...] | None = None
 
 
 class FollowUpRecord(Timestamped):

@@ -6,7 +6,7 @@ Snapshots and measurements are real, since they take no time.
 from dataclasses import dataclass, field
 
 from metrics.grading.results import Grade, HiddenTest, Instrument
-from runner.runs.evaluation import measured
+from runner.runs.measuring import Measurer
 from runner.scoring.metrics import PRIMARY
 from runner.store.config import TrajectoryConfig
 from runner.store.folders import RunFolder
@@ -119,10 +119,11 @@ def build_run(out, trajectories, checkpoints=None, starter=None, vigilance=False
 def _build_trial(folder, steps, starter, last_with_plants):
     folder.workspace.mkdir(parents=True)
     ledger, snapshots = folder.ledger(), Snapshots(folder.snapshots)
+    measurer = Measurer(snapshots, ledger)
     last = snapshots.take(write(folder.workspace, starter or {}), parent=None, message="Start")
     ledger.append(StartRecord(seed=0, commit=last.commit, tree=last.tree))
     if starter:
-        ledger.append(measured(snapshots, ledger, 0))
+        ledger.append(measurer.record(0))
     for number, step in enumerate(steps, 1):
         usage = step.cost and Usage(tokens=Tokens(), cost=step.cost, cost_source="prices")
         if isinstance(step, Outage):
@@ -145,7 +146,7 @@ def _build_trial(folder, steps, starter, last_with_plants):
         )
         ledger.append(turn)
         ledger.append(_graded(turn, step.outcomes))
-        ledger.append(measured(snapshots, ledger, number))
+        ledger.append(measurer.record(number))
         if last_with_plants:
             ledger.append(_probed(ledger, turn, is_told=number > last_with_plants))
         if number < last_with_plants:

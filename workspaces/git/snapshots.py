@@ -14,7 +14,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from typing import NamedTuple
 
 from gitdb import IStream, LooseObjectDB
 
@@ -29,6 +30,7 @@ from workspaces.files import (
     write_atomically,
 )
 from workspaces.git.command import object_reader, read_git
+from workspaces.git.seals import Moment, Seal, seal_of
 
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
@@ -48,12 +50,29 @@ class Snapshot:
     left_out: Mapping[str, str]
 
 
+class Entry(NamedTuple):
+    """A file, a link or a folder of a snapshot: its mode, and the id of its object."""
+
+    mode: bytes
+    sha: bytes
+
+    @property
+    def is_folder(self) -> bool:
+        return self.mode == _FOLDER
+
+
 class Snapshots:
-    """A bare git repository that holds a workspace's states."""
+    """A bare git repository that holds a workspace's states.
+
+    Taking a snapshot reads only the files that have changed since this object took its last.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self._objects = LooseObjectDB(str(self.folder / "objects"))
+        self._sealed: dict[Seal, Entry] = {}
+        self._durable: set[bytes] = set()
+        self._unsynced: set[bytes] = set()
 
     def take(
         self,
@@ -73,25 +92,33 @@ class Snapshots:
         parents = f"parent {parent}\n" if parent else ""
         text = f"tree {tree}\n{parents}author {author}\ncommitter {author}\n\n{message}\n"
         commit = self._store(b"commit", text.encode()).hex()
-        sync(self.folder / "objects")
+        self._sync()
         write_atomically(self.folder / "refs/heads/main", f"{commit}\n")
         return Snapshot(commit, tree, contents.left_out)
 
     def export(self, tree: str, target: Path, only: Collection[str] | None = None) -> None:
         """Write a snapshot's files, or `only` some, into `target`, over whatever is in the way."""
+        entries = self.entries(tree)
+        self.write({p: each for p, each in entries.items() if only is None or p in only}, target)
+
+    def entries(self, tree: str) -> dict[str, Entry]:
+        """All that a snapshot holds by its path, each folder before what is in it."""
+        entries = {}
+        for line in os.fsdecode(self._read("ls-tree", "-r", "-t", "-z", tree)).split("\0")[:-1]:
+            header, _, path = line.partition("\t")
+            entries[path] = Entry(header[:6].lstrip("0").encode(), bytes.fromhex(header[12:]))
+        return entries
+
+    def write(self, entries: Mapping[str, Entry], target: Path) -> None:
+        """Write some entries into `target`. The folder of each is there, or comes before it."""
         target.mkdir(parents=True, exist_ok=True)
-        listing = self._read("ls-tree", "-r", "-t", "-z", tree)
         with object_reader(self.folder) as read_object:
-            for entry in listing.split(b"\0")[:-1]:
-                header, _, name = entry.partition(b"\t")
-                mode, kind, sha = header.split()
-                path = Path(os.fsdecode(name))
-                if only is not None and str(path) not in only:
-                    continue
-                if kind == b"tree":
-                    make_folders(target, path)
+            for name, entry in entries.items():
+                path = target / name
+                if entry.is_folder:
+                    make_folders(path.parent, Path(path.name))
                 else:
-                    _write_file(target / path, mode, read_object(sha.decode()))
+                    _write_file(path, entry.mode, read_object(entry.sha.hex()))
 
     @contextmanager
     def exported(self, tree: str) -> Iterator[Path]:
@@ -128,28 +155,64 @@ class Snapshots:
 
     def _store_tree(self, workspace: Path, contents: Contents) -> bytes:
         # Git sorts a folder as if its name ended in a slash.
-        entries: dict[PurePosixPath, list[tuple[bytes, bytes]]] = defaultdict(list)
-        for path in contents.sizes:
-            mode, data = _read_file(workspace / path)
-            name = os.fsencode(path.name)
-            entries[path.parent].append((name, _entry(mode, name, self._store(b"blob", data))))
-        for folder in reversed(contents.folders):
-            sha = self._store(b"tree", b"".join(entry for _, entry in sorted(entries[folder])))
-            name = os.fsencode(folder.name)
-            entries[folder.parent].append((name + b"/", _entry(_FOLDER, name, sha)))
+        listed: dict[str, list[tuple[bytes, bytes]]] = defaultdict(list)
+        for path, entry in self._store_files(workspace, contents).items():
+            folder, name = _split(path)
+            listed[folder].append((name, _line(name, *entry)))
+        for path in reversed(contents.folder_names):
+            sha = self._store(b"tree", b"".join(line for _, line in sorted(listed[path])))
+            folder, name = _split(path)
+            listed[folder].append((name + b"/", _line(name, _FOLDER, sha)))
         return sha
+
+    def _store_files(self, workspace: Path, contents: Contents) -> dict[str, Entry]:
+        now, entries, sealed = Moment.now(self.folder), {}, {}
+        for path, status in contents.files.items():
+            seal = seal_of(status)
+            if (entry := self._sealed.get(seal)) is None:
+                mode, data = _read_file(workspace / path)
+                entry = Entry(mode, self._store(b"blob", data))
+            entries[path] = entry
+            if now.notes_every_write and now.is_after(status):
+                sealed[seal] = entry
+        self._sealed = sealed
+        return entries
 
     def _store(self, kind: bytes, data: bytes) -> bytes:
-        sha = hashlib.sha1(b"%s %d\0%s" % (kind, len(data), data), usedforsecurity=False).digest()
-        path = self.folder / "objects" / sha.hex()[:2] / sha.hex()[2:]
-        if not path.exists():
-            self._objects.store(IStream(kind, len(data), BytesIO(data)))
-        sync(path)
-        sync(path.parent)
+        sha = _id_of(kind, data)
+        if sha not in self._durable:
+            path = self.folder / "objects" / sha.hex()[:2] / sha.hex()[2:]
+            if not path.exists():
+                self._objects.store(IStream(kind, len(data), BytesIO(data)))
+            sync(path)
+            self._unsynced.add(sha)
         return sha
 
+    def _sync(self) -> None:
+        """Make the names of the objects that were stored as durable as their content."""
+        for folder in {sha[:1].hex() for sha in self._unsynced}:
+            sync(self.folder / "objects" / folder)
+        sync(self.folder / "objects")
+        self._durable |= self._unsynced
+        self._unsynced.clear()
 
-def _entry(mode: bytes, name: bytes, sha: bytes) -> bytes:
+
+def entry_of(path: Path) -> Entry:
+    """What a snapshot would hold for a file or a link."""
+    mode, data = _read_file(path)
+    return Entry(mode, _id_of(b"blob", data))
+
+
+def _id_of(kind: bytes, data: bytes) -> bytes:
+    return hashlib.sha1(b"%s %d\0%s" % (kind, len(data), data), usedforsecurity=False).digest()
+
+
+def _split(path: str) -> tuple[str, bytes]:
+    folder, _, name = path.rpartition("/")
+    return folder, os.fsencode(name)
+
+
+def _line(name: bytes, mode: bytes, sha: bytes) -> bytes:
     return b"%s %s\0%s" % (mode, name, sha)
 
 

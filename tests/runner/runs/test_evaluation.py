@@ -89,3 +89,20 @@ def test_a_stored_footprint_goes_before_the_reference_solutions(calc, out):
     rows = run(calc, "null", out)
     assert lines_added(rows, "footprint") == [0, 0]
     assert lines_added(rows, "reference_footprint") == [7, None]
+
+
+def test_what_tests_write_reaches_no_later_grading_or_measurement(replayed, calc):
+    spoils = """
+        from pathlib import Path
+
+        def test_spoils(entrypoint_argv):
+            entry = Path(entrypoint_argv[-1])
+            assert not entry.with_name("left.py").exists()
+            assert entry.read_text().startswith("import")
+            entry.with_name("left.py").write_text("x = 1")
+            entry.write_text("#" * entry.stat().st_size)
+    """
+    tests = {"tests/test_checkpoint_1.py": spoils, "tests/test_checkpoint_2.py": "def test(): pass"}
+    write(calc, tests)
+    rows = replayed({"calc.py": ADDER}, {"calc.py": ADDER, "notes.txt": "more"})
+    assert [(row["strict_pass_rate"], row["sloc"]) for row in rows] == [(1, 2), (1, 2)]

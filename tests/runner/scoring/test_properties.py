@@ -12,8 +12,7 @@ import pandas
 import pytest
 
 import runner
-from metrics.source.files import FolderFiles
-from metrics.source.measuring import measure_snapshot
+from metrics import measure
 from runner.reports.figures import STYLES, figure
 from runner.scoring.metrics import METRICS, UNITS
 from runner.store.records import RECORD, FailureRecord
@@ -67,8 +66,8 @@ def spoiled_sources(record, ledger, folder):
     """The measurements of a snapshot whose worst code no longer parses, or that has no code."""
     with Snapshots(ledger.with_name("snapshots.git")).exported(record.tree) as code:
         write(code, {"more.py": tangle() + "def (:\n"})
-        yield record.model_copy(update={"strict": measure_snapshot(FolderFiles(code))})
-    yield record.model_copy(update={"strict": measure_snapshot(FolderFiles(folder))})
+        yield record.model_copy(update={"strict": measure(code, workspace=True)})
+    yield record.model_copy(update={"strict": measure(folder, workspace=True)})
 
 
 def spoiled(record, ledger, folder):
