@@ -1,7 +1,6 @@
 """Turn a run of commits into an amendment: its tests, the commits that they need, and its spec."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -25,6 +24,7 @@ class Amendment:
     """A run of commits, with what its new tests need.
 
     `wishes` has the commits that they need, oldest first, each with what it says of itself.
+    `thin_commits` has those that say little, each with its test functions.
     """
 
     before: Commit
@@ -36,7 +36,12 @@ class Amendment:
     wishes: dict[Commit, Wish]
     names: list[NewName]
     wording: list[str]
-    is_thin: bool
+    thin_commits: dict[Commit, list[str]]
+
+    @property
+    def is_thin(self) -> bool:
+        thin = _functions(test for tests in self.thin_commits.values() for test in tests)
+        return len(thin) >= _THIN_SHARE * len(_functions(self.found.new))
 
 
 @dataclass(frozen=True)
@@ -54,10 +59,10 @@ class Analyst:
         seen = self._observe(before.sha, tests, own.results)
         found, index = sort_tests(seen), self._index(tests.commit)
         novelties = self._novelties(tests.commit)
-        functions = {function_of(test) for test in found.new | found.regression}
+        functions = _functions(found.new | found.regression)
         absent = {each for each in functions if not index.is_written(each)}
         found.leave_out(_cases(found.new | found.regression, absent), sorting.NOT_IN_TESTS)
-        usages = {each: index.usage(each) for each in set(map(function_of, found.new))}
+        usages = {each: index.usage(each) for each in _functions(found.new)}
         private = {f for f in usages if any(n.is_private for n in novelties.names_for(usages[f]))}
         found.leave_out(_cases(found.new, private), sorting.PRIVATE_NAME)
 
@@ -68,12 +73,12 @@ class Analyst:
             found.leave_out(needs.pop(commit), sorting.NO_WORDS)
             del wishes[commit]
         usage = Usage()
-        for function in set(map(function_of, found.new)):
+        for function in _functions(found.new):
             usage.add(usages[function])
         names, wording = novelties.names_for(usage), novelties.wording_for(usage)
-        is_thin = _is_thin(needs, wishes)
+        thin = {c: _functions(needs[c]) for c in wishes if wishes[c].words < _THIN_WORDS}
         return Amendment(
-            before, commits, tests, own.pins, seen, found, wishes, names, wording, is_thin
+            before, commits, tests, own.pins, seen, found, wishes, names, wording, thin
         )
 
     def _observe(self, before: str, tests: Tests, after: Results) -> Observed:
@@ -129,8 +134,5 @@ def _cases(tests: Collection[str], functions: Collection[str]) -> list[str]:
     return [test for test in tests if function_of(test) in functions]
 
 
-def _is_thin(needs: dict[Commit, set[str]], wishes: dict[Commit, Wish]) -> bool:
-    functions: dict[bool, set[str]] = defaultdict(set)
-    for commit, tests in needs.items():
-        functions[wishes[commit].words < _THIN_WORDS].update(map(function_of, tests))
-    return len(functions[True]) >= _THIN_SHARE * len(functions[True] | functions[False])
+def _functions(tests: Iterable[str]) -> list[str]:
+    return sorted(set(map(function_of, tests)))

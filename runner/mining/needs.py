@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import PurePosixPath
 
-from runner.mining.outlines import Definition, definitions, literals
+from runner.mining.outlines import Definition, definitions, is_private, literals
 from runner.mining.suite_index import Usage
 
 _PLACEHOLDER = re.compile(r"\$?\{[^{}]*\}|%[-#+\d.]*[a-zA-Z]|\\[a-z]")
@@ -26,22 +26,18 @@ class NewName:
 
     @property
     def is_private(self) -> bool:
-        name = self.definition.name
-        if self.parameters is not None:
-            return False
-        return name[0].islower() if self.path.endswith(".go") else _has_private_mark(name)
+        return self.parameters is None and is_private(self.path, self.definition.name)
 
     def is_used_by(self, usage: Usage) -> bool:
         owner, name = self.definition[:2]
+        # A test that does not name a private type calls another type's method of this name.
+        if is_private(self.path, owner) and owner not in usage.names:
+            return False
         is_called = (owner if name in ("__init__", "constructor") else name) in usage.names
         if self.parameters is None:
             return is_called
         # Python passes keywords on through other functions. Elsewhere they have no names.
         return bool(self.parameters & usage.names) if self.path.endswith(".py") else is_called
-
-
-def _has_private_mark(name: str) -> bool:
-    return name.startswith(("_", "#")) and not name.endswith("__")
 
 
 @dataclass(frozen=True)
@@ -96,11 +92,7 @@ def _pairs(text: str, gap: str | re.Pattern[str]) -> set[tuple[str, str]]:
 
 def _is_compared(literal: str, pairs: set[tuple[str, str]], words: set[str]) -> bool:
     own = _pairs(literal, _PLACEHOLDER)
-    if any(len("".join(pair)) >= _SHORTEST_PAIR or len(own) == 1 for pair in own & pairs):
-        return True
+    if own:
+        return own <= pairs or any(len("".join(pair)) >= _SHORTEST_PAIR for pair in own & pairs)
     constant = re.findall(r"[\w-]+", _PLACEHOLDER.sub(" ", re.sub(r"""^\w*['"`]""", "", literal)))
-    return (
-        not own
-        and bool(constant)
-        and all(len(w) >= _SHORTEST_WORD and w in words for w in constant)
-    )
+    return bool(constant) and all(len(w) >= _SHORTEST_WORD and w in words for w in constant)

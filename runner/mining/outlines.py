@@ -31,6 +31,12 @@ class Definition(NamedTuple):
     documentation: str = ""
 
 
+def is_private(path: str, name: str) -> bool:
+    if path.endswith(".go"):
+        return name[:1].islower()
+    return name.startswith(("_", "#")) and not name.endswith("__")
+
+
 @lru_cache(maxsize=256)
 def syntax_of(path: str, content: bytes) -> Node | None:
     try:

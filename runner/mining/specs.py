@@ -5,22 +5,30 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from textwrap import indent
 
+from runner.mining.amendments import Amendment
 from runner.mining.needs import NewName
 from runner.mining.wishes import Wish, without_references
 
-_THIN = "It is THIN: the history says little of what its new tests need, so add to it.\n"
+_NOTE = "This spec was mined, and is yours to edit. This comment stays out of the prompt."
+_MOST_TESTS_NAMED = 8
 
 
-def spec_text(
-    wishes: Sequence[Wish], names: Sequence[NewName], wording: Sequence[str], *, is_thin: bool
-) -> str:
-    note = (
-        "<!--\nThis spec was mined, and is yours to edit. Mining again keeps it.\n"
-        f"{_THIN * is_thin}The tests are under tests/. This comment stays out of the prompt.\n-->"
-    )
+def spec_text(amendment: Amendment, earlier: Sequence[Amendment]) -> str:
+    """The spec. What an `earlier` one gave is in the agent's code by now, and is not repeated."""
+    wishes = amendment.wishes.values()
+    names = [n for n in amendment.names if all(n not in each.names for each in earlier)]
+    wording = [w for w in amendment.wording if all(w not in each.wording for each in earlier)]
+    note = "\n".join(["<!--", _NOTE, *_thin_changes(amendment), "-->"])
     changes = [part for number, wish in enumerate(wishes, 1) for part in _change(number, wish)]
     parts = [note, "# Changes to make", *changes, *_names(names), *_wording(wording)]
     return "\n\n".join(parts) + "\n"
+
+
+def _thin_changes(amendment: Amendment) -> Iterator[str]:
+    for number, commit in enumerate(amendment.wishes, 1):
+        if tests := amendment.thin_commits.get(commit):
+            yield f"Change {number} is thin. Add what these tests need:"
+            yield from (f"  {test}".replace("-->", "->") for test in tests[:_MOST_TESTS_NAMED])
 
 
 def title_of(wish: Wish) -> str:

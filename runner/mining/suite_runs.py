@@ -93,7 +93,9 @@ class SuiteRuns:
                 return _STORED.validate_json(path.read_bytes())
             self.progress.expect(1)
             with self.cores:
-                run = self._run(code, tests, only)
+                # A commit's first run is made just as a grading's is.
+                is_terse = bool(again) or code != tests.commit
+                run = self._run(replace(runner, is_terse=is_terse), code, tests, only)
             self.seconds.append(run.seconds)
             self.progress.done("", None)
             # What did not start may start next time, when the machine has been put right.
@@ -101,7 +103,9 @@ class SuiteRuns:
                 write_atomically(path, _STORED.dump_json(run))
             return run
 
-    def _run(self, code: str, tests: Tests, only: Collection[str]) -> SuiteRun:
+    def _run(
+        self, runner: ProjectRunner, code: str, tests: Tests, only: Collection[str]
+    ) -> SuiteRun:
         fill = partial(self.project.trees.write, self.project.with_tests(code, tests.commit))
         seconds = tests.test_seconds, tests.total_seconds
         try:
@@ -111,11 +115,11 @@ class SuiteRuns:
                 )
                 wanted = Wanted(is_locked=tests.is_locked, solution=older)
                 try:
-                    run = self.runner.run(fill, wanted, only, seconds)
+                    run = runner.run(fill, wanted, only, seconds)
                 except InstallFailed:
                     if older is None:
                         raise
-                    run = self.runner.run(fill, replace(wanted, solution=None), only, seconds)
+                    run = runner.run(fill, replace(wanted, solution=None), only, seconds)
         except InstallFailed as failure:
             why = f"its dependencies cannot be installed: {one_line(failure.output)}"
             return SuiteRun(Results(unloaded={"": why}))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from textwrap import dedent
 
-from runner.mining.outlines import definitions
+from runner.mining.outlines import definitions, is_private
 from runner.mining.project import Project
 
 _CHANGELOG = re.compile(
@@ -57,9 +57,14 @@ class Wish:
 
 def without_references(text: str) -> str:
     """A text without commit hashes, or the numbers and links of issues and pull requests."""
-    text = _REFERENCES.sub("", text)
-    text = re.sub(r" +\([\s,;&]*(?:and\s*)?\)", "", text)
-    return re.sub(r"(?<= \()[,; ]+|[ ,]+$", "", text, flags=re.MULTILINE).strip("\n")
+    return "\n".join(map(_line_without_references, text.split("\n"))).strip("\n")
+
+
+def _line_without_references(line: str) -> str:
+    if not _REFERENCES.search(line):
+        return line
+    line = re.sub(r" *(?<!\w)\([\s,;&]*(?:and\s*)?\)", "", _REFERENCES.sub("", line))
+    return re.sub(r"(?<= \()[,; ]+|[ ,]+$|^: *", "", line)
 
 
 def wish_of(project: Project, commit: str, parent: str) -> Wish:
@@ -72,6 +77,7 @@ def wish_of(project: Project, commit: str, parent: str) -> Wish:
     for path in paths:
         for place, text in _passages(project, path, now[path]):
             if _plain(text) not in known and len(_plain(text).split()) > 2:
+                known.add(_plain(text))
                 if _CHANGELOG.search(path) and not project.is_source(path):
                     changelog.append(" ".join(without_references(text).lstrip("-*+ ").split()))
                 else:
@@ -96,7 +102,7 @@ def _passages(project: Project, path: str, content: bytes) -> Iterator[tuple[str
         return
     for each in definitions(path, content):
         name = ".".join(filter(None, (each.owner, each.name))).removesuffix(".__init__")
-        is_hidden = each.name[0].islower() if path.endswith(".go") else re.search(r"\b_", name)
+        is_hidden = is_private(path, each.name) or is_private(path, each.owner)
         if not is_hidden and not re.search(r"(^|/)_(?!_)", path):
             yield from ((name, text) for text in _paragraphs(each.documentation))
 
@@ -120,15 +126,17 @@ def _fitting(texts: Iterable[str], most_words: int) -> int:
 
 def _messages(project: Project, commit: str, parent: str) -> tuple[list[str], list[str]]:
     """The subjects and the paragraphs of a commit's message, and of those that it merges."""
-    options = ("--format=%x00%B%x00", "--encoding=UTF-8", f"--max-count={_MOST_MESSAGES}")
+    options = ("--format=%x00%B%x00", "--encoding=UTF-8", "--topo-order", f"-{_MOST_MESSAGES}")
     listing = project.trees.repository.read("rev-list", *options, commit, f"^{parent}")
     subjects, bodies = [], []
-    for message in listing.decode(errors="replace").split("\0")[1::2]:
+    own, *merged = listing.decode(errors="replace").split("\0")[1::2]
+    # A branch's first commits say what it is for, and its last ones answer a review.
+    for message in (own, *reversed(merged)):
         # A forge's merge has the pull request's title on a line after its own subject.
         message = re.sub(r"\AMerge (pull request|branch).*\s*", "", message)
         subject, _, body = _TRAILER.sub("", message).strip().partition("\n")
         if subject and not _HOUSEKEEPING.match(subject):
-            subjects.append(without_references(subject).strip())
+            subjects.append(without_references(subject).lstrip("-* "))
             paragraphs = map(without_references, _paragraphs(body))
             bodies += [p for p in paragraphs if not _HOUSEKEEPING.match(p.lstrip("-* "))]
     subjects = [each for each in dict.fromkeys(subjects) if re.search(r"\w", each)]

@@ -102,11 +102,7 @@ class TrajectoryWriter:
         (folder / "tests" / f"{name}.json").write_text(counted, encoding="utf-8")
         footprint = footprint_of_commits(trees.repository, [each.sha for each in amendment.wishes])
         write_footprint(folder / "solutions" / f"{name}.json", footprint)
-        # What an earlier spec gave is in the agent's code by now.
-        names = [n for n in amendment.names if all(n not in each.names for each in earlier)]
-        wording = [w for w in amendment.wording if all(w not in each.wording for each in earlier)]
-        wishes = list(amendment.wishes.values())
-        spec = spec_text(wishes, names, wording, is_thin=amendment.is_thin)
+        spec = spec_text(amendment, earlier)
         (folder / f"{name}.md").write_text(spec, encoding="utf-8", errors="backslashreplace")
         step = {
             "title": _title(amendment),

@@ -149,12 +149,13 @@ class Installation:
 class Selection:
     """The tests whose results are wanted, or none for all, and the seconds that they may take.
 
-    A runtime may run more than these.
+    A runtime may run more than these. If it `is_terse`, a failure needs no explanation.
     """
 
     tests: Collection[str]
     test_seconds: float
     total_seconds: float
+    is_terse: bool = False
     began: float = field(default_factory=time.monotonic)
 
     @property

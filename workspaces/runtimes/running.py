@@ -50,6 +50,7 @@ class ProjectRunner:
     folder: str = ""
     setup: str | None = None
     test: str | None = None
+    is_terse: bool = False
 
     @contextmanager
     def prepared(self, fill: Callable[[Path], None], wanted: Wanted) -> Iterator[Installation]:
@@ -77,7 +78,7 @@ class ProjectRunner:
         """Run some tests, or with none the whole suite. `seconds` are for one test and for all."""
         try:
             with self.prepared(fill, wanted) as installation:
-                return self._test(installation, Selection(tests, *seconds))
+                return self._test(installation, Selection(tests, *seconds, self.is_terse))
         except SetupFailed as failure:
             last = " ".join(str(failure).split())[-300:]
             why = f"the set-up command failed: {last}"

@@ -20,7 +20,7 @@ from runner.reports.document import (
 from runner.reports.view import Json, View, listed
 
 _COLUMNS = ("#", "commits", "asked", "lines", "new tests", "others")
-_TITLE_LENGTH = 32
+_TITLE_LENGTH = 34
 _LEGEND = (
     "asked: the commits that the new tests need, which the spec asks for. lines: the source lines "
     "that those change. others: regression tests."

@@ -99,8 +99,8 @@ class PytestSuite:
     def _options(self) -> Iterator[str]:
         installed = {package.partition("==")[0] for package in self.installation.packages}
         yield from (option for plugin, option in _FOR_PLUGINS.items() if plugin in installed)
-        if self.selection.tests:
-            # Rewriting a file's assertions takes longer than a few of its tests do.
+        if self.selection.is_terse:
+            # Rewriting the assertions often takes longer than the tests do.
             yield "--assert=plain"
         project = self.installation.checkout.project
         # unittest finds more files than pytest does by default.
