@@ -40,7 +40,7 @@ def _explanation(error: BaseException) -> tuple[str, int]:
     from workspaces.errors import Cancelled, WorkspaceError
 
     if isinstance(error, KeyboardInterrupt | Cancelled | click.Abort):
-        said = "Stopped. A run or audit with an --out resumes when you repeat its command."
+        said = "Stopped. A run, audit or mining with an --out resumes when you repeat its command."
         return said, INTERRUPTED
     if isinstance(error, Exception) and is_bad_input(error):
         return f"Error: {error}", BAD_INPUT

@@ -8,7 +8,7 @@ from runner.mining import sorting
 from runner.mining.commits import Commit
 from runner.mining.needs import NewName, Novelties
 from runner.mining.project import Project
-from runner.mining.sorting import Observed, SortedTests, sort_tests
+from runner.mining.sorting import Observed, SortedTests, leave_out_unasked, sort_tests
 from runner.mining.suite_index import SuiteIndex, Usage
 from runner.mining.suite_runs import SuiteRuns, Tests, in_parallel
 from runner.mining.wishes import Wish, wish_of
@@ -31,7 +31,6 @@ class Amendment:
     commits: Sequence[Commit]
     tests: Tests
     pins: tuple[str, ...]
-    seen: Observed
     found: SortedTests
     wishes: dict[Commit, Wish]
     names: list[NewName]
@@ -46,18 +45,32 @@ class Amendment:
 
 @dataclass(frozen=True)
 class Analyst:
-    """The maker of one trajectory's amendments. The agent starts from `base`."""
+    """The maker of one trajectory's amendments. The agent starts from `base`.
+
+    `unsteady` gathers the test functions that have been seen to be so.
+    """
 
     project: Project
     runs: SuiteRuns
     base: str
+    unsteady: set[str]
 
-    def amendment(self, stretch: Sequence[Commit]) -> Amendment:
-        """The amendment that leads from the first of these commits to the last."""
+    def amendments(self, stretches: Sequence[Sequence[Commit]]) -> list[Amendment]:
+        """The amendments that lead from the first commit of each stretch to its last."""
+        observed = in_parallel(self._observe, stretches)
+        self.unsteady.update(*(seen.unsteady for seen in observed))
+        pairs = zip(stretches, observed, strict=True)
+        amendments = in_parallel(lambda pair: self._amendment(*pair), pairs)
+        asked: set[str] = set()
+        for each, seen in zip(amendments, observed, strict=True):
+            leave_out_unasked(each.found, seen, asked)
+            asked = asked & each.found.regression | each.found.new
+        return amendments
+
+    def _amendment(self, stretch: Sequence[Commit], seen: Observed) -> Amendment:
         before, *commits = stretch
         tests, own = self.runs.own(commits[-1].sha)
-        seen = self._observe(before.sha, tests, own.results)
-        found, index = sort_tests(seen), self._index(tests.commit)
+        found, index = sort_tests(seen, self.unsteady), self._index(tests.commit)
         novelties = self._novelties(tests.commit)
         functions = _functions(found.new | found.regression)
         absent = {each for each in functions if not index.is_written(each)}
@@ -77,11 +90,11 @@ class Analyst:
             usage.add(usages[function])
         names, wording = novelties.names_for(usage), novelties.wording_for(usage)
         thin = {c: _functions(needs[c]) for c in wishes if wishes[c].words < _THIN_WORDS}
-        return Amendment(
-            before, commits, tests, own.pins, seen, found, wishes, names, wording, thin
-        )
+        return Amendment(before, commits, tests, own.pins, found, wishes, names, wording, thin)
 
-    def _observe(self, before: str, tests: Tests, after: Results) -> Observed:
+    def _observe(self, stretch: Sequence[Commit]) -> Observed:
+        tests, own = self.runs.own(stretch[-1].sha)
+        before, after = stretch[0].sha, own.results
         orders = [(tests.commit, 1), (before, 0), (self.base, 0)]
         again, earlier, base = in_parallel(
             lambda order: self.runs.run(order[0], tests, again=order[1]).results, orders

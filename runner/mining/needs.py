@@ -26,18 +26,26 @@ class NewName:
 
     @property
     def is_private(self) -> bool:
-        return self.parameters is None and is_private(self.path, self.definition.name)
+        return is_private(self.path, self._called_as) or self._is_private_member
+
+    @property
+    def _called_as(self) -> str:
+        owner, name = self.definition[:2]
+        return owner if name in ("__init__", "constructor") else name
+
+    @property
+    def _is_private_member(self) -> bool:
+        return is_private(self.path, self.definition.owner)
 
     def is_used_by(self, usage: Usage) -> bool:
-        owner, name = self.definition[:2]
         # A test that does not name a private type calls another type's method of this name.
-        if is_private(self.path, owner) and owner not in usage.names:
+        if self._is_private_member and self.definition.owner not in usage.names:
             return False
-        is_called = (owner if name in ("__init__", "constructor") else name) in usage.names
-        if self.parameters is None:
+        is_called = self._called_as in usage.names
+        if self.parameters is None or self.is_private or not self.path.endswith(".py"):
             return is_called
-        # Python passes keywords on through other functions. Elsewhere they have no names.
-        return bool(self.parameters & usage.names) if self.path.endswith(".py") else is_called
+        # Python passes keywords on through other functions.
+        return bool(self.parameters & usage.names)
 
 
 @dataclass(frozen=True)

@@ -103,14 +103,18 @@ def _described(node: Node, owner: str, name: str) -> Definition:
     function = node.child_by_field_name("value") or node
     body = function.child_by_field_name("body")
     if body:
-        header = (node.text or b"")[: body.start_byte - node.start_byte].decode(errors="replace")
+        comments = [e.start_byte for e in function.children if e.type == "comment"]
+        end = min([body.start_byte, *comments]) - node.start_byte
+        header = (node.text or b"")[:end].decode(errors="replace")
     else:
         header = re.split(r"\n| = ", text_of(node))[0]
     listed = function.child_by_field_name("parameters")
     texts = map(text_of, listed.named_children) if listed else ()
     parameters = frozenset(word for text in texts for word in re.findall(r"\w+", text)[:1])
+    parameters -= {"self", "cls"}
     receiver = re.findall(r"\w+", text_of(node.child_by_field_name("receiver")))
-    header = " ".join(header.split()).removesuffix("{").strip().removesuffix(":")
+    header = re.sub(r"(?<=\() |,? (?=\))", "", " ".join(header.split()))
+    header = header.removesuffix("{").strip().removesuffix(":")
     return Definition("".join(receiver[-1:]) or owner, name, header, parameters, _docs(node, body))
 
 
@@ -138,8 +142,13 @@ def _is_docstring(node: Node | None) -> bool:
 
 @lru_cache(maxsize=256)
 def literals(path: str, content: bytes) -> list[str]:
-    """A file's string literals as they are written, less its docstrings and imports."""
+    """The lines of a file's string literals as they are written, less docstrings and imports."""
     root = syntax_of(path, content)
     strings = [node for node in (walk(root) if root else ()) if node.type in STRINGS]
     kept = (n for n in strings if n.parent and "import" not in n.parent.type)
-    return [" ".join(text_of(node).split()) for node in kept if not _is_docstring(node.parent)]
+    texts = (" ".join(map(text_of, _parts(n))) for n in kept if not _is_docstring(n.parent))
+    return [line.strip() for text in texts for line in text.splitlines()]
+
+
+def _parts(string: Node) -> list[Node]:
+    return string.named_children if string.type == "concatenated_string" else [string]

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from trajectories.suites import CountedTests
-from workspaces.runtimes.protocol import Results, file_of
+from workspaces.runtimes.protocol import Results, file_of, function_of
 
 FAILS = "it fails or is skipped on the reference"
-UNSTEADY = "its outcome differs between two runs"
+UNSTEADY = "its function's outcomes differ between two runs"
+WITH_ITS_FILE = "before the amendment, it fails only together with other tests"
 UNASKED = "it needs earlier work that no spec asks for"
 PASSES_AT_BASE = "the base passes it, and the code before this amendment does not"
 NOT_IN_TESTS = "it does not stand in a test file"
@@ -28,6 +29,12 @@ class Observed:
     before_again: Results
     base: Results
     older: Results
+
+    @property
+    def unsteady(self) -> set[str]:
+        """The test functions of which some case had two outcomes on the same code."""
+        flipped = self.before_again.passed & self.before.failures.keys()
+        return set(map(function_of, self.after.passed ^ self.after_again.passed | flipped))
 
 
 @dataclass
@@ -53,13 +60,17 @@ class SortedTests:
         return CountedTests.of(self.new, self.regression).model_copy(update={"left_out": tests})
 
 
-def sort_tests(seen: Observed) -> SortedTests:
-    """New tests fail before and pass after, twice each. Regression tests pass on both."""
-    first, second = seen.after.passed, seen.after_again.passed
+def sort_tests(seen: Observed, unsteady: Collection[str]) -> SortedTests:
+    """New tests fail before and pass after, twice each. Regression tests pass on both.
+
+    Two runs often miss a race, so a function that was `unsteady` anywhere counts nowhere.
+    """
+    first = seen.after.passed
     passed_before = seen.before.passed | _only_unloaded(seen, seen.before)
     found = SortedTests(new=first - passed_before, regression=first & passed_before)
-    found.leave_out(first ^ second | found.new & seen.before_again.passed, UNSTEADY)
+    found.leave_out((t for t in seen.after.tests if function_of(t) in unsteady), UNSTEADY)
     found.leave_out(seen.after.tests.keys() - first, FAILS)
+    found.leave_out(found.new & seen.before_again.passed, WITH_ITS_FILE)
     found.leave_out(found.new & seen.base.passed, PASSES_AT_BASE)
     return found
 

@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeVar
 from pydantic import TypeAdapter
 
 from metrics.grading.completion import own_ports
+from metrics.grading.results import GRADER_VERSION
 from runner.mining.project import Project
 from runner.progress import Progress
 from trajectories.model import SUITE_TIMEOUT
@@ -86,7 +87,7 @@ class SuiteRuns:
         ]
         commands = [runner.folder, runner.setup, runner.test]
         missing = self.project.trees.missing_submodules(tests.commit)
-        inputs = [code, tests, sorted(only), again, commands, machine, missing]
+        inputs = [code, tests, sorted(only), again, commands, machine, missing, GRADER_VERSION]
         path = self.folder / f"{hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]}.json"
         with self._locks[path.name]:
             with suppress(OSError, ValueError):

@@ -8,7 +8,6 @@ from runner.mining.amendments import Amendment, Analyst
 from runner.mining.commits import Commit, cuts
 from runner.mining.project import Project
 from runner.mining.results import LeftOut
-from runner.mining.sorting import leave_out_unasked
 from runner.mining.suite_runs import SuiteRuns, in_parallel
 from runner.progress import Progress
 
@@ -32,6 +31,7 @@ class WindowFinder:
     progress: Progress
     left_out: list[LeftOut] = field(default_factory=list)
     _unusable: int = 0
+    _unsteady: set[str] = field(default_factory=set)
 
     def windows(self, length: int) -> Iterator[list[Amendment]]:
         """Runs of so many amendments, oldest first in each. The last run may be shorter."""
@@ -81,14 +81,9 @@ class WindowFinder:
             return []
         self.progress.note(f"Finding what the tests of {len(chosen)} amendments need.")
         places = [chosen[-1][1], *(tip for tip, _ in reversed(chosen))]
-        analyst = Analyst(self.project, self.runs, self.commits[places[0]].sha)
+        analyst = Analyst(self.project, self.runs, self.commits[places[0]].sha, self._unsteady)
         stretches = [self.commits[first : last + 1] for first, last in pairwise(places)]
-        amendments = in_parallel(analyst.amendment, stretches)
-        asked: set[str] = set()
-        for each in amendments:
-            leave_out_unasked(each.found, each.seen, asked)
-            asked = asked & each.found.regression | each.found.new
-        return amendments
+        return analyst.amendments(stretches)
 
     def _leave_out(self, span: tuple[int, int], reason: str) -> None:
         commits = [each.sha for each in self.commits[span[1] + 1 : span[0] + 1]]

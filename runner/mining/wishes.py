@@ -15,9 +15,9 @@ _CHANGELOG = re.compile(
 _DOCUMENT = re.compile(r"(?i).*\.(md|mdx|rst|adoc)")
 _NOT_FOR_USERS = re.compile(r"(?i)(^|/)(\.|contributing|authors|agents|claude|security)")
 _HOUSEKEEPING = re.compile(
-    r"(?i)merge\b|(chore|ci|build|style|tests?|docs?|refactor)(\(.*\))?!?:|\[pre-commit|bump\b"
+    r"(?i)[-* ]*(merge\b|(chore|ci|build|style|tests?|docs?)(\(.*\))?!?:|\[pre-commit|bump\b"
     r"|(release|start) (version|v?\d)|(add|update|fix)\w* (the |a )?(change ?log|typo|lint|tests?$)"
-    r"|apply suggestion|address (review|comment)|fixup!|wip\b"
+    r"|apply suggestion|address (review|comment)|fixup!|wip\b)"
 )
 _TRAILER = re.compile(
     r"(?mi)^\s*([\w-]+-by|cc|change-id|refs?|conflicts):.*$|^-{5,}$|^#\s.*|.*pre-commit\.ci.*"
@@ -138,7 +138,7 @@ def _messages(project: Project, commit: str, parent: str) -> tuple[list[str], li
         if subject and not _HOUSEKEEPING.match(subject):
             subjects.append(without_references(subject).lstrip("-* "))
             paragraphs = map(without_references, _paragraphs(body))
-            bodies += [p for p in paragraphs if not _HOUSEKEEPING.match(p.lstrip("-* "))]
+            bodies += [p for p in paragraphs if len(p.split()) > 3 and not _HOUSEKEEPING.match(p)]
     subjects = [each for each in dict.fromkeys(subjects) if re.search(r"\w", each)]
     told = {_plain(each) for each in ("", *subjects)}
     return subjects, [each for each in dict.fromkeys(bodies) if _plain(each) not in told]

@@ -97,6 +97,8 @@ class PytestSuite:
         return record(checkout.host.sandbox, job, order)
 
     def _options(self) -> Iterator[str]:
+        # These fail whichever test is running when another's garbage is collected.
+        yield from ("-pno:unraisableexception", "-pno:threadexception")
         installed = {package.partition("==")[0] for package in self.installation.packages}
         yield from (option for plugin, option in _FOR_PLUGINS.items() if plugin in installed)
         if self.selection.is_terse:
