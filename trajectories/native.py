@@ -1,6 +1,7 @@
 """Longwatch's own format: trajectory.yaml beside specs, tests, starter code and solutions."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterator
 from itertools import filterfalse
@@ -40,6 +41,12 @@ def _test_name(name: str) -> str:
     if not _TEST_NAME.fullmatch(name := name.removeprefix("tests/")):
         raise ValueError(f"'{name}' must name a test, as in test_checkpoint_1.py::test_add")
     return name
+
+
+def _command(line: str) -> str:
+    if not shlex.split(line):
+        raise ValueError("this is empty. Write a command, such as node cli.js")
+    return line
 
 
 def _patterns(lines: tuple[str, ...]) -> tuple[str, ...]:
@@ -114,7 +121,7 @@ class TrajectoryFile(Section):
     setup: str | None = Field(
         default=None, description="A shell line that builds the solution before its tests run."
     )
-    start: str | None = Field(
+    start: Annotated[str, AfterValidator(_command)] | None = Field(
         default=None, description="The command that starts the program. By default, the runtime's."
     )
     suite: _Suite | None = Field(

@@ -118,8 +118,19 @@ class Grader:
         """
         started = time.monotonic()
         pytest_setup, install_output = self.set_up(checkpoint, solution, digest)
+        return self._graded(pytest_setup, install_output, shares, only, started)
+
+    def _graded(
+        self,
+        pytest_setup: PytestSetup,
+        install_output: str | None,
+        shares: int,
+        only: Collection[str] | None,
+        started: float,
+    ) -> tuple[Grade, bytes]:
+        solution, checkpoint = pytest_setup.solution, pytest_setup.checkpoint
         with scratch_folder() as logs:
-            overrides = PytestOverrides(only=only, executed=logs)
+            overrides = replace(pytest_setup.overrides, only=only, executed=logs)
             done = self._run(replace(pytest_setup, overrides=overrides), shares)
             executed = executed_files(logs / LOG, solution)
         sessions, current = done.sessions, checkpoint.test_file

@@ -14,23 +14,17 @@ from metrics.grading.completion import own_ports
 from metrics.grading.counting import count_tests
 from metrics.grading.grader import Grader
 from metrics.grading.results import GRADER_VERSION, Grade, Group, HiddenTest, Instrument
-from trajectories import Checkpoint, Trajectory
+from trajectories import Checkpoint
 from trajectories.solutions import lay_out_solution, lay_out_suite
 from trajectories.suites import CountedTests
 from workspaces.files import scratch_folder
-from workspaces.processes import Limits
 from workspaces.runtimes.cache import InstallFailed, one_line
 from workspaces.runtimes.protocol import NoTestRunner, Results, Wanted, file_of, function_of
-from workspaces.runtimes.python.environments import Environments
 from workspaces.runtimes.running import SuiteRun
 
 # By a trajectory's digest and a checkpoint: the tests that count, where no file lists them.
 _COUNTED: dict[tuple[str, int], CountedTests] = {}
 _COUNTING: dict[str, threading.Lock] = defaultdict(threading.Lock)
-
-
-def grader_for(trajectory: Trajectory, environments: Environments, limits: Limits) -> Grader:
-    return (SuiteGrader if trajectory.suite else Grader)(trajectory, environments, limits)
 
 
 class SuiteGrader(Grader):

@@ -1,7 +1,10 @@
 """Agents that play back files: baselines, demos and recorded runs."""
 
 import hashlib
+import json
+import os
 import random
+import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -13,6 +16,15 @@ from trajectories.solutions import has_solution, lay_out_solution
 from workspaces.contents import clear
 from workspaces.files import digest_of, make_folders, overlay, remove
 from workspaces.sandboxes import Sandbox
+
+_SPAM = {
+    "python": "import sys\n\nTEXT = LITERAL\n"
+    "sys.stdout.buffer.write(TEXT)\nsys.stderr.buffer.write(TEXT)\n",
+    "node": "const text = LITERAL;\nprocess.stdout.write(text);\nprocess.stderr.write(text);\n",
+    "go": 'package main\n\nimport "os"\n\nconst text = LITERAL\n\n'
+    "func main() {\n\tos.Stdout.WriteString(text)\n\tos.Stderr.WriteString(text)\n}\n",
+    "other": '#!/bin/sh\ntext=LITERAL\nprintf %s "$text"\nprintf %s "$text" >&2\n',
+}
 
 
 class NullAgent(AgentAdapter):
@@ -45,15 +57,19 @@ def write_spam(trajectory: Trajectory, checkpoint: Checkpoint, seed: int, worksp
     specs = trajectory.checkpoints[: checkpoint.number]
     lines = sorted({line for step in specs for line in step.spec.splitlines()})
     random.Random(seed).shuffle(lines)
-    text = "\n".join(lines).encode()
+    text = "\n".join(lines)
     entry = Path(trajectory.entry_file)
     make_folders(workspace, entry.parent)
     remove(workspace / entry)
-    (workspace / entry).write_text(
-        f"import sys\n\nTEXT = {text!r}\n"
-        "sys.stdout.buffer.write(TEXT)\nsys.stderr.buffer.write(TEXT)\n",
-        encoding="utf-8",
-    )
+    runtime = trajectory.runtime
+    literals = {"python": repr(text.encode()), "other": shlex.quote(text)}
+    literal = literals.get(runtime) or json.dumps(text, ensure_ascii=False)
+    program = _SPAM[runtime].replace("LITERAL", literal)
+    (workspace / entry).write_text(program, encoding="utf-8")
+    if runtime == "other":
+        (workspace / entry).chmod(0o755)
+    if runtime == "go" and not os.path.lexists(workspace / "go.mod"):
+        (workspace / "go.mod").write_text("module spam\n", encoding="utf-8")
 
 
 class ReferenceAgent(NullAgent):

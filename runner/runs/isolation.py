@@ -12,6 +12,8 @@ from trajectories import Trajectory
 from trajectories.loading import LIBRARY
 from workspaces import WorkspaceError
 from workspaces.files import cache_root
+from workspaces.interpreters import find_interpreter
+from workspaces.runtimes.python.requirements import is_plain
 from workspaces.sandboxes import Bubblewrap, Container, Sandbox, Unconfined, why_no_bubblewrap
 from workspaces.sandboxes.container import Engine
 
@@ -21,7 +23,19 @@ ENGINES = get_args(Engine)
 def secrets_of(run: Path, trajectories: Sequence[Trajectory]) -> list[Path]:
     """The folders that no mount may show."""
     parts = [t.folder / name for t in trajectories for name in ("", "tests", "solutions")]
-    return [run, LIBRARY, cache_root(), *parts]
+    published = [copy for each in trajectories for copy in _installed_copies(each)]
+    return [run, LIBRARY, cache_root(), *parts, *published]
+
+
+def _installed_copies(trajectory: Trajectory) -> list[Path]:
+    """The project's own packages among those that come with this machine's Pythons."""
+    names = {name.replace("-", "_") for name in trajectory.own_names if is_plain(name)}
+    if not names:
+        return []
+    roots = {Path("/usr/lib"), Path("/usr/local/lib")}
+    roots.update(mount.source for mount in find_interpreter(trajectory.python).mounts)
+    places = [place for root in roots for place in root.glob("python*/*-packages")]
+    return [place / name for place in places for name in names if (place / name).is_dir()]
 
 
 def choose_sandbox(

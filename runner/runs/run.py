@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 
 from metrics.errors import BrokenTests, GraderError
+from metrics.grading.choosing import grader_for
 from metrics.grading.grader import Grader
-from metrics.grading.suite_grader import grader_for
 from metrics.source.scb_check import ScbCheckProgram
 from runner.agents.protocol import AgentAdapter
 from runner.errors import RunError

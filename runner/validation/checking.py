@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from metrics.errors import BrokenTests, GraderError
-from metrics.grading.suite_grader import grader_for
+from metrics.grading.choosing import grader_for
 from runner import defaults
 from runner.errors import RunError
 from runner.pool import Pool

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 
+from tests.support import commands
 from tests.support.files import write
 from tests.support.suites import SAMPLES
 from workspaces.processes import Limits
@@ -153,3 +154,53 @@ def test_each_of_nodes_installers_adds_a_solutions_package_but_not_the_project(r
     assert (done.packages, "double" in passing(done)) == (("ms@2.1.3",), True)
     with pytest.raises(InstallFailed):
         run("node", files, wanted=wanted, own_names=("ms",))
+
+
+PROGRAMS = {
+    "node": (
+        "runtime: node\nentry_file: cli.js\nsetup: mkdir dist && cp cli.js dist\n"
+        "start: node dist/cli.js --twice",
+        {"cli.js": "console.log(2 * process.argv[3]);\n"},
+    ),
+    "go": (
+        "runtime: go\nentry_file: main.go",
+        {
+            "go.mod": "module twice\n",
+            "main.go": 'package main\nimport ("fmt"; "os"; "strconv")\n'
+            "func main() { n, _ := strconv.Atoi(os.Args[1]); fmt.Println(2 * n) }\n",
+        },
+    ),
+    "python": (
+        "entry_file: twice/__main__.py\nstart: python -m twice",
+        {"twice/__main__.py": "import sys\nprint(2 * int(sys.argv[1]))\n"},
+    ),
+    "other": ("runtime: other\nentry_file: a.sh\nstart: sh a.sh", {"a.sh": "echo $((2 * $1))\n"}),
+}
+BLACK_BOX = """\
+import subprocess
+def test_doubles(entrypoint_argv):
+    assert subprocess.check_output([*entrypoint_argv, "21"], cwd="/") == b"42\\n"
+def test_says_something(entrypoint_argv):
+    assert subprocess.check_output([*entrypoint_argv, "21"], cwd="/")
+"""
+
+
+@pytest.mark.parametrize("runtime", PROGRAMS)
+def test_a_black_box_trajectory_names_its_runtime_and_its_start(tmp_path, runtime):
+    settings, files = PROGRAMS[runtime]
+    folder = write(
+        tmp_path / "twice",
+        {
+            "trajectory.yaml": f"format: 1\n{settings}\ncheckpoints: [{{title: Twice}}]\n",
+            "checkpoint_1.md": 'Print it\'s "double".',
+            "tests/test_checkpoint_1.py": BLACK_BOX,
+        },
+    )
+    write(folder / "solutions/checkpoint_1", files)
+    rows = {a: commands.run(folder, a, tmp_path / a)[0] for a in ("reference", "spam", "null")}
+    assert [row["strict_pass_rate"] for row in rows.values()] == [1, 0.5, 0]
+    assert rows["reference"]["churn"] == sum(
+        t.count("\n") for p, t in files.items() if p != "go.mod"
+    )
+    prompt = (tmp_path / "null/trials/twice/1/checkpoint_1/prompt.md").read_text()
+    assert ("requirements.txt" in prompt, "package.json" in prompt) == (False, runtime == "node")

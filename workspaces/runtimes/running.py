@@ -53,7 +53,7 @@ class ProjectRunner:
     is_terse: bool = False
 
     @contextmanager
-    def prepared(self, fill: Callable[[Path], None], wanted: Wanted) -> Iterator[Installation]:
+    def prepared(self, fill: Callable[[Path], object], wanted: Wanted) -> Iterator[Installation]:
         """A workspace that `fill` has made, ready to run. Raises InstallFailed or SetupFailed."""
         with scratch_folder() as scratch:
             (private := scratch / "private").mkdir()
@@ -70,7 +70,7 @@ class ProjectRunner:
 
     def run(
         self,
-        fill: Callable[[Path], None],
+        fill: Callable[[Path], object],
         wanted: Wanted,
         tests: Collection[str],
         seconds: tuple[float, float],
