@@ -63,7 +63,10 @@ def _starter_files(starter: Path) -> list[str]:
 
 def _has_tests(files: list[str], runtime: RuntimeName) -> bool:
     suite = Suite(RUNTIMES[runtime].test_files)
-    return any(suite.holds(path) and re.search("test|spec", path) for path in files)
+    return any(
+        suite.holds(path) and re.search("test|spec", path) and "requirements" not in path
+        for path in files
+    )
 
 
 def _write_for_suite(folder: Path, runtime: RuntimeName, project: Path) -> None:

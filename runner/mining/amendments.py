@@ -30,7 +30,6 @@ class Amendment:
     before: Commit
     commits: Sequence[Commit]
     tests: Tests
-    pins: tuple[str, ...]
     found: SortedTests
     wishes: dict[Commit, Wish]
     names: list[NewName]
@@ -69,7 +68,7 @@ class Analyst:
 
     def _amendment(self, stretch: Sequence[Commit], seen: Observed) -> Amendment:
         before, *commits = stretch
-        tests, own = self.runs.own(commits[-1].sha)
+        tests, _ = self.runs.own(commits[-1].sha)
         found, index = sort_tests(seen, self.unsteady), self._index(tests.commit)
         novelties = self._novelties(tests.commit)
         functions = _functions(found.new | found.regression)
@@ -90,7 +89,7 @@ class Analyst:
             usage.add(usages[function])
         names, wording = novelties.names_for(usage), novelties.wording_for(usage)
         thin = {c: _functions(needs[c]) for c in wishes if wishes[c].words < _THIN_WORDS}
-        return Amendment(before, commits, tests, own.pins, found, wishes, names, wording, thin)
+        return Amendment(before, commits, tests, found, wishes, names, wording, thin)
 
     def _observe(self, stretch: Sequence[Commit]) -> Observed:
         tests, own = self.runs.own(stretch[-1].sha)
@@ -102,7 +101,7 @@ class Analyst:
         failed = after.passed - earlier.passed
         once_more = self.runs.run(before, tests, failed, again=1) if failed else None
         unloaded = earlier.unloaded.keys() | base.unloaded.keys()
-        is_unclear = not unloaded.isdisjoint(map(file_of, after.passed))
+        is_unclear = not unloaded.isdisjoint(["", *map(file_of, after.passed)])
         older = self.runs.own(before)[1].results if is_unclear else Results()
         return Observed(
             after, again, earlier, once_more.results if once_more else Results(), base, older

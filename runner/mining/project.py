@@ -22,6 +22,7 @@ from workspaces.runtimes.registry import RUNTIMES, RuntimeName, runtime_of
 _LINK, _PROGRAM, _SUBMODULE = "120000", "100755", "160000"
 _NOT_THE_PRODUCT = re.compile(r"(^|/)(docs?|examples?|benchmarks?|scripts|vendor|\.[^/]+)/")
 _NO_CODE = re.compile(r"(?i)(.*/)?([^./]*|\..*|.*\.(md|rst|txt|json|ya?ml|toml|cfg|ini|xml|lock))")
+_CONFIGURATION = re.compile(r"(?i).*requirements.*\.(txt|in)|(?!.*(test|spec))[^/]*|[^/]*\.ini")
 _MANIFESTS = frozenset(name for runtime in RUNTIMES.values() for name in runtime.manifests)
 # Git itself refuses to check these out.
 _UNSAFE = re.compile(r"(?i)(^|/)(\.git|\.{0,2})(/|$)")
@@ -142,7 +143,7 @@ class Project:
     def is_test(self, path: str) -> bool:
         """Whether this is a test or its data, rather than the configuration at the top."""
         inner = path.removeprefix(self.prefix)
-        return self.suite.holds(path) and ("/" in inner or bool(re.search("test|spec", inner)))
+        return self.suite.holds(path) and not _CONFIGURATION.fullmatch(inner)
 
     def with_tests(self, code: str, tests: str) -> Files:
         """The files of one commit, with the tests and their configuration of another."""

@@ -87,4 +87,4 @@ def leave_out_unasked(found: SortedTests, seen: Observed, asked: Collection[str]
 def _only_unloaded(seen: Observed, results: Results) -> set[str]:
     """The older tests that are missing from a run only because their whole file did not load."""
     missing = seen.older.passed - results.tests.keys()
-    return {test for test in missing if file_of(test) in results.unloaded}
+    return {test for test in missing if results.unloaded.keys() & {"", file_of(test)}}

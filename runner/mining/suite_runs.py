@@ -19,6 +19,7 @@ from metrics.grading.results import GRADER_VERSION
 from runner.mining.project import Project
 from runner.progress import Progress
 from trajectories.model import SUITE_TIMEOUT
+from workspaces.errors import WorkspaceError
 from workspaces.files import scratch_folder, write_atomically
 from workspaces.runtimes.cache import InstallFailed, one_line
 from workspaces.runtimes.protocol import NoTestRunner, Results, Wanted
@@ -40,6 +41,7 @@ class Tests(NamedTuple):
     is_locked: bool = True
     test_seconds: float = _FIRST_TEST_SECONDS
     total_seconds: float = SUITE_TIMEOUT
+    pins: tuple[str, ...] = ()
 
 
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
@@ -74,7 +76,7 @@ class SuiteRuns:
                 tests, run = unlocked, other
         slowest = max((run.results.tests[test].seconds for test in run.results.passed), default=0)
         each, whole = _generous(slowest, 10), _generous(run.seconds, 120)
-        return tests._replace(test_seconds=each, total_seconds=whole), run
+        return tests._replace(test_seconds=each, total_seconds=whole, pins=run.pins), run
 
     def run(
         self, code: str, tests: Tests, only: Collection[str] = (), *, again: int = 0
@@ -87,7 +89,7 @@ class SuiteRuns:
         ]
         commands = [runner.folder, runner.setup, runner.test]
         missing = self.project.trees.missing_submodules(tests.commit)
-        inputs = [code, tests, sorted(only), again, commands, machine, missing, GRADER_VERSION]
+        inputs = [code, tests[:4], sorted(only), again, commands, machine, missing, GRADER_VERSION]
         path = self.folder / f"{hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]}.json"
         with self._locks[path.name]:
             with suppress(OSError, ValueError):
@@ -114,7 +116,7 @@ class SuiteRuns:
                 older = (
                     None if code == tests.commit else self.project.write_manifests(code, scratch)
                 )
-                wanted = Wanted(is_locked=tests.is_locked, solution=older)
+                wanted = Wanted(tests.pins, tests.is_locked or bool(tests.pins), older)
                 try:
                     run = runner.run(fill, wanted, only, seconds)
                 except InstallFailed:
@@ -123,6 +125,9 @@ class SuiteRuns:
                     run = runner.run(fill, replace(wanted, solution=None), only, seconds)
         except InstallFailed as failure:
             why = f"its dependencies cannot be installed: {one_line(failure.output)}"
+            if code != tests.commit:
+                # They were installed a moment ago, and must not pass for the old code's failure.
+                raise WorkspaceError(f"{tests.commit[:8]}: {why}") from failure
             return SuiteRun(Results(unloaded={"": why}))
         except NoTestRunner as error:
             return SuiteRun(Results(unloaded={"": f"{error}, which Longwatch cannot read"}))

@@ -109,7 +109,7 @@ class TrajectoryWriter:
             "timeout": amendment.tests.test_seconds,
             "suite_timeout": amendment.tests.total_seconds,
             "removes": sorted(old.keys() - new.keys()),
-            "packages": list(amendment.pins),
+            "packages": list(amendment.tests.pins),
         }
         return _given(step)
 

@@ -289,3 +289,20 @@ def test_a_hand_written_amendment_has_the_projects_suite_as_its_regression_tests
     )
     write(folder / "solutions/checkpoint_2/src/calc", {"__init__.py": source + MULTIPLY})
     longwatch("check", folder, "--sandbox", SANDBOX)
+
+
+def test_old_tests_are_not_new_because_the_dependencies_or_the_fixtures_changed(tmp_path):
+    repo, old = Repo(tmp_path / "repo"), "import a\ndef test_old(): assert a.N\n"
+    repo.commit(
+        {"a.py": "N = 1\n", "tests/test_a.py": old, "requirements/tests.txt": "six==1.15.0"}
+    )
+    changes = {
+        "requirements/tests.txt": None,
+        "pyproject.toml": '[dependency-groups]\ntests = ["six==1.16.0"]\n',
+        "a.py": "N = 1\nM = 2\n",
+        "tests/conftest.py": "from a import M\n",
+        "tests/test_a.py": f"{old}def test_new(): assert a.M == 2\n",
+    }
+    repo.commit(changes, "Add M, which is two")
+    [found] = runner.mine(repo.path, out=tmp_path / "tasks", sandbox=SANDBOX).trajectories
+    assert [(step.new_tests, step.regression_tests) for step in found.amendments] == [(1, 1)]

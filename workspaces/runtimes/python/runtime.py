@@ -40,6 +40,7 @@ class PythonRuntime(Runtime):
     test_files = (
         *("tests/", "/test/", "/testing/", "test_*.py", "*_test.py", "tests.py", "conftest.py"),
         *(f"/{name}" for name in (*SETTINGS_FILES, *LOCK_FILES)),
+        *("/requirements/", "/*requirements*.txt"),
     )
     advice = (
         "Declare every package that it needs where the project declares the others, and install "
