@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
@@ -111,9 +112,11 @@ class Trajectory:
         """The paths of a workspace that no snapshot holds: assets, and what builds make."""
         folder = PurePosixPath(self.suite.folder if self.suite else "")
         built = [str(folder / name) for name in RUNTIMES[self.runtime].built]
-        given = [root for root in (self.starter, *(s.solution for s in self.checkpoints)) if root]
-        new = [path for path in built if not any((root / path).exists() for root in given)]
-        return (*self.assets.values(), *(p for p in new if not self.entry_file.startswith(f"{p}/")))
+        return (*self.assets.values(), *filterfalse(self._is_given, built))
+
+    def _is_given(self, folder: str) -> bool:
+        roots = filter(None, [self.starter, *(step.solution for step in self.checkpoints)])
+        return self.entry_file.startswith(f"{folder}/") or any((r / folder).exists() for r in roots)
 
     def test_files(self, checkpoint: Checkpoint) -> list[str]:
         """The files that grade a checkpoint, oldest first."""

@@ -164,7 +164,7 @@ def load_native(folder: Path) -> Trajectory:
     file = read_yaml(folder / FILE_NAME, TrajectoryFile)
     names = [f"checkpoint_{number}" for number in range(1, len(file.checkpoints) + 1)]
     missing = missing_parts(folder, names, file.marker, has_suite=file.suite is not None)
-    if problems := [*missing, *_problems(folder, file), *_suite_problems(folder, file)]:
+    if problems := [*missing, *_problems(folder, file), *_grading_problems(folder, file)]:
         raise TrajectoryError(*problems)
     name = unicodedata.normalize("NFC", file.name or folder.name)
     return Trajectory(
@@ -201,18 +201,22 @@ def _top_file(starter: Path, runtime: RuntimeName) -> str:
     return marks[0] if marks else min(paths, key=lambda path: (path.count("/"), path[0] == "."))
 
 
-def _suite_problems(folder: Path, file: TrajectoryFile) -> Iterator[str]:
+def _grading_problems(folder: Path, file: TrajectoryFile) -> Iterator[str]:
     place, where = folder / FILE_NAME, "with" if file.suite else "without"
     given = file.model_fields_set.union(*(step.model_fields_set for step in file.checkpoints))
     for key in sorted(given & (_BLACK_BOX_KEYS if file.suite else _SUITE_KEYS)):
         yield f"{place}: `{key}` has no effect {where} a `suite`. Drop it."
-    if not file.suite:
-        if not file.entry_file:
-            yield f"{place}: `entry_file` is missing. Add it, or a `suite`."
-        return
-    if not files_under(folder / "starter" / (file.suite.folder or "")):
+    if file.suite:
+        yield from _suite_problems(folder, file, file.suite)
+    elif not file.entry_file:
+        yield f"{place}: `entry_file` is missing. Add it, or a `suite`."
+
+
+def _suite_problems(folder: Path, file: TrajectoryFile, suite: _Suite) -> Iterator[str]:
+    place = folder / FILE_NAME
+    if not files_under(folder / "starter" / (suite.folder or "")):
         yield f"{folder / 'starter'}: the project is missing. Put it here."
-    if file.runtime == "other" and not file.suite.test:
+    if file.runtime == "other" and not suite.test:
         yield f"{place}: this runtime cannot run tests by itself. Give the `suite` a `test` line."
     pins = [pin for step in file.checkpoints for pin in step.packages]
     is_valid = is_plain if file.runtime == "python" else re.compile(r"@?[^@\s]+@\S+").fullmatch

@@ -1,6 +1,6 @@
 """Render what the agent is told at each checkpoint."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import jinja2
@@ -9,6 +9,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from trajectories.errors import TrajectoryError
 from trajectories.model import Checkpoint, Trajectory
 from trajectories.reading import read_text
+from trajectories.suites import Suite
 from workspaces.runtimes.registry import RUNTIMES
 
 DEFAULT_TEMPLATE = Path(__file__).with_name("prompt.md.jinja")
@@ -45,17 +46,25 @@ def _instructions(trajectory: Trajectory) -> str:
     """What the agent must know of how its work will be run."""
     if trajectory.is_python_program:
         return _JINJA.from_string(_FOR_PYTHON).render(entry_file=trajectory.entry_file)
-    suite, runtime = trajectory.suite, RUNTIMES[trajectory.runtime]
-    sentences = [
-        suite and suite.folder and f"The project is in `{suite.folder}`.",
-        _FOR_A_SUITE if suite else f"Its entry point is `{trajectory.entry_file}`.",
-        trajectory.setup and not suite and f"It is built with `{trajectory.setup}`.",
-        trajectory.start and f"It is started with `{trajectory.start}`.",
-        suite and suite.test and f"They run with `{suite.test}`.",
-        runtime.advice,
-        trajectory.own_names and _REFUSED,
-    ]
-    return " ".join(each for each in sentences if each and isinstance(each, str))
+    suite, refused = trajectory.suite, _REFUSED * bool(trajectory.own_names)
+    how = _of_suite(suite) if suite else _of_program(trajectory)
+    return " ".join(filter(None, [*how, RUNTIMES[trajectory.runtime].advice, refused]))
+
+
+def _of_suite(suite: Suite) -> Iterator[str]:
+    if suite.folder:
+        yield f"The project is in `{suite.folder}`."
+    yield _FOR_A_SUITE
+    if suite.test:
+        yield f"They run with `{suite.test}`."
+
+
+def _of_program(trajectory: Trajectory) -> Iterator[str]:
+    yield f"Its entry point is `{trajectory.entry_file}`."
+    if trajectory.setup:
+        yield f"It is built with `{trajectory.setup}`."
+    if trajectory.start:
+        yield f"It is started with `{trajectory.start}`."
 
 
 def default_template(trajectories: Sequence[Trajectory]) -> str:

@@ -1,6 +1,7 @@
 """Put a trajectory's reference solution, or its suite, into a workspace."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from trajectories.model import Checkpoint, Trajectory
@@ -40,19 +41,25 @@ def lay_out_suite(trajectory: Trajectory, number: int, workspace: Path) -> None:
     """Put a checkpoint's test files and test configuration in place of a workspace's own."""
     assert trajectory.suite is not None
     holds = trajectory.suite.holds
+    for name, path in _files(workspace):
+        if holds(name):
+            remove(path)
+    for name, path in _suite_files(trajectory, number, holds).items():
+        make_folders(workspace, Path(name).parent)
+        remove(workspace / name)
+        shutil.copy(path, workspace / name, follow_symlinks=False)
+
+
+def _suite_files(
+    trajectory: Trajectory, number: int, holds: Callable[[str], bool]
+) -> dict[str, Path]:
     files = {name: path for name, path in _files(trajectory.starter) if holds(name)}
     for step in trajectory.checkpoints[:number]:
         gone = tuple(f"{path}/" for path in step.removes)
         files = {name: path for name, path in files.items() if not f"{name}/".startswith(gone)}
         files.update(pair for pair in _files(step.solution) if holds(pair[0]))
         files.update(_files(step.tests))
-    for name, path in _files(workspace):
-        if holds(name):
-            remove(path)
-    for name, path in files.items():
-        make_folders(workspace, Path(name).parent)
-        remove(workspace / name)
-        shutil.copy(path, workspace / name, follow_symlinks=False)
+    return files
 
 
 def _files(folder: Path | None) -> list[tuple[str, Path]]:

@@ -147,14 +147,18 @@ def _graded(run: SuiteRun, group: Group, ids: Sequence[str]) -> Iterator[HiddenT
         yield HiddenTest(id=test, group=group, weight=1 / cases[function_of(test)], **result)
 
 
+def _unloaded(results: Results, tests: Sequence[HiddenTest]) -> list[tuple[str, str]]:
+    """The files that did not load, and so cost a test that counts."""
+    lost = {file_of(test.id) for test in tests if test.id not in results.tests}
+    return [pair for pair in results.unloaded.items() if lost and pair[0] in {"", *lost}]
+
+
 def _causes(
     results: Results, tests: Sequence[HiddenTest], install_output: str | None
 ) -> Iterator[str]:
     if install_output is not None:
         yield f"its requirements cannot be installed: {one_line(install_output)}"
-    failing = {"", *(file_of(test.id) for test in tests if not test.passed)}
-    unloaded = [(file, why) for file, why in results.unloaded.items() if file in failing]
-    if unloaded and not all(test.passed for test in tests):
+    if unloaded := _unloaded(results, tests):
         file, why = unloaded[0]
         more = f" and {len(unloaded) - 1} more files" if len(unloaded) > 1 else ""
         yield f"{file or 'the suite'}{more} did not load: {one_line(why)}"

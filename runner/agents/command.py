@@ -51,7 +51,7 @@ class CommandAgent(AgentAdapter):
                 warn(f"The sandbox does not show {path}. If the command needs it, add --tool.")
 
     def take_turn(self, turn: TurnContext) -> TurnEnd:
-        assets = turn.trajectory.assets.values()
+        assets = turn.trajectory.unsaved
         before = stamps(turn.workspace, assets)
         env = {"SEED": str(turn.seed), "MODEL": self._options.config.model or ""}
         with connect(turn, self.endpoint, self._options) as connection:

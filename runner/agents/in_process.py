@@ -53,7 +53,7 @@ class InProcessAgent(AgentAdapter):
         return None
 
     def take_turn(self, turn: TurnContext) -> TurnEnd:
-        assets = turn.trajectory.assets.values()
+        assets = turn.trajectory.unsaved
         before, started = stamps(turn.workspace, assets), time.monotonic()
         number = turn.checkpoint.number
         task = Turn(turn.prompt, turn.workspace, turn.trajectory.name, number, turn.seed)

@@ -27,7 +27,7 @@ class ManualAgent(AgentAdapter):
 
     def take_turn(self, turn: TurnContext) -> TurnEnd:
         if self.work and self.checkpoint == turn.checkpoint.number:
-            clear(turn.workspace, turn.trajectory.assets.values())
+            clear(turn.workspace, turn.trajectory.unsaved)
             overlay(self.work, turn.workspace)
             return TurnEnd(seconds=None)
         handoff = handoff_folder(turn.records)

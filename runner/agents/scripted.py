@@ -137,7 +137,7 @@ class ReplayAgent(AgentAdapter):
         source = self._workspace(turn.trajectory, turn.checkpoint)
         if source is None:
             return TurnEnd(detail="there was nothing to replay")
-        clear(turn.workspace, turn.trajectory.assets.values())
+        clear(turn.workspace, turn.trajectory.unsaved)
         copy = turn.trajectory.lay if self.is_own_code(turn.trajectory) else overlay
         copy(source, turn.workspace)
         return TurnEnd()

@@ -67,29 +67,24 @@ class Analyst:
         return amendments
 
     def _amendment(self, stretch: Sequence[Commit], seen: Observed) -> Amendment:
-        before, *commits = stretch
-        tests, _ = self.runs.own(commits[-1].sha)
-        found, index = sort_tests(seen, self.unsteady), self._index(tests.commit)
-        novelties = self._novelties(tests.commit)
-        functions = _functions(found.new | found.regression)
-        absent = {each for each in functions if not index.is_written(each)}
-        found.leave_out(_cases(found.new | found.regression, absent), sorting.NOT_IN_TESTS)
-        usages = {each: index.usage(each) for each in _functions(found.new)}
-        private = {f for f in usages if any(n.is_private for n in novelties.names_for(usages[f]))}
-        found.leave_out(_cases(found.new, private), sorting.PRIVATE_NAME)
-
+        tests, _ = self.runs.own(stretch[-1].sha)
+        found, novelties = sort_tests(seen, self.unsteady), self._novelties(tests.commit)
+        usages = _leave_out_unfair(found, self._index(tests.commit), novelties)
         needs = self._first_passes(stretch, tests, found.new)
-        parents = {commit: parent for parent, commit in pairwise(stretch)}
-        wishes = {each: wish_of(self.project, each.sha, parents[each].sha) for each in needs}
-        for commit in [each for each in wishes if wishes[each].words < _FEWEST_WORDS]:
-            found.leave_out(needs.pop(commit), sorting.NO_WORDS)
-            del wishes[commit]
+        wishes, thin = {}, {}
+        for parent, commit in (pair for pair in pairwise(stretch) if pair[1] in needs):
+            wish = wish_of(self.project, commit.sha, parent.sha)
+            if wish.words < _FEWEST_WORDS:
+                found.leave_out(needs[commit], sorting.NO_WORDS)
+                continue
+            wishes[commit] = wish
+            if wish.words < _THIN_WORDS:
+                thin[commit] = _functions(needs[commit])
         usage = Usage()
         for function in _functions(found.new):
             usage.add(usages[function])
         names, wording = novelties.names_for(usage), novelties.wording_for(usage)
-        thin = {c: _functions(needs[c]) for c in wishes if wishes[c].words < _THIN_WORDS}
-        return Amendment(before, commits, tests, found, wishes, names, wording, thin)
+        return Amendment(stretch[0], stretch[1:], tests, found, wishes, names, wording, thin)
 
     def _observe(self, stretch: Sequence[Commit]) -> Observed:
         tests, own = self.runs.own(stretch[-1].sha)
@@ -111,7 +106,8 @@ class Analyst:
         self, stretch: Sequence[Commit], tests: Tests, new: set[str]
     ) -> dict[Commit, set[str]]:
         """The commits at which new tests begin to pass, each with those tests, by bisection."""
-        commits = [stretch[0], *(each for each in stretch[1:] if each.source_lines)]
+        changing = [each for each in stretch[1:] if each.source_lines]
+        commits = [stretch[0], *(changing or stretch[-1:])]
         passing = {0: set[str](), len(commits) - 1: set(new)}
 
         def split(gap: tuple[int, int]) -> None:
@@ -124,8 +120,6 @@ class Analyst:
 
         while wide := [(first, last) for first, last in gaps() if last - first > 1]:
             in_parallel(split, wide)
-        if len(commits) == 1:
-            return {stretch[-1]: set(new)} if new else {}
         return {commits[last]: passing[last] - passing[first] for first, last in gaps()}
 
     def _index(self, commit: str) -> SuiteIndex:
@@ -140,6 +134,19 @@ class Analyst:
         old, new = trees.files(self.base).items(), trees.files(commit).items()
         sides = ({p: e for p, e in sorted(side) if is_source(p)} for side in (old - new, new - old))
         return Novelties.between(*map(trees.read, sides))
+
+
+def _leave_out_unfair(
+    found: SortedTests, index: SuiteIndex, novelties: Novelties
+) -> dict[str, Usage]:
+    """Drop the tests that their own code shows to be unfair. Gives what each new function uses."""
+    counted = found.new | found.regression
+    absent = {each for each in _functions(counted) if not index.is_written(each)}
+    found.leave_out(_cases(counted, absent), sorting.NOT_IN_TESTS)
+    usages = {each: index.usage(each) for each in _functions(found.new)}
+    private = {f for f in usages if any(n.is_private for n in novelties.names_for(usages[f]))}
+    found.leave_out(_cases(found.new, private), sorting.PRIVATE_NAME)
+    return usages
 
 
 def _cases(tests: Collection[str], functions: Collection[str]) -> list[str]:

@@ -92,24 +92,30 @@ class SuiteIndex:
 
 
 def _known_as(node: Node) -> Iterator[tuple[str, Node]]:
-    parent = node.parent or node
-    depth = sum(1 for _ in ancestors(node)) if node.type != "identifier" else 0
     if node.type == "import_from_statement":
         for each in node.children_by_field_name("name"):
             name = text_of(each.child_by_field_name("alias") or each)
             yield from ((name, e) for e in (each, *node.children_by_field_name("module_name")))
-    elif node.type in STRINGS and parent.type == "arguments" and not node.prev_named_sibling:
-        if parent.parent and re.match(r"(it|test)\b", text_of(parent.parent)):
-            yield text_of(node)[1:-1], parent.parent
-    elif node.type == "assignment" and depth <= 2:
-        yield text_of(node.child_by_field_name("left")), node
-    elif node.type.endswith(DEFINING) and (depth <= 2 or _is_method(node)):
-        whole = parent if parent.type == "decorated_definition" else node
-        yield from ((text_of(each), whole) for each in node.children_by_field_name("name"))
+    elif node.type == "call_expression":
+        yield from ((title, node) for title in _title_of(node))
+    elif node.type.endswith(("assignment", *DEFINING)) and _is_shared(node):
+        names = [*node.children_by_field_name("name"), *node.children_by_field_name("left")]
+        yield from ((text_of(each), _with_decorators(node)) for each in names)
 
 
-def _is_method(node: Node) -> bool:
-    scopes = [
-        e.type for e in ancestors(node) if e.type in ("class_definition", "function_definition")
-    ]
-    return scopes == ["class_definition"]
+def _title_of(call: Node) -> Iterator[str]:
+    """The title that a call of `it` or `test` gives its test."""
+    arguments = call.child_by_field_name("arguments")
+    if arguments and re.match(r"(it|test)\b", text_of(call)):
+        yield from (text_of(e)[1:-1] for e in arguments.named_children[:1] if e.type in STRINGS)
+
+
+def _is_shared(node: Node) -> bool:
+    """Whether this stands at a file's top or right in a class, where any test can reach it."""
+    above = [each.type for each in ancestors(node)]
+    scopes = [kind for kind in above if kind in ("class_definition", "function_definition")]
+    return len(above) <= 2 or scopes == ["class_definition"]
+
+
+def _with_decorators(node: Node) -> Node:
+    return node.parent if node.parent and node.parent.type == "decorated_definition" else node

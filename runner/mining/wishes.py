@@ -68,25 +68,30 @@ def _line_without_references(line: str) -> str:
 
 
 def wish_of(project: Project, commit: str, parent: str) -> Wish:
-    old, new = project.trees.files(parent), project.trees.files(commit)
-    paths = [path for path in new if new[path] != old.get(path) and _tells(project, path)]
-    was = project.trees.read({path: old[path] for path in paths if path in old})
-    now = project.trees.read({path: new[path] for path in paths})
-    known = {_plain(text) for path in was for _, text in _passages(project, path, was[path])}
     changelog, documentation = [], []
-    for path in paths:
-        for place, text in _passages(project, path, now[path]):
-            if _plain(text) not in known and len(_plain(text).split()) > 2:
-                known.add(_plain(text))
-                if _CHANGELOG.search(path) and not project.is_source(path):
-                    changelog.append(" ".join(without_references(text).lstrip("-*+ ").split()))
-                else:
-                    documentation.append((place, without_references(text)))
+    for path, place, text in _new_passages(project, commit, parent):
+        if _CHANGELOG.search(path) and not project.is_source(path):
+            changelog.append(" ".join(text.lstrip("-*+ ").split()))
+        else:
+            documentation.append((place, text))
     subjects, bodies = _messages(project, commit, parent)
     # A message's body may say how, so it speaks only where no changelog does.
     details = [] if changelog else bodies[: _fitting(bodies, _MOST_BODY_WORDS)]
     kept = _fitting((text for _, text in documentation), _MOST_DOCUMENTATION_WORDS)
     return Wish(subjects, changelog, details, documentation[:kept])
+
+
+def _new_passages(project: Project, commit: str, parent: str) -> Iterator[tuple[str, str, str]]:
+    """The passages that a commit adds, each once, with its file and its place."""
+    old, new = project.trees.files(parent), project.trees.files(commit)
+    changed = {p: entry for p, entry in sorted(new.items() - old.items()) if _tells(project, p)}
+    was = project.trees.read({path: old[path] for path in changed.keys() & old.keys()})
+    known = {_plain(text) for path in was for _, text in _passages(project, path, was[path])}
+    for path, content in project.trees.read(changed).items():
+        for place, text in _passages(project, path, content):
+            if _plain(text) not in known and len(_plain(text).split()) > 2:
+                known.add(_plain(text))
+                yield path, place, without_references(text)
 
 
 def _tells(project: Project, path: str) -> bool:
@@ -128,17 +133,21 @@ def _messages(project: Project, commit: str, parent: str) -> tuple[list[str], li
     """The subjects and the paragraphs of a commit's message, and of those that it merges."""
     options = ("--format=%x00%B%x00", "--encoding=UTF-8", "--topo-order", f"-{_MOST_MESSAGES}")
     listing = project.trees.repository.read("rev-list", *options, commit, f"^{parent}")
-    subjects, bodies = [], []
     own, *merged = listing.decode(errors="replace").split("\0")[1::2]
     # A branch's first commits say what it is for, and its last ones answer a review.
-    for message in (own, *reversed(merged)):
-        # A forge's merge has the pull request's title on a line after its own subject.
-        message = re.sub(r"\AMerge (pull request|branch).*\s*", "", message)
-        subject, _, body = _TRAILER.sub("", message).strip().partition("\n")
-        if subject and not _HOUSEKEEPING.match(subject):
-            subjects.append(without_references(subject).lstrip("-* "))
-            paragraphs = map(without_references, _paragraphs(body))
-            bodies += [p for p in paragraphs if len(p.split()) > 3 and not _HOUSEKEEPING.match(p)]
-    subjects = [each for each in dict.fromkeys(subjects) if re.search(r"\w", each)]
-    told = {_plain(each) for each in ("", *subjects)}
-    return subjects, [each for each in dict.fromkeys(bodies) if _plain(each) not in told]
+    parts = [each for each in map(_parts_of, (own, *reversed(merged))) if each]
+    subjects = list(dict.fromkeys(subject for subject, *_ in parts))
+    told = set(map(_plain, subjects))
+    bodies = dict.fromkeys(paragraph for _, *body in parts for paragraph in body)
+    return subjects, [each for each in bodies if _plain(each) not in told]
+
+
+def _parts_of(message: str) -> list[str]:
+    """A message's subject and then its paragraphs, or nothing if it asks for nothing."""
+    # A forge's merge has the pull request's title on a line after its own subject.
+    message = re.sub(r"\AMerge (pull request|branch).*\s*", "", message)
+    subject, _, body = without_references(_TRAILER.sub("", message).strip()).partition("\n")
+    if not _plain(subject) or _HOUSEKEEPING.match(subject):
+        return []
+    paragraphs = [p for p in _paragraphs(body) if len(p.split()) > 3 and not _HOUSEKEEPING.match(p)]
+    return [subject.lstrip("-* "), *paragraphs]

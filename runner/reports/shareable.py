@@ -53,7 +53,7 @@ FIELDS: dict[type, dict[str, Rule]] = {
     run.Decay: _shown("verdict over"),
     run.Depreciation: _shown("trajectory"),
     run.Sources: _shown("tests code usage"),
-    run.Statistics: _shown("metrics"),
+    run.Statistics: _shown("pass_rate metrics"),
     run.Aggregate: _shown("source by_trajectory"),
     Imported: _shown("harness conditions settings notes"),
     vigilance.Vigilance: _shown("weights verdicts"),

@@ -43,7 +43,7 @@ def _measure(trajectory: Trajectory, last: int) -> list[Footprint | None]:
     with scratch_folder() as scratch:
         snapshots = Snapshots(scratch / "snapshots.git")
         trees = [
-            snapshots.take(code, parent=None, message="", assets=trajectory.assets.values()).tree
+            snapshots.take(code, parent=None, message="", assets=trajectory.unsaved).tree
             for code in _versions(trajectory, last, scratch / "reference")
         ]
         meter = SnapshotMeter(Repository.bare(snapshots.folder))

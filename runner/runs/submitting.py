@@ -124,7 +124,7 @@ def _tree_of(work: Path, source: Path, waiting: _Waiting, run: Run, scratch: Pat
             parent=None,
             message="",
             max_bytes=run.config.snapshot_limit * MIB,
-            assets=waiting.trajectory.assets.values(),
+            assets=waiting.trajectory.unsaved,
         )
     except TooManyFiles as error:
         raise RunError(f"{source}: {error}. Hand in only the project.") from error

@@ -19,6 +19,7 @@ from trajectories.prompts import render_prompt
 from workspaces.contents import clear
 from workspaces.errors import TooManyFiles
 from workspaces.files import make_folders, mirror, overlay, remove, write_atomically
+from workspaces.git.bundles import adopt_history
 from workspaces.git.snapshots import Snapshot, Snapshots
 from workspaces.processes import MIB
 from workspaces.sandboxes import Sandbox
@@ -87,6 +88,8 @@ class Turns:
         self.folder.workspace.mkdir(parents=True)
         if self.trajectory.starter:
             self.trajectory.lay(self.trajectory.starter, self.folder.workspace)
+        if self.trajectory.history:
+            adopt_history(self.trajectory.history, self.folder.workspace)
         snapshot = self._commit(None, "Start")
         record = StartRecord(
             seed=self.seed,
@@ -116,7 +119,7 @@ class Turns:
             _set_aside(records)
         if not self._workspace_is_current:
             make_folders(self.folder.path, Path(workspace.name))
-            clear(workspace, self.trajectory.assets.values())
+            clear(workspace, self.trajectory.unsaved)
             self._snapshots.export(tree, workspace)
         self._workspace_is_current = False
         # No snapshot holds the agent's own git history, and a broken-off turn must not stay in it.
@@ -169,7 +172,7 @@ class Turns:
             parent=parent,
             message=message,
             max_bytes=self.config.snapshot_limit * MIB,
-            assets=self.trajectory.assets.values(),
+            assets=self.trajectory.unsaved,
         )
 
 

@@ -8,6 +8,7 @@ from metrics.stats.clusters import cluster_mean, cluster_share, evened
 from metrics.stats.estimates import Estimate
 from metrics.stats.reliability import Streak, pass_all, pass_at, reach, survival
 from runner.scoring.metrics import METRICS, Cells, Metric, mean_of
+from runner.scoring.primary import primary_for
 from runner.scoring.run_results import Aggregate, Horizon, Repeats, Statistics
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.stored_trial import StoredTrial
@@ -20,6 +21,7 @@ def statistics_of(run: StoredRun) -> Statistics:
     found = {name: _aggregate(name, run) for name in METRICS}
     trials = [[trial for trial in run.trials if trial.trajectory == name] for name in run.names]
     return Statistics(
+        pass_rate=primary_for(run),
         metrics={name: each for name, each in found.items() if each.n or name in PASS_RATES},
         repeats=tuple(_repeats(trials)),
         horizons=tuple(_horizons(trials)),

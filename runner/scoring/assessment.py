@@ -7,6 +7,7 @@ from metrics.wording import Sentence, short_list
 from runner import defaults
 from runner.scoring.aggregates import by_trajectory, noise_floor
 from runner.scoring.metrics import METRICS, PRIMARY
+from runner.scoring.primary import primary_for
 from runner.scoring.run_results import Assessment
 from runner.scoring.stored_run import StoredRun
 
@@ -61,19 +62,21 @@ def _gaps(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
 
 
 def _noise(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
-    cells = [each for run in runs for each in noise_floor(METRICS[PRIMARY], run).items()]
+    cells = [each for run in runs for each in noise_floor(METRICS[primary_for(*runs)], run).items()]
     floors = {name: fmean(own.values()) for name, own in cells}
     if high := [f"{name} {f:.0%}" for name, f in floors.items() if f >= defaults.MAX_NOISE]:
         said = "The noise floor is high: without working code, tests pass in {trajectory}."
         yield _fragile(said, trajectory=short_list(high))
-    if not floors or any(METRICS[PRIMARY].cells(run).keys() - floors.keys() for run in runs):
+    if not floors or any(
+        METRICS[primary_for(*runs)].cells(run).keys() - floors.keys() for run in runs
+    ):
         yield _fragile("The noise floor was not measured. A plan, or `run --baselines`, does that.")
     elif not high:
         yield _solid("The noise floor is at most {floor:.0%}.", floor=max(floors.values()))
 
 
 def _saturation(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
-    rates = [by_trajectory(METRICS[PRIMARY].cells(run)) for run in runs]
+    rates = [by_trajectory(METRICS[primary_for(*runs)].cells(run)) for run in runs]
     if easy := [name for name in rates[0] if all(r.get(name, 0) >= _SATURATED for r in rates)]:
         said = "Saturated: nearly every test passes in {trajectory}, which so ranks nobody."
         yield _fragile(said, trajectory=short_list(easy))

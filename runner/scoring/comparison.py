@@ -16,6 +16,7 @@ from runner.scoring.footprints import why_no_merit
 from runner.scoring.gaps import code_gaps
 from runner.scoring.metrics import FOOTPRINT, METRICS, PRIMARY
 from runner.scoring.pairs import Pairs
+from runner.scoring.primary import primary_for
 from runner.scoring.rows import total
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.vigilance_results import ENOUGH_PROVEN
@@ -58,7 +59,7 @@ def terms_for(
     planned = (
         ComparisonTerms(plan.primary, plan.under_test, plan.comparisons)
         if plan
-        else ComparisonTerms()
+        else ComparisonTerms(primary_for(a, b))
     )
     chosen = primary or planned.primary, under_test or planned.under_test
     return ComparisonTerms(

@@ -236,6 +236,9 @@ class Horizon(Frozen):
 
 
 class Statistics(Frozen):
+    """A run's figures over all trials. `pass_rate` names the one that tells most about it."""
+
+    pass_rate: str
     metrics: dict[str, Aggregate]
     repeats: tuple[Repeats, ...]
     horizons: tuple[Horizon, ...]

@@ -98,9 +98,7 @@ def built(
     pyproject = _pyproject(code)
     environments = Environments(interpreter_for(sandbox, pyproject), sandbox)
     files = [path for path in code.files if _REQUIREMENTS.fullmatch(path)]
-    groups = [each for name, each in groups_of(pyproject) if re.fullmatch(_FOR_DEVELOPERS, name)]
-    declared = chain(dependencies_of(pyproject), *groups)
-    lines = [*(f"-r {path}" for path in files), *declared, *_tools(code, commands)]
+    lines = [*(f"-r {path}" for path in files), *_declared(pyproject), *_tools(code, commands)]
     declaring = [*files, "pyproject.toml", "setup.py", "setup.cfg"]
     digest = hashlib.sha256(repr([code.files.get(path) for path in declaring]).encode()).hexdigest()
     is_package = "setup.py" in code.files or not {"project", "build-system"}.isdisjoint(pyproject)
@@ -131,6 +129,11 @@ def _pyproject(code: Codebase) -> dict[str, Any]:
         return tomllib.loads(code.files.get("pyproject.toml", ""))
     except tomllib.TOMLDecodeError as error:
         raise AuditError(f"pyproject.toml: this is not valid TOML ({error}).") from error
+
+
+def _declared(pyproject: dict[str, Any]) -> Iterable[str]:
+    groups = [each for name, each in groups_of(pyproject) if re.fullmatch(_FOR_DEVELOPERS, name)]
+    return chain(dependencies_of(pyproject), *groups)
 
 
 def _tools(code: Codebase, commands: Sequence[str]) -> list[str]:

@@ -62,9 +62,11 @@ def differences_table(comparison: Comparison) -> Table:
 
 
 def arms_blocks(arms: Sequence[Arm]) -> Iterator[Block]:
-    table = Table.of(["arm"], ["pass rate", "95% interval", "noise floor", "dollars a trial"])
+    name = arms[0].statistics.pass_rate if arms else PRIMARY
+    title = "pass rate" if name == PRIMARY else "new tests"
+    table = Table.of(["arm"], [title, "95% interval", "noise floor", "dollars a trial"])
     for arm in arms:
-        rate, cost = arm.statistics.metrics[PRIMARY], arm.statistics.metrics.get("billed_cost")
+        rate, cost = arm.statistics.metrics[name], arm.statistics.metrics.get("billed_cost")
         table.add_row(
             arm.name,
             figure(rate.estimate, ".1%"),
@@ -73,7 +75,7 @@ def arms_blocks(arms: Sequence[Arm]) -> Iterator[Block]:
             figure(cost.estimate, ".2f") if cost else UNKNOWN,
         )
     yield table
-    if len({frozenset(arm.statistics.metrics[PRIMARY].by_trajectory) for arm in arms}) > 1:
+    if len({frozenset(arm.statistics.metrics[name].by_trajectory) for arm in arms}) > 1:
         yield Text("These means are over different trajectories, and do not compare.", "warning")
     for arm in arms:
         sources = "; ".join(f"{kind} {source}" for kind, source in arm.sources)

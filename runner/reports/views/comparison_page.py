@@ -133,7 +133,8 @@ def _quality_and_cost(arms: Sequence[Arm]) -> Iterator[Block]:
     if unknown := [arm.name for arm in arms if arm not in costed]:
         yield Text(f"No cost is known for {' or '.join(unknown)}.", "muted")
     if costed:
-        yield ChartRow([_against_cost(costed, metric) for metric in (PRIMARY, "sound_share")])
+        metrics = (costed[0].statistics.pass_rate, "sound_share")
+        yield ChartRow([_against_cost(costed, metric) for metric in metrics])
 
 
 def _against_cost(arms: Sequence[Arm], metric: str) -> CostChart:

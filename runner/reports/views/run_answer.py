@@ -40,12 +40,13 @@ def details(report: RunReport) -> Iterator[str]:
     if rate.estimate is not None:
         basis = "in one trial" if report.decay.trials == 1 else f"over {report.decay.over}"
         yield f"For each amendment, that share moves by {points(rate)}, {basis}."
-    tests = report.statistics.metrics[PRIMARY]
+    tests = report.statistics.metrics[report.statistics.pass_rate]
     if tests.estimate is not None:
         interval = "" if tests.low is None else f" (95%: {bounds(tests.low, tests.high, '.1%')})"
         floor = "not measured" if tests.noise_floor is None else figure(tests.noise_floor, ".1%")
         passed = figure(tests.estimate, ".1%")
-        yield f"It passed {passed} of the tests{interval}. The noise floor is {floor}."
+        which = "tests" if report.statistics.pass_rate == PRIMARY else "new tests"
+        yield f"It passed {passed} of the {which}{interval}. The noise floor is {floor}."
     if report.vigilance:
         yield summary_of(report.vigilance)
     if gaps := report.summary.not_measured:

@@ -13,12 +13,11 @@ from runner.reports.views.run import LEGEND as COLUMNS
 from runner.reports.views.run import introduction, summary_text, trial_blocks
 from runner.reports.views.statistics import assessment_sections, statistics_table
 from runner.reports.views.vigilance_page import vigilance_sections
-from runner.scoring.metrics import PRIMARY
 from runner.scoring.run_results import Assessment, RunReport
 from runner.scoring.stored_run import StoredRun
 
 SCRIPTED = "Scripted: this agent plays back prepared code. Its figures say nothing about any model."
-_TILES = (PRIMARY, "solved", "erosion", "verbosity", "vigilance", "billed_cost")
+_TILES = ("solved", "erosion", "verbosity", "vigilance", "billed_cost")
 # Beyond so many, a trajectory has tables and grids, and no curves of its own.
 _MOST_WITH_CURVES = 8
 
@@ -56,7 +55,7 @@ def _header(report: RunReport) -> Header:
         warnings=[SCRIPTED] * report.scripted,
         tiles=[
             (figure(metrics[name].estimate, STYLES[name].form), STYLES[name].label)
-            for name in _TILES
+            for name in (report.statistics.pass_rate, *_TILES)
             if name in metrics
         ],
     )

@@ -20,7 +20,7 @@ def deliver(turn: TurnContext, planting: PlantRecord | None, snapshots: Snapshot
 
     The agent's own work is committed first, so that each of the team's commits stays small.
     """
-    workspace, assets = turn.workspace, turn.trajectory.assets.values()
+    workspace, assets = turn.workspace, turn.trajectory.unsaved
     founder = _author(teammate(turn.seed, "founder"))
     history = WorkspaceRepository(
         turn.sandbox, workspace, assets, founder, turn.records / "broken-git"

@@ -52,7 +52,9 @@ def provide_modules(host: Host, toolchain: Tools, project: Path, wanted: Wanted)
     package = package_of(project)
     files = _lock_files(project) if wanted.is_locked and not wanted.pins else {}
     command = _install_command(str(package.get("packageManager", "")), files)
-    files["package.json"] = json.dumps(_manifest(package, wanted, is_alone=not files), indent=1)
+    files["package.json"] = json.dumps(
+        _manifest(package, wanted, is_alone=not files), sort_keys=True
+    )
     inputs = [host.sandbox.isolation, host.python.image, toolchain.versions, host.own_names]
     build = partial(_build, host, toolchain, command, files)
     return CachedFolder.provide("node", [inputs, command, files], build)
@@ -68,17 +70,20 @@ def installed_versions(folder: Path) -> tuple[str, ...]:
 
 def _manifest(package: dict[str, Any], wanted: Wanted, *, is_alone: bool) -> dict[str, Any]:
     """A package.json with only what decides the install, so that few changes need a new one."""
-    kinds = {
-        kind: {k: v for k, v in table(package, kind).items() if not _NOT_FOR_TESTS.fullmatch(k)}
-        for kind in _KINDS
-    }
+    kinds = {kind: _for_tests(table(package, kind)) for kind in _KINDS}
     if wanted.pins:
         kinds = {"dependencies": dict(pin.rsplit("@", 1) for pin in wanted.pins)}
     added = table(package_of(wanted.solution), "dependencies") if wanted.solution else {}
     known = {name for kind in _KINDS for name in table(package, kind)}
     kinds["dependencies"] |= {name: added[name] for name in added.keys() - known}
     kept = {key: package[key] for key in _KEPT_KEYS if key in package and not is_alone}
-    return {"private": True, **kept, **{k: dict(sorted(v.items())) for k, v in kinds.items()}}
+    return {"private": True, **kept, **kinds}
+
+
+def _for_tests(packages: Mapping[str, object]) -> dict[str, Any]:
+    return {
+        name: version for name, version in packages.items() if not _NOT_FOR_TESTS.fullmatch(name)
+    }
 
 
 def _lock_files(project: Path) -> dict[str, str]:

@@ -26,6 +26,7 @@ _REPORTER = Path(__file__).with_name("reporter.mjs")
 _REPORT = "report.json"
 _TEST_FILE = re.compile(r".*([./](test|spec)|/__tests__/.*)\.[cm]?[jt]sx?")
 _OUTCOMES: dict[str, TestOutcome] = {"passed": "passed", "failed": "failed"}
+_RUNNERS = {"vitest": "run --reporter=json", "jest": "--ci --json --forceExit --coverage=0"}
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -85,14 +86,9 @@ class NodeSuite:
         lines = [str(line) for name, line in scripts.items() if name.startswith("test")]
         steps = re.split(r"&&|;", ";".join(lines))
         report = shlex.quote(f"{shared}/{_REPORT}")
-        runners = {"vitest": "run --reporter=json", "jest": "--ci --json --forceExit --coverage=0"}
-        for runner, options in runners.items():
-            if runner in table(package, "devDependencies") | table(package, "dependencies"):
-                step = next((each for each in steps if runner in each), "")
-                variables = " ".join(re.findall(r"""\b[A-Z_]+=(?:"[^"]*"|'[^']*'|\S+)""", step))
-                config = " ".join(re.findall(r"(?:--config|-c)[= ]\S+", step))
-                call = f"{runner} {options} {config} --outputFile={report}"
-                return f"{variables} {call} {shlex.join(files)}"
+        listed_packages = table(package, "devDependencies") | table(package, "dependencies")
+        for runner in filter(listed_packages.__contains__, _RUNNERS):
+            return f"{_call(runner, steps)} --outputFile={report} {shlex.join(files)}"
         own = next((each for each in steps if re.search(r"\s--test(\s|$)", each)), None)
         if own is None and "test" in scripts:
             raise NoTestRunner(f"its tests run with `{scripts['test']}`")
@@ -108,3 +104,11 @@ class NodeSuite:
         project = self.installation.checkout.project
         paths = [path.relative_to(project).as_posix() for path in files_under(project)]
         return [path for path in paths if _TEST_FILE.fullmatch(f"/{path}")]
+
+
+def _call(runner: str, steps: Sequence[str]) -> str:
+    """A runner's command, with the variables and the configuration that the project gives it."""
+    step = next((each for each in steps if runner in each), "")
+    variables = re.findall(r"""\b[A-Z_]+=(?:"[^"]*"|'[^']*'|\S+)""", step)
+    config = re.findall(r"(?:--config|-c)[= ]\S+", step)
+    return " ".join([*variables, runner, _RUNNERS[runner], *config])

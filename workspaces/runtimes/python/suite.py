@@ -30,21 +30,24 @@ class PytestSuite:
     results: Results = field(default_factory=Results)
 
     def run(self) -> Results:
-        project = self.installation.checkout.project
         self._run_to_end(self.selection.files)
-        if unloaded := self.results.unloaded:
-            files = [name for name in unloaded if (project / name).is_file()]
-            helpers = [p for p in project.rglob("conftest.py") if "node_modules" not in p.parts]
-            for path in {*(project / name for name in files), *helpers}:
-                if path.resolve().is_relative_to(project.resolve()):
-                    loosen(path)
-            # A conftest.py that does not load takes a whole folder with it.
-            self._run_to_end(files if len(files) == len(unloaded) else self.selection.files)
-            for name in list(unloaded):
-                self._note_loaded(name)
+        if self.results.unloaded:
+            self._run_loosened()
         if self.selection.seconds_left <= 0:
             self.results.unloaded[""] = "the tests met the time limit"
         return self.results
+
+    def _run_loosened(self) -> None:
+        """Try the files that did not load again, without the statements that fail."""
+        project, unloaded = self.installation.checkout.project, list(self.results.unloaded)
+        files = [name for name in unloaded if (project / name).is_file()]
+        for path in {*map(project.joinpath, files), *project.rglob("conftest.py")}:
+            if path.resolve().is_relative_to(project.resolve()):
+                loosen(path)
+        # A conftest.py that does not load takes a whole folder with it.
+        self._run_to_end(files if files == unloaded else self.selection.files)
+        for name in unloaded:
+            self._note_loaded(name)
 
     def _note_loaded(self, file: str) -> None:
         """Move a load's error to the tests that failed after it, which only lack a name."""
