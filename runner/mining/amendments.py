@@ -1,5 +1,6 @@
 """Turn a run of commits into an amendment: its tests, the commits that they need, and its spec."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -68,22 +69,27 @@ class Analyst:
 
     def _amendment(self, stretch: Sequence[Commit], seen: Observed) -> Amendment:
         tests, _ = self.runs.own(stretch[-1].sha)
-        found, novelties = sort_tests(seen, self.unsteady), self._novelties(tests.commit)
+        # Since the base, as the agent has none of the team's own work.
+        novelties = self._novelties(self.base, tests.commit)
+        found = sort_tests(seen, self.unsteady)
         usages = _leave_out_unfair(found, self._index(tests.commit), novelties)
         needs = self._first_passes(stretch, tests, found.new)
-        wishes, thin = {}, {}
+        wishes, thin, asked = {}, {}, set()
         for parent, commit in (pair for pair in pairwise(stretch) if pair[1] in needs):
             wish = wish_of(self.project, commit.sha, parent.sha)
             if wish.words < _FEWEST_WORDS:
                 found.leave_out(needs[commit], sorting.NO_WORDS)
                 continue
-            wishes[commit] = wish
+            functions = _functions(needs[commit])
+            wish = wish.requiring(usages[each].purpose for each in functions)
             if wish.words < _THIN_WORDS:
-                thin[commit] = _functions(needs[commit])
+                thin[commit], wish = functions, wish.requiring(map(_in_words, functions))
+            wishes[commit] = wish
+            asked.update(self._novelties(parent.sha, commit.sha).strings)
         usage = Usage()
         for function in _functions(found.new):
             usage.add(usages[function])
-        names, wording = novelties.names_for(usage), novelties.wording_for(usage)
+        names, wording = novelties.names_for(usage), novelties.wording_for(usage, asked)
         return Amendment(stretch[0], stretch[1:], tests, found, wishes, names, wording, thin)
 
     def _observe(self, stretch: Sequence[Commit]) -> Observed:
@@ -128,10 +134,9 @@ class Analyst:
         contents = project.trees.read(files).items()
         return SuiteIndex({path.removeprefix(project.prefix): text for path, text in contents})
 
-    def _novelties(self, commit: str) -> Novelties:
-        """What the source has gained since the base. The agent has none of the team's own work."""
+    def _novelties(self, since: str, commit: str) -> Novelties:
         trees, is_source = self.project.trees, self.project.is_source
-        old, new = trees.files(self.base).items(), trees.files(commit).items()
+        old, new = trees.files(since).items(), trees.files(commit).items()
         sides = ({p: e for p, e in sorted(side) if is_source(p)} for side in (old - new, new - old))
         return Novelties.between(*map(trees.read, sides))
 
@@ -147,6 +152,11 @@ def _leave_out_unfair(
     private = {f for f in usages if any(n.is_private for n in novelties.names_for(usages[f]))}
     found.leave_out(_cases(found.new, private), sorting.PRIVATE_NAME)
     return usages
+
+
+def _in_words(function: str) -> str:
+    name = re.sub(r"(?i)^(test|example)_?", "", re.split("::| > ", function)[-1])
+    return name if " " in name else re.sub(r"_+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
 
 
 def _cases(tests: Collection[str], functions: Collection[str]) -> list[str]:

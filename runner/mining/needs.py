@@ -1,7 +1,7 @@
 """The names and the wording that new tests need, and that the agent's code cannot have yet."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -9,7 +9,8 @@ from pathlib import PurePosixPath
 from runner.mining.outlines import Definition, definitions, is_private, literals
 from runner.mining.suite_index import Usage
 
-_PLACEHOLDER = re.compile(r"\$?\{[^{}]*\}|%[-#+\d.]*[a-zA-Z]|\\[a-z]")
+_FIELD = r"\$?\{[^{}]*\}|%[-#+\d.]*[a-zA-Z]"
+_PLACEHOLDER = re.compile(rf"{_FIELD}|\\[a-z]")
 # Shorter than these, a pair of words or a whole literal is in a test by chance.
 _SHORTEST_PAIR, _SHORTEST_WORD = 8, 4
 
@@ -64,11 +65,19 @@ class Novelties:
     def names_for(self, usage: Usage) -> list[NewName]:
         return [each for each in self.names if each.is_used_by(usage)]
 
-    def wording_for(self, usage: Usage) -> list[str]:
-        """The new literals that a test seems to compare, in whole or in part."""
+    def wording_for(self, usage: Usage, asked: Collection[str]) -> list[str]:
+        """The new literals that a test seems to compare.
+
+        For one that a commit which is `asked` for brought in, a part or its shape is enough.
+        """
         pairs = {pair for text in usage.strings for pair in _pairs(text, r"\\[a-z]")}
         words = {word for text in usage.strings for word in re.findall(r"[\w-]+", text)}
-        return [text for text in self.strings if _is_compared(text, pairs, words)]
+        return [
+            text
+            for text in self.strings
+            if _is_compared(text, pairs, words)
+            or (text in asked and (_is_part_compared(text, pairs) or _shapes(text, usage.strings)))
+        ]
 
 
 def _new_names(old: Sources, new: Sources) -> Iterator[NewName]:
@@ -101,6 +110,26 @@ def _pairs(text: str, gap: str | re.Pattern[str]) -> set[tuple[str, str]]:
 def _is_compared(literal: str, pairs: set[tuple[str, str]], words: set[str]) -> bool:
     own = _pairs(literal, _PLACEHOLDER)
     if own:
-        return own <= pairs or any(len("".join(pair)) >= _SHORTEST_PAIR for pair in own & pairs)
+        return own <= pairs
     constant = re.findall(r"[\w-]+", _PLACEHOLDER.sub(" ", re.sub(r"""^\w*['"`]""", "", literal)))
     return bool(constant) and all(len(w) >= _SHORTEST_WORD and w in words for w in constant)
+
+
+def _is_part_compared(literal: str, pairs: set[tuple[str, str]]) -> bool:
+    shared = _pairs(literal, _PLACEHOLDER) & pairs
+    return any(len("".join(pair)) >= _SHORTEST_PAIR for pair in shared)
+
+
+def _shapes(template: str, texts: Collection[str]) -> bool:
+    """Whether a template that may have no word, only marks between its fields, fits a text."""
+    parts = re.split(_FIELD, re.sub(r"""^\w*['"`]|['"`]$""", "", template))
+    marks = [part for part in parts if part.strip()]
+    return len(parts) > 2 and bool(marks) and any(_has_in_order(text, marks) for text in texts)
+
+
+def _has_in_order(text: str, marks: list[str]) -> bool:
+    for mark in marks:
+        _, found, text = text.partition(mark)
+        if not found:
+            return False
+    return True

@@ -115,11 +115,14 @@ def _described(node: Node, owner: str, name: str) -> Definition:
     receiver = re.findall(r"\w+", text_of(node.child_by_field_name("receiver")))
     header = re.sub(r"(?<=\() |,? (?=\))", "", " ".join(header.split()))
     header = header.removesuffix("{").strip().removesuffix(":")
-    return Definition("".join(receiver[-1:]) or owner, name, header, parameters, _docs(node, body))
+    return Definition(
+        "".join(receiver[-1:]) or owner, name, header, parameters, documentation_of(node)
+    )
 
 
-def _docs(node: Node, body: Node | None) -> str:
+def documentation_of(node: Node) -> str:
     """A definition's docstring, or the comment that stands right above it."""
+    body = node.child_by_field_name("body")
     if body and body.named_children and _is_docstring(first := body.named_children[0]):
         opening, _, rest = text_of(first).lstrip("r").strip("\"'").partition("\n")
         return f"{opening}\n{dedent(rest)}"

@@ -40,6 +40,9 @@ def _change(number: int, wish: Wish) -> Iterator[str]:
     if items := [*wish.changelog, *wish.subjects[1:]]:
         yield "\n".join(f"- {item}" for item in items)
     yield from wish.details
+    if wish.conditions:
+        yield "This must hold:"
+        yield "\n".join(f"- {condition}" for condition in wish.conditions)
     for place, passages in groupby(wish.documentation, lambda pair: pair[0]):
         yield f"The documentation of `{place}` now says:"
         yield indent("\n\n".join(text for _, text in passages), "> ", lambda _: True)

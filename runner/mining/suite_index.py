@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from runner.mining.outlines import DEFINING, STRINGS, ancestors, syntax_of, text_of, walk
+from runner.mining.outlines import (
+    DEFINING,
+    STRINGS,
+    ancestors,
+    documentation_of,
+    syntax_of,
+    text_of,
+    walk,
+)
 from workspaces.runtimes.protocol import function_of
 
 # Go has no mark for a private name, so a test's own variables must not be taken for the code's.
@@ -17,10 +25,11 @@ _DOTTED_NAME = re.compile(r"""['"][\w.]+['"]""")
 
 @dataclass
 class Usage:
-    """The names and the string literals in some code."""
+    """The names and the string literals in some code. A test's `purpose` is its documentation."""
 
     names: set[str] = field(default_factory=set)
     strings: set[str] = field(default_factory=set)
+    purpose: str = ""
 
     def add(self, other: "Usage") -> None:
         self.names |= other.names
@@ -63,8 +72,9 @@ class SuiteIndex:
             file = next((p for p, text in self._files.items() if title.encode() in text), "")
         tables = [self._table(path) for path in self._seen_from(file)]
         whole = syntax_of(file, self._files.get(file, b""))
-        pending = list(self._table(file).get(title) or filter(None, [whole]))
-        usage, seen = Usage(), {title}
+        own = self._table(file).get(title, [])
+        pending = list(own or filter(None, [whole]))
+        usage, seen = Usage(purpose="".join(map(_purpose, own[:1]))), {title}
         while pending:
             usage.add(_usage(pending.pop()))
             for helper in (usage.names | {"setUp", "setup_method"}) - seen:
@@ -89,6 +99,12 @@ class SuiteIndex:
                 for name, named in _known_as(node):
                     table[name].append(named)
         return self._tables[path]
+
+
+def _purpose(test: Node) -> str:
+    """The first paragraph of a test's documentation."""
+    text = documentation_of(test.child_by_field_name("definition") or test)
+    return " ".join(re.split(r"\n\s*\n", text.strip())[0].split())
 
 
 def _known_as(node: Node) -> Iterator[tuple[str, Node]]:

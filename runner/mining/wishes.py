@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from textwrap import dedent
 
@@ -37,12 +37,20 @@ _MOST_MESSAGES, _MOST_BODY_WORDS, _MOST_DOCUMENTATION_WORDS = 20, 250, 700
 
 @dataclass(frozen=True)
 class Wish:
-    """One commit's own account of itself. `documentation` pairs a place with its new text."""
+    """One commit's own account of itself. `documentation` pairs a place with its new text.
+
+    `conditions` say in words what its new tests check.
+    """
 
     subjects: list[str]
     changelog: list[str]
     details: list[str]
     documentation: list[tuple[str, str]]
+    conditions: tuple[str, ...] = ()
+
+    def requiring(self, conditions: Iterable[str]) -> "Wish":
+        texts = [text for text in map(without_references, conditions) if len(text.split()) > 1]
+        return replace(self, conditions=tuple(dict.fromkeys([*self.conditions, *texts])))
 
     @property
     def words(self) -> int:
@@ -52,7 +60,7 @@ class Wish:
             *self.details,
             *(t for _, t in self.documentation),
         ]
-        return len(" ".join(texts).split())
+        return len(" ".join([*texts, *self.conditions]).split())
 
 
 def without_references(text: str) -> str:

@@ -103,7 +103,10 @@ def test_parameter_sets_share_a_weight_and_the_footprint_has_the_teams_beside_it
     code = "def add(a, b):\n    return a + b\ndef multiply(a, b):\n    c = 0\n    return c\n"
     row = replayed(mined, tmp_path, {"src/calc/__init__.py": code})
     assert (counts(row)["core"], row["isolated_pass_rate"]) == ("1/5", 0.125)
-    assert [row[side]["source_lines"] for side in ("footprint", "reference_footprint")] == [3, 2]
+    assert [row[side]["source_lines_added"] for side in ("footprint", "reference_footprint")] == [
+        3,
+        2,
+    ]
 
 
 def test_the_agents_tests_and_test_settings_are_replaced(mined, tmp_path):

@@ -62,7 +62,7 @@ def differences_table(comparison: Comparison) -> Table:
 
 
 def arms_blocks(arms: Sequence[Arm]) -> Iterator[Block]:
-    name = arms[0].statistics.pass_rate if arms else PRIMARY
+    name = arms[0].statistics.pass_rate
     title = "pass rate" if name == PRIMARY else "new tests"
     table = Table.of(["arm"], [title, "95% interval", "noise floor", "dollars a trial"])
     for arm in arms:

@@ -74,7 +74,7 @@ def test_a_test_needs_only_the_names_and_the_wording_that_it_uses(language):
     assert [(n.definition.header, n.is_private) for n in found.names_for(usage)] == [
         (header, False)
     ]
-    [wording] = found.wording_for(usage)
+    [wording] = found.wording_for(usage, asked=())
     assert "No such thing" in wording
     assert [name.is_private for name in found.names_for(index.usage(f"{file}::{unfair}"))] == [True]
 
@@ -83,3 +83,14 @@ def test_a_test_needs_only_the_names_and_the_wording_that_it_uses(language):
 def test_amendments_end_at_tests_and_count_only_tested_lines(size, places):
     changes = [(0, False), (10, True), (500, False), (8, False), (0, True), (9, True), (7, False)]
     assert list(cuts([Commit("", *change) for change in changes], size)) == places
+
+
+def test_a_tests_purpose_and_the_shape_of_what_it_compares_are_found():
+    new = b'A = f"{kind}\\n{value}"\nB = f"{kind}|{value}"\nC = "quite another message here"\n'
+    test = b'def test_a():\n    """It has\n    two lines.\n\n    Why."""\n'
+    test += b'    f("a\\nb", "another message")\n'
+    found = Novelties.between({}, {"a.py": new})
+    usage = SuiteIndex({"test_a.py": test}).usage("test_a.py::test_a")
+    assert usage.purpose == "It has two lines."
+    assert found.wording_for(usage, asked=()) == []
+    assert found.wording_for(usage, asked=found.strings) == found.strings[::2]
