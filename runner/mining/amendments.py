@@ -149,8 +149,10 @@ def _leave_out_unfair(
     absent = {each for each in _functions(counted) if not index.is_written(each)}
     found.leave_out(_cases(counted, absent), sorting.NOT_IN_TESTS)
     usages = {each: index.usage(each) for each in _functions(found.new)}
-    private = {f for f in usages if any(n.is_private for n in novelties.names_for(usages[f]))}
+    private = [each for each in usages if novelties.is_private_to(usages[each])]
     found.leave_out(_cases(found.new, private), sorting.PRIVATE_NAME)
+    mocking = [each for each in usages if usages[each].mocks_private_name]
+    found.leave_out(_cases(found.new, mocking), sorting.MOCKS_PRIVATE)
     return usages
 
 

@@ -65,6 +65,10 @@ class Novelties:
     def names_for(self, usage: Usage) -> list[NewName]:
         return [each for each in self.names if each.is_used_by(usage)]
 
+    def is_private_to(self, usage: Usage) -> bool:
+        """Whether a test needs a new private name."""
+        return any(each.is_private for each in self.names_for(usage))
+
     def wording_for(self, usage: Usage, asked: Collection[str]) -> list[str]:
         """The new literals that a test seems to compare.
 

@@ -13,6 +13,7 @@ UNASKED = "it needs earlier work that no spec asks for"
 PASSES_AT_BASE = "the base passes it, and the code before this amendment does not"
 NOT_IN_TESTS = "it does not stand in a test file"
 PRIVATE_NAME = "it needs a new private name"
+MOCKS_PRIVATE = "it mocks a private name, and so says how the work must be done"
 NO_WORDS = "nothing in the history says what it wants"
 
 

@@ -20,6 +20,8 @@ from workspaces.runtimes.protocol import function_of
 
 # Go has no mark for a private name, so a test's own variables must not be taken for the code's.
 _BINDING = ("short_var_declaration", "range_clause", "parameter_declaration", "var_spec")
+_MOCKING = frozenset({"patch", "setattr", "spyOn"})
+_PRIVATE_TARGET = re.compile(r"""['"](\w+\.)*_[a-z]\w*['"]""")
 _DOTTED_NAME = re.compile(r"""['"][\w.]+['"]""")
 
 
@@ -30,6 +32,10 @@ class Usage:
     names: set[str] = field(default_factory=set)
     strings: set[str] = field(default_factory=set)
     purpose: str = ""
+
+    @property
+    def mocks_private_name(self) -> bool:
+        return bool(self.names & _MOCKING) and any(map(_PRIVATE_TARGET.fullmatch, self.strings))
 
     def add(self, other: "Usage") -> None:
         self.names |= other.names

@@ -210,7 +210,7 @@ def test_other_runtimes_are_mined_and_run(tmp_path, name):
     mine(repo.path, tmp_path / "tasks", "--path", "pkg", "--amendments", 1, *own)
     [solved], [idle] = (run(tmp_path / "tasks", a, tmp_path / a) for a in ("reference", "null"))
     assert (counts(solved)["core"], solved["strict_pass_rate"]) == ("1/1", 1)
-    assert (counts(idle)["core"], solved["churn"]) == ("0/1", 2)
+    assert (counts(idle)["core"], solved["churn"]) == ("0/1", 3)
 
 
 FAILING = "import socket\ndef test_a():\n    socket.create_connection(('127.0.0.1', 1))\n"

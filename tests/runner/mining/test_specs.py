@@ -94,3 +94,17 @@ def test_a_tests_purpose_and_the_shape_of_what_it_compares_are_found():
     assert usage.purpose == "It has two lines."
     assert found.wording_for(usage, asked=()) == []
     assert found.wording_for(usage, asked=found.strings) == found.strings[::2]
+
+
+@pytest.mark.parametrize(
+    ("call", "is_private"),
+    [
+        ("patch('a._b')", True),
+        ("m.setattr(a, '_b', 1)", True),
+        ("patch('a._b.c')", False),
+        ("f('_b')", False),
+    ],
+)
+def test_a_mock_of_a_private_name_is_seen(call, is_private):
+    index = SuiteIndex({"test_a.py": f"def test_a(): {call}".encode()})
+    assert index.usage("test_a.py::test_a").mocks_private_name == is_private
