@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import accumulate
 from textwrap import dedent
 
@@ -126,6 +127,7 @@ def _paragraphs(text: str) -> list[str]:
     return [dedent(part).rstrip() for part in parts if not headings.fullmatch(part.strip())]
 
 
+@lru_cache(maxsize=1 << 14)
 def _plain(text: str) -> str:
     """A paragraph's words alone, so that new wrapping or markup does not make it new."""
     return " ".join(re.findall(r"[^\W_]+", without_references(text)))
