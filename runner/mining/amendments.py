@@ -1,7 +1,7 @@
 """Turn a run of commits into an amendment: its tests, the commits that they need, and its spec."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from runner.mining.commits import Commit
 from runner.mining.needs import NewName, Novelties
 from runner.mining.project import Project
 from runner.mining.sorting import Observed, SortedTests, leave_out_unasked, sort_tests
-from runner.mining.suite_index import SuiteIndex, Usage
+from runner.mining.suite_index import SuiteIndex, Usage, name_of
 from runner.mining.suite_runs import SuiteRuns, Tests, in_parallel
 from runner.mining.wishes import Wish, wish_of
 from workspaces.runtimes.protocol import Results, file_of, function_of
@@ -74,6 +74,8 @@ class Analyst:
         found = sort_tests(seen, self.unsteady)
         usages = _leave_out_unfair(found, self._index(tests.commit), novelties)
         needs = self._first_passes(stretch, tests, found.new)
+        for commit, test in self._writers(stretch, found.new - seen.before.tests.keys()):
+            needs.setdefault(commit, set()).add(test)
         wishes, thin, asked = {}, {}, set()
         for parent, commit in (pair for pair in pairwise(stretch) if pair[1] in needs):
             wish = wish_of(self.project, commit.sha, parent.sha)
@@ -128,6 +130,25 @@ class Analyst:
             in_parallel(split, wide)
         return {commits[last]: passing[last] - passing[first] for first, last in gaps()}
 
+    def _writers(
+        self, stretch: Sequence[Commit], tests: Collection[str]
+    ) -> Iterator[tuple[Commit, str]]:
+        """The commits that brought these tests together with source.
+
+        While a file does not load, runs cannot show which of its tests a commit would let pass.
+        """
+        trees, prefix = self.project.trees, self.project.prefix
+        paths = {prefix + file_of(test) for test in tests}
+
+        def written(commit: Commit) -> set[str]:
+            files = trees.files(commit.sha)
+            texts = trees.read({path: files[path] for path in paths & files.keys()})
+            return {t for t in tests if name_of(t).encode() in texts.get(prefix + file_of(t), b"")}
+
+        for parent, commit in pairwise(stretch) if tests else ():
+            if commit.source_lines and commit.changes_tests:
+                yield from ((commit, test) for test in written(commit) - written(parent))
+
     def _index(self, commit: str) -> SuiteIndex:
         project = self.project
         files = {p: e for p, e in project.trees.files(commit).items() if project.is_test(p)}
@@ -157,7 +178,7 @@ def _leave_out_unfair(
 
 
 def _in_words(function: str) -> str:
-    name = re.sub(r"(?i)^(test|example)_?", "", re.split("::| > ", function)[-1])
+    name = re.sub(r"(?i)^(test|example)_?", "", name_of(function))
     return name if " " in name else re.sub(r"_+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
 
 

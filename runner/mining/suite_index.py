@@ -16,7 +16,7 @@ from runner.mining.outlines import (
     text_of,
     walk,
 )
-from workspaces.runtimes.protocol import function_of
+from workspaces.runtimes.protocol import file_of, function_of
 
 # Go has no mark for a private name, so a test's own variables must not be taken for the code's.
 _BINDING = ("short_var_declaration", "range_clause", "parameter_declaration", "var_spec")
@@ -57,6 +57,11 @@ def _usage(root: Node) -> Usage:
     return Usage(usage.names - bound, usage.strings)
 
 
+def name_of(test: str) -> str:
+    """A test's own name or title, as its file has it."""
+    return re.split("::| > ", function_of(test))[-1]
+
+
 class SuiteIndex:
     """The code of a suite's tests, each with the helpers, fixtures and imports that it uses."""
 
@@ -72,8 +77,7 @@ class SuiteIndex:
 
     def usage(self, test: str) -> Usage:
         """What a test uses. If it cannot be found in its file, what the whole file uses."""
-        file, _, name = function_of(test).partition("::")
-        title = re.split("::| > ", name)[-1]
+        file, title = file_of(test), name_of(test)
         if file not in self._files:
             file = next((p for p, text in self._files.items() if title.encode() in text), "")
         tables = [self._table(path) for path in self._seen_from(file)]

@@ -309,3 +309,20 @@ def test_old_tests_are_not_new_because_the_dependencies_or_the_fixtures_changed(
     repo.commit(changes, "Add M, which is two")
     [found] = runner.mine(repo.path, out=tmp_path / "tasks", sandbox=SANDBOX).trajectories
     assert [(step.new_tests, step.regression_tests) for step in found.amendments] == [(1, 1)]
+
+
+def test_a_file_that_does_not_load_hides_no_commit_that_its_tests_need(tmp_path):
+    repo = Repo(tmp_path / "repo")
+    tests = "import test from 'node:test';\nimport { a } from '../a.mjs';\n"
+    tests += "test('has a', () => a());\n"
+    source = "export const a = () => 1;\n"
+    repo.commit({"package.json": "{}", "a.mjs": source, "test/a.test.mjs": tests})
+    commits = []
+    for name in "bc":
+        source += f"export const {name} = () => 1;\n"
+        tests += f"import {{ {name} }} from '../a.mjs';\ntest('has {name}', () => {name}());\n"
+        commits.append(repo.commit({"a.mjs": source, "test/a.test.mjs": tests}, f"Export {name}"))
+    [found] = runner.mine(repo.path, out=tmp_path / "tasks", size=2, sandbox=SANDBOX).trajectories
+    assert [(s.needed, s.new_tests, s.regression_tests) for s in found.amendments] == [
+        (commits, 2, 1)
+    ]
