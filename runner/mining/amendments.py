@@ -74,7 +74,7 @@ class Analyst:
         found = sort_tests(seen, self.unsteady)
         usages = _leave_out_unfair(found, self._index(tests.commit), novelties)
         needs = self._first_passes(stretch, tests, found.new)
-        for commit, test in self._writers(stretch, found.new - seen.before.tests.keys()):
+        for commit, test in self._writers(stretch, found.new):
             needs.setdefault(commit, set()).add(test)
         wishes, thin, asked = {}, {}, set()
         for parent, commit in (pair for pair in pairwise(stretch) if pair[1] in needs):
@@ -135,7 +135,7 @@ class Analyst:
     ) -> Iterator[tuple[Commit, str]]:
         """The commits that brought these tests together with source.
 
-        While a file does not load, runs cannot show which of its tests a commit would let pass.
+        Runs show only the last commit that a test needs, which may merely rename what it calls.
         """
         trees, prefix = self.project.trees, self.project.prefix
         paths = {prefix + file_of(test) for test in tests}
