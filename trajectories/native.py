@@ -209,7 +209,7 @@ def _grading_problems(folder: Path, file: TrajectoryFile) -> Iterator[str]:
     if file.suite:
         yield from _suite_problems(folder, file, file.suite)
     elif not file.entry_file:
-        yield f"{place}: `entry_file` is missing. Add it, or a `suite`."
+        yield f"{place}: the key 'entry_file' is missing. Add it, or a `suite`."
 
 
 def _suite_problems(folder: Path, file: TrajectoryFile, suite: _Suite) -> Iterator[str]:

@@ -79,7 +79,7 @@ def _write_for_suite(folder: Path, runtime: RuntimeName, project: Path) -> None:
     }
     for path in files_under(_FOR_A_SUITE):
         text = string.Template(path.read_text("utf-8")).substitute(values)
-        (folder / path.name).write_text(text, encoding="utf-8")
+        (folder / path.name.removesuffix(".template")).write_text(text, encoding="utf-8")
 
 
 def _unused_name(files: list[str]) -> str:

@@ -37,8 +37,7 @@ def test_double(): assert double(2) == 4
 @pytest.mark.parametrize("n", [1, 2])
 def test_cases(n): assert one() <= n
 def test_lacks(): assert absent()
-@pytest.mark.skip
-def test_skipped(): assert one() == 2
+def test_skipped(): pytest.importorskip("nothing_of_the_kind")
 def test_last(): assert one() == 1
 """
 _UNITTEST = """\
@@ -48,8 +47,7 @@ class Calc(unittest.TestCase):
     def test_a_first(self): self.assertEqual(one(), 1)
     def test_double(self): self.assertEqual(double(2), 4)
     def test_lacks(self): self.assertTrue(absent())
-    @unittest.skip("")
-    def test_skipped(self): self.assertEqual(one(), 2)
+    def test_skipped(self): self.skipTest("")
     def test_z_last(self): self.assertEqual(one(), 1)
 """
 _OTHER = "from calc import one\ndef test_other(): assert one() == 1\n"
