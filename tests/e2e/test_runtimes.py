@@ -204,3 +204,8 @@ def test_a_black_box_trajectory_names_its_runtime_and_its_start(tmp_path, runtim
     )
     prompt = (tmp_path / "null/trials/twice/1/checkpoint_1/prompt.md").read_text()
     assert ("requirements.txt" in prompt, "package.json" in prompt) == (False, runtime == "node")
+
+
+def test_a_file_that_never_loads_is_no_failure_of_the_whole_suite(run):
+    files = SAMPLES["unittest"].files() | {"tests.py": "open('absent')\n"}
+    assert run("unittest", files).results.failures.keys() == {"tests.py"}

@@ -48,6 +48,8 @@ class NodeSuite:
                 seconds = max(selection.seconds_left / (len(files) - done), selection.test_seconds)
                 if selection.seconds_left > 0 and (problem := self._attempt([file], seconds)):
                     self.results.unloaded[file] = problem
+            if self.results.tests:
+                del self.results.unloaded[""]
         return self.results
 
     def _attempt(self, files: Sequence[str], seconds: float) -> str | None:

@@ -70,7 +70,7 @@ class PytestSuite:
         results.output += outcome.stderr
         for test, message in session.uncollectable.items():
             results.unloaded.setdefault(file_of(test), message.removeprefix("E").strip())
-        if not session.collected and not session.uncollectable:
+        if not (session.collected or session.uncollectable or results.tests):
             results.unloaded.setdefault("", last_words(outcome))
         for test in session.started:
             if ended := session.ended.get(test):
