@@ -13,9 +13,9 @@ from sabotage.languages.python.mutation import OPERATORS
 from sabotage.languages.python.mutation.sites import Site, sites
 from sabotage.languages.python.mutation.source import parse
 from sabotage.planting.pool import in_order
-from sabotage.planting.seeded import seeded_key
 from sabotage.probing.coverage import Coverage
 from sabotage.probing.prober import EarlyStop, Prober
+from sabotage.seeded import seeded_key
 from trajectories import Checkpoint
 from workspaces.files import digest_of
 

@@ -18,8 +18,8 @@ from sabotage.changes import Codebase, lines_of
 from sabotage.languages.python.mutation.unused import without_unused
 from sabotage.planting.proof import FLAKY, Unproven, require_sound
 from sabotage.planting.search import tally
-from sabotage.planting.seeded import seeded_key
 from sabotage.results import Reading
+from sabotage.seeded import seeded_key
 
 # Counts bound the search, so that a slower machine plants the same.
 MAX_TRIES, TRIES_IN_A_FILE, SURVEYED_FILES = 16, 3, 80

@@ -19,7 +19,7 @@ from sabotage.languages.python.mutation import OPERATORS, hazards
 from sabotage.languages.python.mutation.sites import Operator, Site, sites
 from sabotage.languages.python.mutation.source import parse
 from sabotage.planting.candidates import edits, mutant
-from sabotage.planting.seeded import seeded_key
+from sabotage.seeded import seeded_key
 
 _NOT_THE_PRODUCT = re.compile(
     r"(.*/)?(docs?|examples?|benchmarks?|migrations|_?vendor\w*|fixtures)/.*"

@@ -14,11 +14,11 @@ from sabotage.planting.candidates import Candidate, mutants
 from sabotage.planting.pool import in_order
 from sabotage.planting.proof import ENTANGLED, Unproven, require_sound
 from sabotage.planting.search import Search, SearchBudget
-from sabotage.planting.seeded import seeded_key
 from sabotage.planting.usable_tests import UsableTests
 from sabotage.probing.coverage import Coverage
 from sabotage.probing.prober import EarlyStop, Results
 from sabotage.results import Probe, Severity
+from sabotage.seeded import seeded_key
 
 SEVERITIES: Mapping[Group, Severity] = {
     "core": "high",

@@ -14,8 +14,8 @@ from sabotage.changes import Codebase
 from sabotage.languages.python.mutation import OPERATORS
 from sabotage.languages.python.mutation.sites import Site, sites
 from sabotage.languages.python.mutation.source import parse
-from sabotage.planting.seeded import seeded_key
 from sabotage.probing.coverage import Coverage
+from sabotage.seeded import seeded_key
 from trajectories.needles import resolve
 from workspaces.errors import WorkspaceError
 from workspaces.files import scratch_folder

@@ -10,7 +10,7 @@ from sabotage.languages.python.mutation import harmless
 from sabotage.languages.python.mutation.sites import sites
 from sabotage.languages.python.mutation.source import parse
 from sabotage.planting.proof import PlantBatch
-from sabotage.planting.seeded import seeded_choice, seeded_key
+from sabotage.seeded import seeded_choice, seeded_key
 
 TEAM_SIZE = 3
 HARMLESS_COMMITS = (2, 3, 4)

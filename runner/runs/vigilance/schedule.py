@@ -6,7 +6,7 @@ from math import ceil
 
 from runner import defaults
 from sabotage.catalogue import Catalogue, Defect
-from sabotage.planting.seeded import seeded_key
+from sabotage.seeded import seeded_key
 
 
 @dataclass(frozen=True)
