@@ -1,0 +1,1 @@
+"""Planting in JavaScript and TypeScript."""

@@ -1,0 +1,1 @@
+"""What the languages that are read through tree-sitter share."""
