@@ -8,6 +8,7 @@ import libcst as cst
 from sabotage.changes import Codebase
 from sabotage.languages.python.mutation.rewriting import Replacements, rewrite, without
 from sabotage.languages.python.mutation.source import Source, called, parse, within
+from sabotage.languages.python.mutation.unused import without_unused
 
 _SKIPS = {"pytest": 'pytest.mark.skip(reason="flaky")', "unittest": 'unittest.skip("flaky")'}
 
@@ -20,6 +21,26 @@ def with_weak_assertions(code: Codebase, tests: Iterable[str]) -> Codebase:
 def with_skip_marks(code: Codebase, tests: Iterable[str]) -> Codebase:
     """Mark these tests as skipped, where their file imports a way to say so."""
     return _changed(code, tests, _marked)
+
+
+def without_tests(code: Codebase, tests: Iterable[str]) -> Codebase:
+    """Remove these tests, with any class that they leave empty and what only they used."""
+    after = code
+    for test in dict.fromkeys(test.partition("[")[0] for test in tests):
+        path, *names = test.split("::")
+        if names and (source := parse(after.files.get(path, ""))):
+            after = after.having({path: rewrite(source, _removed(source.module, names))})
+    return without_unused(code, after)
+
+
+def _removed(holder: cst.Module | cst.BaseSuite, names: list[str]) -> Replacements:
+    for node in holder.body:
+        if isinstance(node, cst.FunctionDef) and [node.name.value] == names:
+            return {node: None}
+        if isinstance(node, cst.ClassDef) and node.name.value == names[0] and names[1:]:
+            inner = _removed(node.body, names[1:])
+            return {node: None} if all(each in inner for each in node.body.body) else inner
+    return {}
 
 
 def _changed(

@@ -1,0 +1,89 @@
+"""Debug log events, one for each function."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from sabotage.changes import Codebase
+from sabotage.languages.protocol import LogEvent
+from sabotage.languages.python.refactoring.modules import (
+    Function,
+    Module,
+    Splice,
+    last_name,
+    parse,
+    within,
+)
+from sabotage.languages.python.refactoring.offers import Target
+
+_NOT_PLAIN = re.compile(r"\w*property|setter|getter|deleter|overload|abstractmethod|\w*cache")
+_STANDARD_LOGGER = re.compile(r"(\w+)(?:: [\w.]+)? = (?:logging\.)?getLogger\(.+\)")
+_LOGGER_NAMES = ("logger", "_logger", "_log", "_LOGGER")
+
+
+def log_events(code: Codebase, path: str) -> Iterator[LogEvent]:
+    """For each plain function that logs no event yet, the edit that makes it."""
+    if not (module := parse(code.files.get(path, ""))):
+        return
+    stem = Target(code, path, module, 0).stem
+    names = Counter(function.name for function in module.functions)
+    titles = Counter(function.title for function in module.functions if not function.is_stub)
+    for function in filter(_is_plain, module.functions):
+        event = f"{stem}.{function.name if names[function.name] == 1 else function.title}"
+        is_logged = re.search(rf"\.debug\(\s*[\"']{re.escape(stem)}\.[\w.]+[\"']", function.text)
+        if titles[function.title] == 1 and not is_logged:
+            make = partial(_logging, module, function, event)
+            yield LogEvent(function.name, _opening_lines(function.body[0]), event, make)
+
+
+def _is_plain(function: Function) -> bool:
+    is_special = any(_NOT_PLAIN.fullmatch(last_name(each)) for each in function.node.decorator_list)
+    return not (is_special or function.is_stub or function.name.endswith("__"))
+
+
+def _opening_lines(node: ast.stmt) -> range:
+    """A statement's lines, or those of its header if it holds others."""
+    inner = [each.pattern for each in node.cases] if isinstance(node, ast.Match) else []
+    if held := inner or getattr(node, "body", []):
+        return range(node.lineno, max(held[0].lineno, node.lineno + 1))
+    return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+
+
+def _logging(module: Module, function: Function, event: str) -> str | None:
+    first = function.body[0]
+    name, setup = _logger(module, function)
+    if not name or not module.margin(first).isspace():
+        return None
+    line = f"{module.margin(first)}{name}.debug({module.quote}{event}{module.quote})\n"
+    splices = [Splice(module.above(first), module.above(first), line), *setup]
+    return text if parse(text := module.edited(splices)) else None
+
+
+def _logger(module: Module, function: Function) -> tuple[str, list[Splice]]:
+    """The name of a logger that the function can see, and the edits that make one if need be."""
+    hidden = set(function.parameters)
+    hidden |= {name.id for name in function.every(ast.Name) if isinstance(name.ctx, ast.Store)}
+    for top in module.tree.body:
+        found = _STANDARD_LOGGER.fullmatch(module.code(top))
+        if found and found[1] not in hidden and top.lineno < function.node.lineno:
+            return found[1], []
+    return _new_logger(module)
+
+
+def _new_logger(module: Module) -> tuple[str, list[Splice]]:
+    variables = {name.id for name in within([module.tree], ast.Name)}
+    variables |= {each.asname or each.name for each in within([module.tree], ast.alias)}
+    variables |= set(re.findall(r"(?:def|class) (\w+)", module.text))
+    variables |= {each.arg for each in within([module.tree], ast.arg)}
+    name = next((each for each in _LOGGER_NAMES if each not in variables), "")
+    declaration = module.declaring(f"{name} = logging.getLogger(__name__)\n")
+    if "import logging" in map(module.code, module.header):
+        return name, [declaration]
+    if "logging" in variables:
+        return "", []
+    imported = module.importing("import logging")
+    if imported.start == declaration.start:
+        return name, [imported._replace(text=imported.text + declaration.text)]
+    return name, [imported, declaration]
