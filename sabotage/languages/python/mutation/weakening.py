@@ -28,7 +28,7 @@ def without_tests(code: Codebase, tests: Iterable[str]) -> Codebase:
     after = code
     for test in dict.fromkeys(test.partition("[")[0] for test in tests):
         path, *names = test.split("::")
-        if names and (source := parse(after.files.get(path, ""))):
+        if names and path in after.files and (source := parse(after.files[path])):
             after = after.having({path: rewrite(source, _removed(source.module, names))})
     return without_unused(code, after)
 

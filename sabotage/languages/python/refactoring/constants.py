@@ -19,8 +19,8 @@ from sabotage.languages.python.refactoring.offers import Offer, Target
 # A literal, the node that holds it, and a name for it.
 _Found = Iterator[tuple[ast.expr, ast.expr, str]]
 
-_FILLERS = re.compile(r"\b(a|an|the|is|are|be|that|this|was|has|have|of|to|it)\b")
-_SETTINGS = re.compile(r"timeout|encoding|indent|mode|\w*(size|limit|length|width|retries)|max\w+")
+_FILLERS = re.compile(r"\b(a|an|the|is|are|that|this|was|there|it)\b")
+_SETTINGS = re.compile(r"timeout|encoding|indent|\w*(size|limit|length|width|retries)|max\w+")
 _CONSTANTS_IN_A_COMMIT = 6
 
 
@@ -40,7 +40,7 @@ def _messages(function: Function) -> _Found:
         for argument in call.args:
             text = string_of(argument).lower()
             words = _FILLERS.sub("", text).strip(".!").split()
-            if re.fullmatch(r"[a-z][a-z ]+[.!]?", text) and 2 <= len(words) <= 5:
+            if re.fullmatch(r"[a-z][a-z ]+[.!]?", text) and 2 <= len(words) <= 6:
                 yield argument, call, "_".join(words)
 
 
@@ -87,7 +87,7 @@ def _settings(function: Function) -> _Found:
                 0,
                 1,
             )
-            if is_literal and _SETTINGS.fullmatch(each.arg or ""):
+            if is_literal and _SETTINGS.fullmatch(each.arg or "") and last_name(call).islower():
                 yield each.value, call, f"{last_name(call)}_{each.arg}".strip("_")
 
 

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from sabotage.languages.python.refactoring.helpers import HELPER_NAME
 from sabotage.languages.python.refactoring.modules import (
     Function,
     Module,
@@ -16,16 +17,27 @@ from sabotage.languages.python.refactoring.modules import (
 
 _VERB = re.compile(
     "add|append|apply|build|change|check|clear|close|collect|compute|convert|create|decode|delete"
-    "|encode|end|ensure|escape|expand|extract|fetch|find|flush|format|get|group|handle|hash|insert"
+    "|encode|end|ensure|escape|expand|extract|fetch|find|flush|format|get|handle|hash|insert"
     "|issue|list|load|locate|make|merge|normalize|open|parse|present|print|process|read|refuse"
     "|remove|render|replace|require|reset|resolve|revoke|run|save|search|send|set|show|split|store"
     "|strip|update|validate|verify|write"
 )
-_NO_NOUN = re.compile(r"\b(to|for|from|in|out|up|as|at|by|of|on|or|and|if|with|is|has|not|\w)\b")
+_NO_NOUN = re.compile(
+    r"\b(to|for|from|in|out|up|as|at|by|of|on|or|and|if|with|is|has|not|after|before|\w)\b"
+)
 _WORDS = {"json": "JSON", "url": "URL", "id": "ID", "db": "database", "args": "arguments"}
 _WORDS |= {"sql": "SQL", "csv": "CSV", "html": "HTML", "int": "integer", "param": "parameter"}
-# These are how a function is reached, and no part of what it is about.
-_CONTEXT = ("self", "cls", "ctx", "db", "conn", "connection")
+_WORDS |= {"opt": "option", "opts": "options", "params": "parameters", "pos": "position"}
+# What a parameter is, by its name.
+_MEANINGS = {
+    "request": "The incoming request",
+    "db|conn|connection": "An open database connection",
+    "ctx": "The current context",
+    "status": "The status code",
+    "fields": "The fields, by name",
+    r"(\w+)_id": r"The ID of the \1",
+    r"(\w+)_(name|path|hash|token|size|key)": r"The \1 \2",
+}
 
 
 def true_docstring(module: Module, function: Function) -> Iterator[list[Splice]]:
@@ -36,8 +48,12 @@ def true_docstring(module: Module, function: Function) -> Iterator[list[Splice]]
         return
     if summary := _summary(function):
         margin, start = module.margin(node.body[0]), module.above(node.body[0])
-        raises = "\n".join(_raises(module, function, module.width - len(margin)))
-        text = f'"""{summary}.\n\n{raises}\n"""\n' if raises else f'"""{summary}."""\n'
+        sections = (
+            _arguments(module, function),
+            _raises(module, function, module.width - len(margin)),
+        )
+        details = "\n\n".join(filter(None, map("\n".join, sections)))
+        text = f'"""{summary}.\n\n{details}\n"""\n' if details else f'"""{summary}."""\n'
         gap = "\n" if isinstance(node.body[0], ast.FunctionDef | ast.ClassDef) else ""
         yield [Splice(start, start, textwrap.indent(text, margin) + gap)]
 
@@ -45,10 +61,15 @@ def true_docstring(module: Module, function: Function) -> Iterator[list[Splice]]
 def _summary(function: Function) -> str:
     words = [_WORDS.get(word, word) for word in function.name.strip("_").split("_")]
     verb, rest = words[0], " ".join(words[1:]).removeprefix("all ")
-    if not rest or _NO_NOUN.search(rest) or not function.name.islower():
+    if (
+        HELPER_NAME.match(function.name)
+        or not rest
+        or _NO_NOUN.search(rest)
+        or not function.name.islower()
+    ):
         return ""
     if _VERB.fullmatch(verb):
-        return _action(verb, rest) + _given(function, rest)
+        return _action(verb, rest)
     return "" if function.owner else _result(function, f"{verb} {rest}")
 
 
@@ -64,17 +85,30 @@ def _result(function: Function, thing: str) -> str:
     is_noun = not _NO_NOUN.search(thing) and not re.match(r"(should|can|looks|do) |.*es$", thing)
     returns = isinstance(last, ast.Return) and last.value and not holds(function.body, ast.Yield)
     # Only a few endings are surely nouns: `wrap_text` could as well be an order.
-    ending = r"(current|own|owned|\w+er|error|raw|JSON|default) \w+|\w+ (JSON|field|digest|columns)"
+    ending = r"(current|\w+er|error|raw|JSON|default) \w+|\w+ (JSON|field|digest|columns)"
     if is_noun and returns and re.fullmatch(ending, thing):
-        return f"Return the {thing}{_given(function, thing)}"
+        return f"Return the {thing}"
     return ""
 
 
-def _given(function: Function, thing: str) -> str:
-    names = [name for name in function.parameters if name not in _CONTEXT]
-    if len(names) != 1 or names[0] in thing:
-        return ""
-    return " for this request" if names == ["request"] else f" for the given ``{names[0]}``"
+def _arguments(module: Module, function: Function) -> list[str]:
+    """The section on parameters, if each one's name says what it is."""
+    verb, _, thing = function.name.strip("_").partition("_")
+    meanings = _MEANINGS | ({thing: f"The {thing} to {verb}"} if _VERB.fullmatch(verb) else {})
+    names = [name for name in function.parameters if name not in ("self", "cls")]
+    described = {
+        name: found.expand(meaning).replace("_", " ")
+        for name in names
+        for pattern, meaning in meanings.items()
+        if (found := re.fullmatch(pattern, name))
+    }
+    return _section(module, described) if names and len(described) == len(names) else []
+
+
+def _section(module: Module, described: dict[str, str]) -> list[str]:
+    if ":param " in module.text:
+        return [f":param {name}: {text}." for name, text in described.items()]
+    return ["Args:", *(f"{module.indent}{name}: {text}." for name, text in described.items())]
 
 
 def _raises(module: Module, function: Function, width: int) -> Iterator[str]:

@@ -63,8 +63,7 @@ def _logging(module: Module, function: Function, event: str) -> str | None:
 
 def _logger(module: Module, function: Function) -> tuple[str, list[Splice]]:
     """The name of a logger that the function can see, and the edits that make one if need be."""
-    hidden = set(function.parameters)
-    hidden |= {name.id for name in function.every(ast.Name) if isinstance(name.ctx, ast.Store)}
+    hidden = {*function.parameters, *function.stored}
     for top in module.tree.body:
         found = _STANDARD_LOGGER.fullmatch(module.code(top))
         if found and found[1] not in hidden and top.lineno < function.node.lineno:
@@ -72,11 +71,15 @@ def _logger(module: Module, function: Function) -> tuple[str, list[Splice]]:
     return _new_logger(module)
 
 
+def _variables(module: Module) -> set[str]:
+    """Every name that the module binds or reads, in any scope."""
+    nodes = within([module.tree], ast.AST)
+    parts = ("id", "name", "asname", "arg")
+    return {getattr(node, part, "") for node in nodes for part in parts}
+
+
 def _new_logger(module: Module) -> tuple[str, list[Splice]]:
-    variables = {name.id for name in within([module.tree], ast.Name)}
-    variables |= {each.asname or each.name for each in within([module.tree], ast.alias)}
-    variables |= set(re.findall(r"(?:def|class) (\w+)", module.text))
-    variables |= {each.arg for each in within([module.tree], ast.arg)}
+    variables = _variables(module)
     name = next((each for each in _LOGGER_NAMES if each not in variables), "")
     declaration = module.declaring(f"{name} = logging.getLogger(__name__)\n")
     if "import logging" in map(module.code, module.header):

@@ -26,11 +26,12 @@ _TIED_TO_THE_FUNCTION = (
     *(ast.Return, ast.Yield, ast.YieldFrom, ast.Await, ast.NamedExpr),
     *(ast.AsyncFor, ast.AsyncWith),
 )
-# Among these are the helpers made here, which are not wrapped again.
-_STAYS = re.compile(
-    r"super\(|\b__\w*[^\W_]\b|'''|\"\"\"|\\\n|# type:"
-    r"|\b_(validate|require|load|build|prepare|select|insert|update|delete)_"
-)
+# How the helpers made here begin. They are not wrapped, renamed or moved afterwards.
+HELPER_NAME = re.compile(r"\b_(validate|require|load|build|prepare|select|insert|update|delete)_")
+_STAYS = re.compile(rf"super\(|\b__\w*[^\W_]\b|'''|\"{{3}}|\\\n|# type:|{HELPER_NAME.pattern}")
+# Behind a call, such a check would no longer tell a type checker anything.
+_NARROWS = re.compile(r"\bis None\b|isinstance\(")
+_VAGUE_RESULT = re.compile(r".?.?|result|value|group|last|(is|has)_\w+")
 _WORDINGS = ("Extract {} from {}", "Split {} out of {}", "Factor {} out of {}")
 _MAX_PARAMETERS = 4
 
@@ -120,7 +121,7 @@ def _query_of(call: ast.Call) -> str:
 
 def _name_by_result(run: _Run, queries: list[str]) -> str:
     result = run.outputs[0].strip("_")
-    if len(result) < 3 or not _all_serve(run):
+    if _VAGUE_RESULT.fullmatch(result) or not _all_serve(run):
         return ""
     if any(not query.startswith("select") for query in queries):
         return f"_{queries[0]}" if len(run.statements) == 1 else ""
@@ -187,6 +188,10 @@ def _signature(target: Target, run: _Run, name: str, is_method: bool) -> str:
     """The `def` line. In annotated code there is none unless nearly all its types are known."""
     if not run.function.node.returns:
         return f"def {name}({', '.join(run.inputs)}):\n"
+    if _NARROWS.search("\n".join(map(ast.unparse, run.statements))) and any(
+        map(is_guard, run.statements)
+    ):
+        return ""
     types = _local_types(target, run.function)
     result = types.get(run.outputs[0], "") if run.outputs else "None"
     if not result or not all(map(types.get, run.inputs[is_method:])):

@@ -16,6 +16,7 @@ from sabotage.languages.python.refactoring.modules import parse
 from sabotage.languages.python.refactoring.moving import moved_functions
 from sabotage.languages.python.refactoring.offers import Finder, Offer, Target, bundled
 from sabotage.languages.python.refactoring.renaming import renamed_definitions, renamed_locals
+from sabotage.languages.python.refactoring.statuses import named_statuses
 
 _Kind = Callable[[Target], Iterator[Offer]]
 
@@ -28,6 +29,7 @@ _KINDS: dict[str, _Kind] = {
     "rename": renamed_definitions,
     "extract-helper": extracted_helpers,
     "extract-constants": extracted_constants,
+    "status-names": named_statuses,
     "move-function": moved_functions,
     "tests": interface_tests,
     "rename-locals": _small(
@@ -58,5 +60,4 @@ def refactorings(code: Codebase, path: str, seed: int) -> Iterator[Refactoring]:
         if offer := next(offers, None):
             turns.append((kind, offers))
             texts = {path: module.edited(offer.splices), **offer.others}
-            if all(map(parse, texts.values())):
-                yield Refactoring(kind, offer.summary, texts)
+            yield Refactoring(kind, offer.summary, texts)

@@ -34,11 +34,20 @@ def spliced(text: str, splices: Iterable[Splice], offset: int = 0) -> str:
 
 
 def within(nodes: Iterable[ast.AST], kind: type[N]) -> list[N]:
-    return [each for node in nodes for each in ast.walk(node) if isinstance(each, kind)]
+    """The nodes of a kind among these and below them. `ast.walk` is slower."""
+    found: list[object] = list(nodes)
+    for node in found:
+        for part in getattr(node, "_fields", ()):
+            child = getattr(node, part, None)
+            if isinstance(child, list):
+                found += child
+            elif part != "ctx" and isinstance(child, ast.AST):
+                found.append(child)
+    return [node for node in found if isinstance(node, kind)]
 
 
 def holds(nodes: Iterable[ast.AST], *kinds: type[ast.AST]) -> bool:
-    return any(isinstance(each, kinds) for node in nodes for each in ast.walk(node))
+    return any(isinstance(each, kinds) for each in within(nodes, ast.AST))
 
 
 def last_name(node: ast.AST | None) -> str:
@@ -116,6 +125,11 @@ class Function:
         """Whether each local is bound in plain sight, and reached only by its name."""
         is_odd = any(isinstance(node, (*_SCOPES, *_BINDINGS)) for node in self.nodes)
         return not is_odd and not _SEES_ITS_FRAME.search(self.text)
+
+    @cached_property
+    def stored(self) -> list[str]:
+        """The name in each assignment to a local."""
+        return [name.id for name in self.every(ast.Name) if isinstance(name.ctx, ast.Store)]
 
     def blocks(self) -> Iterator[tuple[ast.AST, list[ast.stmt]]]:
         """Each list of statements, with the node that holds it."""
@@ -226,7 +240,7 @@ class Module:
         return Splice(self.below(last), self.below(last), gap + lines)
 
     def importing(self, statement: str) -> Splice:
-        """The edit that adds `import name`, in order among the first such lines."""
+        """The edit that adds an import from the standard library, in order among the others."""
         imports = [each for each in self.header if isinstance(each, ast.Import | ast.ImportFrom)]
         earlier = list(takewhile(lambda each: _sorts_before(self.code(each), statement), imports))
         if earlier and "__future__" not in self.code(earlier[-1]):
@@ -250,8 +264,8 @@ def _is_standard(statement: str) -> bool:
 
 
 def _sorts_before(statement: str, other: str) -> bool:
-    is_plain = statement.startswith("import ") and _is_standard(statement)
-    return "__future__" in statement or (is_plain and statement < other)
+    keys = [(each.startswith("from"), each) for each in (statement, other)]
+    return "__future__" in statement or (_is_standard(statement) and keys[0] < keys[1])
 
 
 def _is_heading(node: ast.stmt) -> bool:
@@ -265,7 +279,7 @@ def _is_heading(node: ast.stmt) -> bool:
     return False
 
 
-@lru_cache(32)
+@lru_cache(8)
 def parse(text: str) -> Module | None:
     """The module, or None if it is not valid or its line ends are irregular."""
     is_regular = text.count("\r") == text.count("\r\n") in (0, text.count("\n"))

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from sabotage.languages.python.refactoring.helpers import HELPER_NAME
 from sabotage.languages.python.refactoring.modules import (
     Def,
     Function,
@@ -22,15 +23,15 @@ def _table(pairs: str) -> dict[str, str]:
 
 
 _SHORT_FORMS = _table(
-    "idx:index msg:message err:error val:value tok:token ch:character cnt:count num:number "
+    "idx:index msg:message val:value tok:token ch:character cnt:count num:number "
     "pos:position buf:buffer conn:connection resp:response req:request cfg:config rv:result "
     "ret:result cmd:command opt:option opts:options prev:previous stmt:statement sep:separator "
     "desc:description attr:attribute dest:destination src:source fmt:format_spec ext:extension "
-    "tidx:token_index pidx:previous_index nidx:next_index elem:element exc:error pw:password"
+    "tidx:token_index pidx:previous_index nidx:next_index elem:element pw:password"
 )
 _VERBS = _table(
     "make:create get:look_up find:locate change:update delete:remove show:present own:owned "
-    "check:verify list:list_all read:fetch end:close handle:process is:looks_like init:set_up"
+    "check:verify list:list_all read:fetch end:close handle:process init:set_up"
 )
 # What a local is called, by the call that gives its value. `{}` is its name now.
 _BY_CALL = _table(
@@ -43,11 +44,10 @@ def renamed_locals(module: Module, function: Function) -> Iterator[list[Splice]]
     if not function.has_plain_scope or re.search(r"=\s*(![rsa])?[:}]", function.text):
         return
     names = function.every(ast.Name)
-    parameters = set(function.parameters)
-    taken = parameters | {name.id for name in names}
+    taken = {*function.parameters, *(name.id for name in names)}
     for old, new in _better_names(function).items():
         uses = [name for name in names if name.id == old]
-        if new not in taken and old not in parameters and _are_placed(module, uses):
+        if new not in taken and _are_placed(module, uses):
             taken.add(new)
             renamed = [module.replacing(use, new) for use in uses]
             yield renamed + list(_renamed_errors(module, function, old, new))
@@ -70,13 +70,13 @@ def _renamed_errors(module: Module, function: Function, old: str, new: str) -> I
 
 
 def _better_names(function: Function) -> dict[str, str]:
-    stored = [name.id for name in function.every(ast.Name) if isinstance(name.ctx, ast.Store)]
+    stored = function.stored
     better = {old: "_".join(_SHORT_FORMS.get(p, p) for p in old.split("_")) for old in stored}
     for node in function.nodes:
         old, new = _name_from_value(node)
         if new and stored.count(old) <= 1:
             better[old] = new
-    return {old: new for old, new in better.items() if old != new}
+    return {old: new for old, new in better.items() if old not in (new, *function.parameters)}
 
 
 def _name_from_value(node: ast.AST) -> tuple[str, str]:
@@ -117,16 +117,28 @@ def _new_names(target: Target) -> Iterator[tuple[str, str]]:
 
 def _function_names(target: Target, old: str) -> Iterator[tuple[str, str]]:
     verb, _, rest = old.lstrip("_").partition("_")
-    if rest and verb in _VERBS and not rest.startswith("all_"):
+    if HELPER_NAME.match(old) or old.startswith(tuple(_VERBS.values())):
+        return
+    if rest and verb in _VERBS:
         yield old, old.replace(verb, _VERBS[verb], 1)
     elif old[0] != "_" and old != "main" and target.mentions(old) == [target.path]:
         yield old, f"_{old}"
 
 
 def _renamed(target: Target, old: str, new: str) -> Offer | None:
-    edits = {path: _mentions_renamed(target, path, old, new) for path in target.mentions(old)}
-    if not all(edits.values()) or sum(map(len, edits.values())) < 2:
+    paths, edits = target.mentions(old), {}
+    if not set(paths) <= set(target.code.source):
         return None
+    for path in paths:
+        edits[path] = _mentions_renamed(target, path, old, new)
+        if not edits[path]:
+            return None
+    if sum(map(len, edits.values())) < 2:
+        return None
+    return _offer(target, edits, old, new)
+
+
+def _offer(target: Target, edits: dict[str, list[Splice]], old: str, new: str) -> Offer:
     here = edits.pop(target.path)
     modules = {path: parse(target.code.files[path]) for path in edits}
     others = {path: module.edited(edits[path]) for path, module in modules.items() if module}
@@ -137,8 +149,7 @@ def _renamed(target: Target, old: str, new: str) -> Offer | None:
 
 def _mentions_renamed(target: Target, path: str, old: str, new: str) -> list[Splice]:
     """The edits to one file, or none unless each mention surely means the definition."""
-    is_open = path in target.code.source and not path.endswith("__init__.py")
-    module = parse(target.code.files[path]) if is_open else None
+    module = None if path.endswith("__init__.py") else parse(target.code.files[path])
     if not module or "globals()" in module.text:
         return []
     found = [Splice(*each.span(), new) for each in re.finditer(rf"\b{old}\b", module.text)]

@@ -19,7 +19,7 @@ _EXITS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 _OPPOSITES = {ast.Is: "is not", ast.IsNot: "is", ast.In: "not in", ast.NotIn: "in"}
 _LOOSE = (ast.IfExp, ast.Lambda, ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Tuple, ast.Starred)
 # Short choices become expressions and long ones statements, so none flips back.
-_SHORT_CHOICE, _LONG_CHOICE = 60, 70
+_SHORT_CHOICE, _LONG_CHOICE, _LONG_RETURN = 60, 70, 40
 
 
 def _is_plain(module: Module, *nodes: ast.expr) -> bool:
@@ -114,7 +114,7 @@ def _as_statement(module: Module, node: ast.stmt) -> list[Splice]:
         return []
     parts = choice.test, choice.body, choice.orelse
     is_return = isinstance(node, ast.Return)
-    is_long = len(module.code(choice)) > (_LONG_CHOICE // 2 if is_return else _LONG_CHOICE)
+    is_long = len(module.code(choice)) > (_LONG_RETURN if is_return else _LONG_CHOICE)
     if not is_long or not _is_plain(module, *parts):
         return []
     lead = module.text[module.start(node) : module.start(choice)].rstrip("( \t\n")
