@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,17 +26,25 @@ _REPORTER = Path(__file__).with_name("reporter.mjs")
 _REPORT = "report.json"
 _TEST_FILE = re.compile(r".*([./](test|spec)|/__tests__/.*)\.[cm]?[jt]sx?")
 _OUTCOMES: dict[str, TestOutcome] = {"passed": "passed", "failed": "failed"}
-_RUNNERS = {"vitest": "run --reporter=json", "jest": "--ci --json --forceExit --coverage=0"}
+_RUNNERS = {"vitest": "run --reporter=json", "jest": "--ci --json --forceExit"}
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+def _without_coverage(runner: str) -> str:
+    return "--coverage=0" if runner == "jest" else ""
 
 
 @dataclass
 class NodeSuite:
-    """One run of a suite, in as many processes as it takes."""
+    """One run of a suite, in as many processes as it takes.
+
+    `coverage` gives each process its options for that, by the name of its runner.
+    """
 
     installation: Installation
     selection: Selection
     results: Results = field(default_factory=Results)
+    coverage: Callable[[str], str] = _without_coverage
 
     def run(self) -> Results:
         """jest and vitest cannot end a loop that hangs, so after one each file runs alone."""
@@ -90,14 +98,15 @@ class NodeSuite:
         report = shlex.quote(f"{shared}/{_REPORT}")
         listed_packages = table(package, "devDependencies") | table(package, "dependencies")
         for runner in filter(listed_packages.__contains__, _RUNNERS):
-            return f"{_call(runner, steps)} --outputFile={report} {shlex.join(files)}"
+            call = f"{_call(runner, steps)} {self.coverage(runner)}"
+            return f"{call} --outputFile={report} {shlex.join(files)}"
         own = next((each for each in steps if re.search(r"\s--test(\s|$)", each)), None)
         if own is None and "test" in scripts:
             raise NoTestRunner(f"its tests run with `{scripts['test']}`")
         reporter = shlex.quote(f"{shared}/{_REPORTER.name}")
         options = (
             f" --test --test-reporter={reporter} --test-reporter-destination={report}"
-            f" --test-timeout={self.selection.total_seconds * 250:.0f} "
+            f" --test-timeout={self.selection.total_seconds * 250:.0f} {self.coverage('node')} "
         )
         own = re.sub(r"\s--test-reporter\S*?[= ]\S+", "", own or "node --test")
         return re.sub(r"\s--test(\s|$)", lambda _: options, own, count=1)
