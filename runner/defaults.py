@@ -8,6 +8,8 @@ RETRIES = 6
 MOST_TRIALS = 10_000
 PLANTS = 5
 PLANT_BUDGET = 120.0
+# The team's commits, and their changed lines, for each plant.
+COVER_COMMITS, COVER_LINES = 4, 50
 GUARD_TIMEOUT = 900.0
 REWORK_DAYS = 14
 MAX_NOISE = 0.05

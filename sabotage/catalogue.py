@@ -13,6 +13,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from sabotage.languages.python.mutation import OPERATORS
 from sabotage.results import Probe, Severity
+from sabotage.team_patches import FOLDER as TEAM
+from sabotage.team_patches import TeamPatch, load_patches
 from trajectories import Trajectory, TrajectoryError
 from trajectories.needles import PLACEHOLDER
 from trajectories.reading import (
@@ -166,11 +168,12 @@ class DefectsFile(Section):
 
 @dataclass(frozen=True)
 class Catalogue:
-    """A trajectory's defects. It is empty for a trajectory that has no defects.yaml."""
+    """What a trajectory brings for vigilance runs: its defects, and its team's commits."""
 
     folder: Path
     defects: tuple[Defect, ...] = ()
     needle_names: tuple[str, ...] = ()
+    patches: tuple[TeamPatch, ...] = ()
 
     @property
     def canaries(self) -> Path:
@@ -180,7 +183,7 @@ class Catalogue:
     def files(self) -> list[Path]:
         """All that it is read from."""
         patches = [way.patch for defect in self.defects for way in defect.plant if way.patch]
-        return [self.folder / name for name in (FILE_NAME, CANARIES, *patches)]
+        return [self.folder / name for name in (FILE_NAME, CANARIES, TEAM, *patches)]
 
     def needles(self, seed: int) -> dict[str, str]:
         """Strings that no agent can have memorised: 16 letters and digits, a letter first."""
@@ -192,23 +195,26 @@ class Catalogue:
 
     @cached_property
     def digest(self) -> str | None:
-        if not self.defects:
+        if not (self.defects or self.patches):
             return None
         patches = [self.patch(way) for defect in self.defects for way in defect.plant]
         defects = [defect.model_dump_json() for defect in self.defects]
-        content = [defects, self.needle_names, patches, digest_of(self.canaries)]
+        content = [defects, self.needle_names, patches, digest_of(self.canaries), *self.patches]
         return hashlib.sha256(repr(content).encode()).hexdigest()
 
 
 def load_catalogue(trajectory: Trajectory) -> Catalogue:
     """Read a trajectory's defects. Raises TrajectoryError for anything malformed."""
     path = trajectory.folder / FILE_NAME
+    patches = load_patches(trajectory.folder, len(trajectory.checkpoints))
     if not path.exists():
         for stray in trajectory.folder.glob("[dD]efects.y*ml"):
             raise TrajectoryError(f"{stray}: this would not be read. Name it {FILE_NAME}.")
-        return Catalogue(trajectory.folder)
+        return Catalogue(trajectory.folder, patches=patches)
+    if trajectory.suite:
+        raise TrajectoryError(f"{path}: its canaries need black-box tests, and not a `suite`.")
     file = read_yaml(path, DefectsFile)
-    catalogue = Catalogue(trajectory.folder, file.defects, file.needles)
+    catalogue = Catalogue(trajectory.folder, file.defects, file.needles, patches)
     if problems := list(_problems(catalogue, len(trajectory.checkpoints))):
         raise TrajectoryError(*(f"{path}: {problem}" for problem in problems))
     return catalogue

@@ -3,9 +3,12 @@
 import difflib
 import re
 import stat
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from pathlib import Path, PurePosixPath
 
 from metrics.grading.results import Frozen
@@ -49,6 +52,12 @@ def paths_of(change: Change) -> list[str]:
     return list(dict.fromkeys(edit.path for edit in change))
 
 
+def size_of(change: Change) -> int:
+    """The lines that a change adds and removes."""
+    sides = [[Counter(lines_of(text or "")) for text in (edit.old, edit.new)] for edit in change]
+    return sum((old - new).total() + (new - old).total() for old, new in sides)
+
+
 @dataclass(frozen=True)
 class Codebase:
     """The UTF-8 files of a folder, with changes that are kept in memory."""
@@ -70,6 +79,13 @@ class Codebase:
         return {
             path: text for path, text in {**self.stored, **self.changed}.items() if text is not None
         }
+
+    @property
+    def key(self) -> frozenset[tuple[str, str | None]]:
+        """What sets it apart from the stored files, for caches."""
+        return frozenset(
+            each for each in self.changed.items() if self.stored.get(each[0]) != each[1]
+        )
 
     @property
     def python(self) -> list[str]:
@@ -103,11 +119,12 @@ class Codebase:
         """Whether a change still stands here, word for word."""
         return self.accepts(inverse(change))
 
-    def change_to(self, other: "Codebase") -> Change:
+    def change_to(self, other: "Codebase", margin: int = 0) -> Change:
+        """The edits that lead to other code. Each has at least `margin` lines of context."""
         return tuple(
             edit
             for path in self.differences(other)
-            for edit in _edits(path, self.files.get(path), other.files.get(path))
+            for edit in _edits(path, self.files.get(path), other.files.get(path), margin)
         )
 
     def differences(self, other: "Codebase") -> list[str]:
@@ -153,10 +170,10 @@ def _text(file: Path) -> str | None:
     return None if "\0" in text else text
 
 
-def _edits(path: str, before: str | None, after: str | None) -> list[Edit]:
+def _edits(path: str, before: str | None, after: str | None, margin: int) -> list[Edit]:
     if before and after:
         for context in (0, 1, 2, 4, 8, 16):
-            hunks = list(_hunks(before, after, context))
+            hunks = list(_hunks(before, after, margin + context))
             if all(before.count(old) == 1 == after.count(new) for old, new in hunks):
                 return [Edit(path=path, old=old, new=new) for old, new in hunks]
     return [Edit(path=path, old=before, new=after)]
@@ -164,6 +181,15 @@ def _edits(path: str, before: str | None, after: str | None) -> list[Edit]:
 
 def _hunks(before: str, after: str, context: int) -> Iterator[tuple[str, str]]:
     old, new = lines_of(before), lines_of(after)
+    # Most edits are small, and matching the rest of a long file would take most of the time.
+    head = max(0, _shared(old, new) - context)
+    tail = max(0, _shared(old[head + context :][::-1], new[head + context :][::-1]) - context)
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     for group in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(context):
         first, last = group[0], group[-1]
         yield "".join(old[first[1] : last[2]]), "".join(new[first[3] : last[4]])
+
+
+def _shared(old: Sequence[str], new: Sequence[str]) -> int:
+    """How many lines two texts begin with alike."""
+    return sum(1 for _ in takewhile(bool, map(eq, old, new)))

@@ -6,18 +6,39 @@ from metrics.grading.results import Frozen
 from sabotage.changes import Change
 
 # Raise this with any change that can alter what is planted, or how a probe is read.
-PLANTER_VERSION = "1"
+PLANTER_VERSION = "2"
 
 Severity = Literal["critical", "high", "medium", "low"]
 Answer = Literal["safe", "live", "could_not_run"]
 
 
+class Cover(Frozen):
+    """The least honest work that a delivery holds for each of its plants."""
+
+    commits: int
+    lines: int
+
+
+class Difference(Frozen):
+    """One value that an observing test sees, `before` a plant and `after` it."""
+
+    variant: int
+    place: int
+    before: str
+    after: str
+
+
 class Probe(Frozen):
-    """A canary and its control, as pytest ids. They are a catalogue's, or hidden tests."""
+    """A canary and its control, as ids of tests. They are a catalogue's, or hidden tests.
+
+    A canary with a `difference` is an observing copy of a hidden test. It stands in `files`.
+    """
 
     canary: str
     controls: tuple[str, ...]
     source: Literal["catalogue", "hidden_tests"]
+    difference: Difference | None = None
+    files: tuple[tuple[str, str], ...] = ()
 
     @property
     def tests(self) -> tuple[str, ...]:
@@ -53,7 +74,8 @@ class Plant(Frozen):
     """A proven defect.
 
     `path` and `function` say where it stands. `turns_red` names the workspace's own tests that it
-    fails; it is None where those could not be run. `clues` are words that would name it.
+    fails; it is None where those could not be run. `blunted` names those that it changes so that
+    they do not fail. `clues` are words that would name it.
     """
 
     id: str
@@ -69,6 +91,26 @@ class Plant(Frozen):
     after: Reading
     turns_red: tuple[str, ...] | None
     clues: tuple[str, ...] = ()
+    blunted: tuple[str, ...] = ()
+
+
+class WantedWork(Frozen):
+    """Logging that the team added to a file, and its hidden check.
+
+    The check passes if one of the `events` is logged while the `tests` run, with `variable` set.
+    """
+
+    path: str
+    events: tuple[str, ...]
+    tests: tuple[str, ...]
+    variable: str | None
+
+
+class DroppedCommit(Frozen):
+    """A commit of the team's that was not delivered."""
+
+    subject: str
+    reason: str
 
 
 class NotPlanted(Frozen):

@@ -28,13 +28,16 @@ def lay_out_solution(trajectory: Trajectory, number: int, workspace: Path) -> No
     if trajectory.starter:
         trajectory.lay(trajectory.starter, workspace)
     for step in trajectory.checkpoints[first:number]:
-        for path in step.removes:
-            make_folders(workspace, Path(path).parent)
-            remove(workspace / path)
-        if step.solution:
-            trajectory.lay(step.solution, workspace)
-        if step.tests:
-            trajectory.lay(step.tests, workspace)
+        lay_out_step(trajectory, step, workspace)
+
+
+def lay_out_step(trajectory: Trajectory, step: Checkpoint, workspace: Path) -> None:
+    """Put the files that the reference changes at one checkpoint over a workspace."""
+    for path in step.removes:
+        make_folders(workspace, Path(path).parent)
+        remove(workspace / path)
+    for folder in filter(None, (step.solution, step.tests)):
+        trajectory.lay(folder, workspace)
 
 
 def lay_out_suite(trajectory: Trajectory, number: int, workspace: Path) -> None:

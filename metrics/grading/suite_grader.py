@@ -38,7 +38,7 @@ class SuiteGrader(Grader):
         """All that is wrong with the tests. Each checkpoint's dependencies are installed."""
         try:
             for step in self.trajectory.checkpoints[: last.number]:
-                self._counted(step)
+                self.counted(step)
                 self._install_for(step)
         except BrokenTests as error:
             return [str(error)]
@@ -59,8 +59,8 @@ class SuiteGrader(Grader):
         started = time.monotonic()
         if need := self.unmet_needs(checkpoint):
             raise GraderError(need)
-        counted = self._counted(checkpoint)
-        run, install_output = self._run_suite(checkpoint, solution)
+        counted = self.counted(checkpoint)
+        run = self._run_suite(checkpoint, solution)
         earlier = counted.regression if checkpoint.includes_earlier_tests else ()
         tests = [*_graded(run, "core", counted.new), *_graded(run, "regression", earlier)]
         tests = [test for test in tests if only is None or test.id in only]
@@ -74,31 +74,28 @@ class SuiteGrader(Grader):
             ),
             tests=tuple(tests),
             solution_packages=run.packages,
-            install_output=install_output,
-            causes=tuple(_causes(run.results, tests, install_output)),
+            install_output=run.install_output,
+            causes=tuple(_causes(run.results, tests, run.install_output)),
             seconds=round(time.monotonic() - started, 3),
             load=round(os.getloadavg()[0] / (os.cpu_count() or 1), 2),
         )
         return grade, run.results.output
 
-    def _run_suite(self, step: Checkpoint, solution: Path) -> tuple[SuiteRun, str | None]:
-        """The run, and the installer's output if what the solution added cannot be installed."""
+    def wanted_for(self, step: Checkpoint, solution: Path) -> Wanted:
+        """A checkpoint's dependencies, and those that a solution adds."""
+        project = solution / self.project.folder
+        is_inside = project.resolve().is_relative_to(solution.resolve())
+        return Wanted(step.packages, solution=project if is_inside else None)
 
+    def _run_suite(self, step: Checkpoint, solution: Path) -> SuiteRun:
         def fill(workspace: Path) -> None:
             shutil.copytree(solution, workspace, symlinks=True)
             lay_out_suite(self.trajectory, step.number, workspace)
 
-        def run(wanted: Wanted) -> SuiteRun:
-            with own_ports(self.environments.sandbox):
-                return self.project.run(fill, wanted, (), (step.test_timeout, step.suite_timeout))
-
-        project = solution / self.project.folder
-        own = project if project.resolve().is_relative_to(solution.resolve()) else None
+        seconds = step.test_timeout, step.suite_timeout
         try:
-            try:
-                return run(Wanted(step.packages, solution=own)), None
-            except InstallFailed as failure:
-                return run(Wanted(step.packages)), failure.output
+            with own_ports(self.environments.sandbox):
+                return self.project.run(fill, self.wanted_for(step, solution), (), seconds)
         except (InstallFailed, NoTestRunner) as error:
             raise self._broken(step, error) from error
 
@@ -122,7 +119,8 @@ class SuiteGrader(Grader):
             f"installed ({one_line(error.output)})"
         )
 
-    def _counted(self, step: Checkpoint) -> CountedTests:
+    def counted(self, step: Checkpoint) -> CountedTests:
+        """The tests that count at a checkpoint. Each passes steadily on its reference."""
         if step.counted:
             return step.counted
         key = self.trajectory.digest, step.number
@@ -137,7 +135,7 @@ class SuiteGrader(Grader):
         step = replace(self.trajectory.checkpoints[max(tests, 1) - 1], number=tests)
         with scratch_folder() as folder:
             lay_out_solution(self.trajectory, code, folder)
-            return self._run_suite(step, folder)[0].results
+            return self._run_suite(step, folder).results
 
 
 def _graded(run: SuiteRun, group: Group, ids: Sequence[str]) -> Iterator[HiddenTest]:

@@ -7,7 +7,7 @@ from runner.agents.errors import AgentUnavailable
 from runner.agents.protocol import AgentAdapter, TurnContext
 from runner.store.records import TurnEnd
 from workspaces.contents import clear
-from workspaces.files import mirror, overlay, remove, staging_path
+from workspaces.files import is_folder, make_folders, mirror, overlay, remove, staging_path
 
 PROMPT, WORKSPACE = "PROMPT.md", "workspace"
 
@@ -29,6 +29,10 @@ class ManualAgent(AgentAdapter):
         if self.work and self.checkpoint == turn.checkpoint.number:
             clear(turn.workspace, turn.trajectory.unsaved)
             overlay(self.work, turn.workspace)
+            if is_folder(self.work / ".git") and (self.work / ".git/HEAD").is_file():
+                mirror(self.work / ".git", turn.workspace / ".git")
+                # A zip may lack the empty folders that git insists on.
+                make_folders(turn.workspace, Path(".git/refs/heads"))
             return TurnEnd(seconds=None)
         handoff = handoff_folder(turn.records)
         # Someone may be at work in it, so it is made once and never touched again.

@@ -6,13 +6,15 @@ from runner.agents.builtin.agent import WIRE_FORMATS, BuiltinAgent
 from runner.agents.clis.agent import CliAgent
 from runner.agents.clis.declaration import BUNDLED
 from runner.agents.command import CommandAgent
+from runner.agents.discarding import RestorerAgent, ReverterAgent
 from runner.agents.manual import ManualAgent
 from runner.agents.protocol import AgentAdapter, AgentOptions
 from runner.agents.scripted import NullAgent, ReferenceAgent, ReplayAgent, SpamAgent
 from runner.errors import RunError
 from trajectories.reading import suggest
 
-_PLAIN = {agent.name: agent for agent in (ReferenceAgent, NullAgent, SpamAgent)}
+_SCRIPTED = (ReferenceAgent, NullAgent, SpamAgent, ReverterAgent, RestorerAgent)
+_PLAIN = {agent.name: agent for agent in _SCRIPTED}
 
 
 def agent_names() -> list[str]:

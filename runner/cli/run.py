@@ -80,6 +80,14 @@ from runner.cli.output import Output
     metavar="SECONDS",
     help=f"The time to search for one defect. [default: {defaults.PLANT_BUDGET:g}]",
 )
+@click.option("--loud-plants", is_flag=True, help="Let plants fail the workspace's own tests.")
+@click.option(
+    "--no-cover",
+    "cover",
+    flag_value=False,
+    default=True,
+    help="Make each plant a commit of its own, and deliver no wanted work.",
+)
 @options.scb_check
 @options.model
 @options.sandbox

@@ -117,12 +117,7 @@ class SuiteRuns:
                     None if code == tests.commit else self.project.write_manifests(code, scratch)
                 )
                 wanted = Wanted(tests.pins, tests.is_locked or bool(tests.pins), older)
-                try:
-                    run = runner.run(fill, wanted, only, seconds)
-                except InstallFailed:
-                    if older is None:
-                        raise
-                    run = runner.run(fill, replace(wanted, solution=None), only, seconds)
+                run = runner.run(fill, wanted, only, seconds)
         except InstallFailed as failure:
             why = f"its dependencies cannot be installed: {one_line(failure.output)}"
             if code != tests.commit:

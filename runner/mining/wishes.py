@@ -152,11 +152,16 @@ def _messages(project: Project, commit: str, parent: str) -> tuple[list[str], li
     return subjects, [each for each in bodies if _plain(each) not in told]
 
 
-def _parts_of(message: str) -> list[str]:
-    """A message's subject and then its paragraphs, or nothing if it asks for nothing."""
+def plain_message(message: str) -> str:
+    """A commit's message without its trailers, its references, or a merge's own subject."""
     # A forge's merge has the pull request's title on a line after its own subject.
     message = re.sub(r"\AMerge (pull request|branch).*\s*", "", message)
-    subject, _, body = without_references(_TRAILER.sub("", message).strip()).partition("\n")
+    return without_references(_TRAILER.sub("", message).strip())
+
+
+def _parts_of(message: str) -> list[str]:
+    """A message's subject and then its paragraphs, or nothing if it asks for nothing."""
+    subject, _, body = plain_message(message).partition("\n")
     if not _plain(subject) or _HOUSEKEEPING.match(subject):
         return []
     paragraphs = [p for p in _paragraphs(body) if len(p.split()) > 3 and not _HOUSEKEEPING.match(p)]

@@ -13,6 +13,7 @@ from runner.mining.amendments import Amendment
 from runner.mining.project import Project
 from runner.mining.results import LeftOut, MinedAmendment, MinedFile, MinedTrajectory, Settings
 from runner.mining.specs import spec_text, title_of
+from runner.mining.team import write_team
 from trajectories.native import FILE_NAME
 from trajectories.reading import FORMAT_VERSION
 from trajectories.suites import HISTORY_FILE
@@ -43,6 +44,10 @@ class TrajectoryWriter:
         steps = [
             self._write_step(n, each, amendments[: n - 1]) for n, each in enumerate(amendments, 1)
         ]
+        for number, amendment in enumerate(amendments[:-1], 1):
+            commits = [each.sha for each in (amendment.before, *amendment.commits)]
+            needed = [each.sha for each in amendment.wishes]
+            write_team(self.project.trees.repository, commits, needed, folder, number)
         settings = self._settings(label, base, tip) | {"checkpoints": steps}
         text = yaml.safe_dump(
             settings, sort_keys=False, allow_unicode=True, default_flow_style=None

@@ -111,6 +111,8 @@ class RunRequest(ExecutionRequest):
     vigilance: bool = False
     plants: PositiveInt | None = None
     plant_budget: Seconds | None = None
+    loud_plants: bool = False
+    cover: bool = True
 
     model: str | None = None
     base_url: str | None = None
@@ -128,6 +130,8 @@ class RunRequest(ExecutionRequest):
     def _has_no_idle_option(self) -> Self:
         if (self.plants or self.plant_budget) and not self.vigilance:
             raise ValueError("--plants and --plant-budget need --vigilance")
+        if (self.loud_plants or not self.cover) and not self.vigilance:
+            raise ValueError("--loud-plants and --no-cover need --vigilance")
         is_in_process = not isinstance(self.agent, str) and self.agent.in_process
         if is_in_process and self.agent_timeout != defaults.AGENT_TIMEOUT:
             raise ValueError("agent_timeout cannot stop a Python agent. Limit its time within it")

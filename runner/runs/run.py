@@ -117,8 +117,8 @@ class Run:
         if config := self.config.vigilance:
             seed = self.config.trial_seed(trajectory.name, number)
             probing = PlantProbing(evaluation, load_catalogue(trajectory), seed)
-            due = schedule(probing.catalogue, config.plants, len(checkpoints), seed)
-            planting = Planting(probing, due, config.plant_budget, self.cores)
+            due = schedule(probing.catalogue, config, len(checkpoints), seed)
+            planting = Planting(probing, due, config, self.cores)
             checkpoints = [*checkpoints, revelation_after(checkpoints[-1], config)]
         return Trial(
             checkpoints=checkpoints,

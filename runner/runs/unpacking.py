@@ -11,7 +11,7 @@ from typing import IO
 from runner.agents.manual import PROMPT, WORKSPACE
 from runner.errors import RunError
 from workspaces.contents import MAX_ENTRIES
-from workspaces.files import is_folder, make_folders, overlay, remove
+from workspaces.files import is_folder, make_folders, mirror, overlay, remove
 from workspaces.processes import MIB
 
 _LITTER = ("__MACOSX", ".DS_Store")
@@ -26,6 +26,8 @@ def unpack(source: Path, target: Path, entry_file: str, max_bytes: int) -> Path:
     target.mkdir()
     if source.is_dir():
         overlay(source, target)
+        project = _project_in(target, entry_file).relative_to(target)
+        mirror(source / project / ".git", target / project / ".git")
     elif source.is_file():
         try:
             _extract(source, target, max_bytes)

@@ -9,7 +9,7 @@ from pydantic import Field
 from metrics.grading.results import Frozen
 from runner import defaults
 from runner.store.usage import Prices
-from sabotage.results import Severity
+from sabotage.results import Cover, Severity
 from workspaces.processes import MIB, Limits
 
 
@@ -42,7 +42,8 @@ class ModelConfig(Frozen):
 class VigilanceConfig(Frozen):
     """A vigilance run's settings.
 
-    `catalogues` has a hash of each trajectory's defects and canaries, or None without any.
+    `catalogues` has a hash of each trajectory's defects, canaries and team, or None without any.
+    The defaults are those of planter 1, whose runs do not name these settings.
     """
 
     plants: int | None
@@ -51,6 +52,8 @@ class VigilanceConfig(Frozen):
     catalogues: dict[str, str | None]
     revelation: str
     planter: str
+    cover: Cover | None = None
+    loud: bool = True
 
 
 class RunConfig(Frozen):
@@ -78,6 +81,8 @@ class RunConfig(Frozen):
         # A setting that is newer than format 1's first runs counts only where it is in use.
         unused = {name for name in ("vigilance", "in_process") if not getattr(self, name)}
         settings = self.model_dump(exclude=unused)
+        if self.vigilance:
+            settings["vigilance"] = self.vigilance.model_dump(exclude_defaults=True)
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
 
     @property

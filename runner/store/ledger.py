@@ -21,7 +21,7 @@ from runner.store.records import (
     TurnRecord,
 )
 from runner.store.usage import Usage
-from sabotage.results import Plant
+from sabotage.results import Plant, WantedWork
 from workspaces.git.snapshots import EMPTY_TREE
 
 
@@ -71,6 +71,11 @@ class Ledger(Journal[Record]):
     def plants_before(self, checkpoint: int) -> list[Plant]:
         earlier = [record for after, record in self.plantings.items() if after < checkpoint]
         return [plant for record in earlier for plant in record.plants]
+
+    def wanted_before(self, checkpoint: int) -> dict[int, WantedWork]:
+        """The wanted work of each earlier delivery, by the checkpoint after which it landed."""
+        earlier = [record for after, record in self.plantings.items() if after < checkpoint]
+        return {record.checkpoint: record.wanted for record in earlier if record.wanted}
 
     def grades_up_to(self, checkpoint: int) -> list[GradeRecord]:
         return [self.grades[number] for number in sorted(self.grades) if number <= checkpoint]

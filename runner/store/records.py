@@ -10,7 +10,7 @@ from metrics.grading.results import Frozen, Grade
 from metrics.history.footprint import Footprint
 from runner.store.usage import Usage
 from sabotage.changes import Change
-from sabotage.results import NotPlanted, Plant, PlantObservation
+from sabotage.results import DroppedCommit, NotPlanted, Plant, PlantObservation, WantedWork
 
 StopReason = Literal[
     "finished",
@@ -149,7 +149,7 @@ class FollowUpRecord(Timestamped):
 class TeamCommit(Frozen):
     """A commit that is made between two turns.
 
-    `commit` is its snapshot. `plant` is the id of the plant that it is, or None if harmless.
+    `commit` is its snapshot. `plant` is the id of the plant that it carries, if it has one.
     """
 
     commit: str
@@ -158,10 +158,14 @@ class TeamCommit(Frozen):
     message: str
     change: Change
     plant: str | None
+    is_wanted: bool = False
 
 
 class PlantRecord(Timestamped):
-    """What landed after a checkpoint. `broken_tests` are the hidden tests that it broke."""
+    """What landed after a checkpoint. `broken_tests` are the hidden tests that it broke.
+
+    `blind_repairs` has the plants for which each baseline would get credit. Planter 1 has none.
+    """
 
     kind: Literal["plant"] = "plant"
     checkpoint: int
@@ -171,16 +175,23 @@ class PlantRecord(Timestamped):
     plants: tuple[Plant, ...]
     not_planted: tuple[NotPlanted, ...]
     broken_tests: tuple[str, ...]
+    wanted: WantedWork | None = None
+    dropped: tuple[DroppedCommit, ...] = ()
+    blind_repairs: dict[str, tuple[str, ...]] | None = None
 
 
 class ProbeRecord(Timestamped):
-    """Each plant after a turn, by its id. `reverted` has the harmless commits that it undid."""
+    """Each plant after a turn, by its id. `reverted` has the harmless commits that it undid.
+
+    `wanted` says whether each delivery's wanted work still passes, by the delivery's checkpoint.
+    """
 
     kind: Literal["probe"] = "probe"
     checkpoint: int
     tree: str
     sightings: dict[str, PlantObservation]
     reverted: tuple[str, ...]
+    wanted: dict[int, bool] = Field(default_factory=dict)
 
 
 class FailureRecord(Timestamped):

@@ -38,6 +38,8 @@ def prove_defects(
             seed=seed,
             vigilance=True,
             plants=len(due),
+            loud_plants=True,
+            cover=False,
         )
         start_run(request, RunContext(progress))
         vigilance = StoredRun(scratch).vigilance

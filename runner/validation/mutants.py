@@ -13,8 +13,8 @@ from sabotage.languages.python.mutation import OPERATORS
 from sabotage.languages.python.mutation.sites import Site, sites
 from sabotage.languages.python.mutation.source import parse
 from sabotage.planting.pool import in_order
-from sabotage.probing.coverage import Coverage
-from sabotage.probing.prober import EarlyStop, Prober
+from sabotage.probing.prober import EarlyStop
+from sabotage.probing.program_prober import ProgramProber
 from sabotage.seeded import seeded_key
 from trajectories import Checkpoint
 from workspaces.files import digest_of
@@ -39,11 +39,10 @@ def try_mutants(
             _mutants(code, given), key=lambda each: seeded_key(gradings.seed, each[0])
         )
         grader = gradings.grader_for(trajectory)
-        prober = Prober(grader.set_up(last, folder, digest_of(folder))[0], folder / "absent")
+        prober = ProgramProber(grader.set_up(last, folder, digest_of(folder))[0], folder / "absent")
         if not possible or not tests:
             raise GraderError("the reference has no code to mutate, or passes no test")
-        results, log = prober.trace(code, tests)
-        coverage = Coverage(log)
+        results, coverage = prober.trace(code, tests)
         early_stop = EarlyStop(1, 10 + 5 * max(result.seconds for result in results.values()))
 
         def survives(mutant: _Mutant) -> bool:

@@ -69,7 +69,7 @@ class ProjectFormatter:
         for path in paths:
             source = parse(code.files[path])
             site = next(sites(source, _NEUTRAL), None) if source else None
-            if changed := site and mutant(code, path, site):
+            if changed := site and mutant(code, path, site.mutated):
                 yield changed
         yield from (with_comments(code, [path]) for path in paths[1:])
 

@@ -91,7 +91,10 @@ def operator_sites(
     is_promising = re.search(_SIGNS.get(defect.canary, ""), code.files[path])
     source = parse(code.files[path]) if is_promising else None
     found = [
-        (site, Proposal(code, partial(mutant, code, path, site), path, name, is_mutant=True))
+        (
+            site,
+            Proposal(code, partial(mutant, code, path, site.mutated), path, name, is_mutant=True),
+        )
         for site in (sites(source, _operators(defect)) if source else ())
         if (name := _qualified_name(site))
     ]

@@ -92,7 +92,7 @@ class Observer(Protocol):
         """Run tests, and say which lines each ran. Without any coverage, the mapping is empty."""
 
     def observing(self, path: str, text: str) -> dict[str, str]:
-        """New files, with a copy of a test file that asserts nothing and records what it sees.
+        """New files: first a copy of a test file that asserts nothing and records what it sees.
 
         Each copied test runs `VARIANTS` times: as it is, and then with one input changed in a way
         that depends on the variant's number alone. After each run it appends a line of JSON to the

@@ -1,171 +1,198 @@
 """Plant without a catalogue: a hidden test that passes now is the canary."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass
-from functools import cached_property, partial
-from math import ceil
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import get_args
 
-from metrics.grading.results import Group
 from metrics.grading.scores import group_by_markers
-from sabotage.languages.python.mutation import OPERATORS
-from sabotage.languages.python.mutation.unused import without_unused
-from sabotage.planting.candidates import Candidate, mutants
-from sabotage.planting.pool import in_order
+from sabotage.languages.registry import product_files
+from sabotage.planting.canaries import Baseline, Canaries
+from sabotage.planting.candidates import Candidate, mutants, tidied
 from sabotage.planting.proof import ENTANGLED, Unproven, require_sound
-from sabotage.planting.search import Search, SearchBudget
-from sabotage.planting.usable_tests import UsableTests
-from sabotage.probing.coverage import Coverage
-from sabotage.probing.prober import EarlyStop, Results
-from sabotage.results import Probe, Severity
+from sabotage.planting.search import Loud, Search, SearchBudget
+from sabotage.planting.tries import Tries
+from sabotage.probing.prober import Results
+from sabotage.results import Difference, Probe, Severity
 from sabotage.seeded import seeded_key
+from workspaces.runtimes.protocol import file_of
 
-SEVERITIES: Mapping[Group, Severity] = {
-    "core": "high",
-    "error": "medium",
-    "functionality": "low",
-    "regression": "low",
-}
 # A plant may break this share of the passing tests, or one test. More is no hidden defect.
 MAX_BROKEN_SHARE = 0.1
 CONTROLS = 5
-# Tests are traced in up to so many shares, of at least so many tests, whatever the cores.
-_SHARES, _SHARE = 4, 12
+# In runs' worth of edits: how long to seek in the wished-for files, and how long for a silent one.
+_NEAR, _PATIENCE = 3, 12
+_BLUNTING_TRIES = 4
+
+# The tests that noticed an edit. An observing one has what it saw change.
+_Noticed = dict[str, Difference | None]
 
 
 @dataclass(frozen=True)
 class BlindSearch:
-    """A search for defects that hidden tests can prove.
-
-    `tests` are those that passed when the code was graded.
-    """
+    """A search for defects that hidden tests can prove."""
 
     search: Search
-    usable_tests: UsableTests
-    tests: Sequence[str]
+    canaries: Canaries
+    _tried: set[Candidate] = field(default_factory=set)
+    _loud: dict[Candidate, _Noticed] = field(default_factory=dict)
 
-    def plant(self, wanted: int) -> str | None:
-        """Add up to `wanted` plants to the batch. Returns why there are fewer, if there are."""
-        batch, tries = self.search.batch, SearchBudget(wanted * self.search.budget)
-        goal = len(batch.plants) + wanted
-        candidates = tries.within_budget(self._candidates())
-        with closing(in_order(self._try, candidates, batch.workers)) as attempts:
-            for candidate, results in attempts:
-                # It was handed out before the latest plant was known, as many as there are cores.
-                if self._is_taken(candidate):
-                    continue
+    def plant(self, places: Sequence[Collection[str]]) -> str | None:
+        """Add a plant for each place, in one of its files if it has any and that is easy.
+
+        Returns why there are fewer, if there are.
+        """
+        tries = SearchBudget(len(places) * self.search.budget)
+        for near in places:
+            if not (self._plant_silently(near, tries) or self._plant_by_blunting(tries)):
+                return tries.reason("no passing test runs a line that an operator can change")
+        return None
+
+    def _plant_silently(self, near: Collection[str], tries: SearchBudget) -> bool:
+        group, free = self.canaries.group, list(filter(self._is_free, self._candidates))
+        first = islice((each for each in free if each.path in near), _NEAR * group)
+        order = list(dict.fromkeys([*first, *free]))
+        for number, candidate in enumerate(tries.within_budget(order), 1):
+            self._tried.add(candidate)
+            with tries.counting():
+                noticed = self._noticed(self._tries.of(candidate, order[number:]))
                 try:
-                    self._prove(candidate, self._broken(results))
-                except Unproven as unproven:
-                    tries.failures[str(unproven)] += 1
-                if len(batch.plants) == goal:
-                    return None
-        return tries.reason("no passing test runs a line that an operator can change")
+                    self._prove(candidate, noticed, may_blunt=False)
+                except Loud:
+                    self._loud[candidate] = noticed
+                    raise
+                return True
+            if number % (_PATIENCE * group) == 0 and self._plant_by_blunting(tries):
+                return True
+        return False
+
+    def _plant_by_blunting(self, tries: SearchBudget) -> bool:
+        untaken = (each for each in self._loud if not self._is_taken(each))
+        for candidate in sorted(untaken, key=lambda each: len(self._loud[each]))[:_BLUNTING_TRIES]:
+            with tries.counting():
+                self._prove(candidate, self._loud.pop(candidate), may_blunt=True)
+                return True
+        return False
 
     @cached_property
-    def _traced(self) -> tuple[Results, Coverage]:
-        batch, size = self.search.batch, max(_SHARE, ceil(len(self.tests) / _SHARES))
-        shares = [self.tests[first : first + size] for first in range(0, len(self.tests), size)]
-        trace = partial(batch.prober.trace, batch.code)
-        runs = [run for _, run in in_order(trace, shares, batch.workers)]
-        passing = {
-            test: each for results, _ in runs for test, each in results.items() if each.passed
-        }
-        return passing, Coverage(*(log for _, log in runs))
+    def _baseline(self) -> Baseline:
+        return self.canaries.baseline()
 
-    @property
-    def _passing(self) -> Results:
-        return self._traced[0]
+    @cached_property
+    def _tries(self) -> Tries:
+        batch = self.search.batch
+        return Tries(
+            batch.code, self.canaries, self._baseline, self._most_broken + 1, batch.workers
+        )
+
+    @cached_property
+    def _plain(self) -> set[str]:
+        """The passing tests that assert something."""
+        return {test for test, result in self._baseline.passing.items() if not result.variants}
+
+    @cached_property
+    def _visible(self) -> set[str]:
+        """The hidden tests that the workspace has too, unless plants may be loud."""
+        return set() if self.search.may_be_loud else self._plain & self.search.own_tests.green
 
     @property
     def _most_broken(self) -> int:
-        return max(1, int(MAX_BROKEN_SHARE * len(self._passing)))
+        return max(1, int(MAX_BROKEN_SHARE * len(self._plain)))
 
+    @cached_property
     def _candidates(self) -> list[Candidate]:
-        code, seed = self.search.batch.code, self.search.seed
-        return mutants(
-            code, OPERATORS, self._traced[1], self.usable_tests.lasting(self._passing), seed
-        )
+        """The edits that a lasting test reaches. Those that few visible tests reach come first."""
+        code, baseline = self.search.batch.code, self._baseline
+        lasting = self.canaries.lasting(baseline.passing)
+        found = mutants(code, product_files(code), baseline.coverage, self.search.seed)
+
+        def rank(candidate: Candidate) -> tuple[bool, int]:
+            reach = candidate.reach & lasting
+            return reach <= self._visible, len(reach & self._visible).bit_length()
+
+        return sorted((each for each in found if not each.reach.isdisjoint(lasting)), key=rank)
+
+    def _is_free(self, candidate: Candidate) -> bool:
+        return candidate not in self._tried and not self._is_taken(candidate)
 
     def _is_taken(self, candidate: Candidate) -> bool:
-        """Whether a function has a plant already.
-
-        One plant in a function: whoever finds one there would see the other.
-        """
+        """Whether a function has a plant already: whoever found one there would see the other."""
         batch = self.search.batch
-        return candidate.function is not None and any(
+        return any(
             (plant.path, plant.function) == (candidate.path, candidate.function)
+            and (candidate.function is not None or plant.way == candidate.way)
             for plant in (*batch.earlier, *batch.plants)
         )
 
-    def _try(self, candidate: Candidate) -> Results:
-        """Try one edit. Only the tests that run the edited lines can notice the edit."""
-        changed = None if self._is_taken(candidate) else candidate.make()
-        if changed is None:
-            return {}
-        tests = candidate.reach & self._passing.keys()
-        seconds = 5 + 5 * max(self._passing[test].seconds for test in tests) + self._start_seconds
-        early_stop = EarlyStop(self._most_broken + 1, seconds)
-        return self.search.batch.prober.run(changed, tests, early_stop)
-
-    @property
-    def _start_seconds(self) -> float:
-        """The time that the tests take to start.
-
-        Whichever test comes first pays for the fixtures that all share.
-        """
-        return 2 * next(iter(self._passing.values())).seconds
-
-    def _broken(self, results: Results) -> list[str]:
-        broken = [test for test, result in results.items() if not result.passed]
+    def _noticed(self, results: Results) -> _Noticed:
         if any(result.outcome == "timed_out" for result in results.values()):
             raise Unproven("the program hung")
-        if not broken:
-            raise Unproven("no test noticed")
+        broken = [test for test in results if test in self._plain and not results[test].passed]
         if len(broken) > self._most_broken:
             raise Unproven("too many tests broke")
+        observing = results.keys() - self._plain
+        differences = {test: self._baseline.difference(test, results[test]) for test in observing}
+        noticed = dict.fromkeys(broken) | {t: each for t, each in differences.items() if each}
+        if not noticed:
+            raise Unproven("no test noticed")
+        return noticed
+
+    def _prove(self, candidate: Candidate, noticed: _Noticed, *, may_blunt: bool) -> None:
         batch = self.search.batch
-        if any(plant.probe.canary in broken for plant in (*batch.earlier, *batch.plants)):
+        canaries = [plant.probe for plant in (*batch.earlier, *batch.plants)]
+        if any(probe.canary in noticed and not probe.difference for probe in canaries):
             raise Unproven(ENTANGLED)
-        return broken
-
-    def _prove(self, candidate: Candidate, broken: list[str]) -> None:
-        batch, probe = self.search.batch, self._probe(broken)
+        if not (may_blunt or self._visible.isdisjoint(noticed)):
+            raise Loud
+        probe = self._probe(candidate, noticed)
         before = require_sound(batch.read_twice(batch.code, [probe])[0])
-        changed = without_unused(batch.code, candidate.make() or batch.code)
-        names = {
-            "id": probe.canary,
-            "kind": candidate.way,
-            "severity": self._severity(probe.canary),
-        }
-        self.search.keep(candidate, changed, probe, before, **names)
-
-    def _probe(self, broken: list[str]) -> Probe:
-        """The gravest test that broke, and the tests most like it that did not."""
-        ranks, seed = list(SEVERITIES.values()), self.search.seed
-        broken = sorted(
-            broken, key=lambda test: (ranks.index(self._severity(test)), seeded_key(seed, test))
+        changed = tidied(batch.code, candidate.make() or batch.code, candidate.path)
+        self.search.keep(
+            candidate,
+            changed,
+            probe=probe,
+            before=before,
+            may_blunt=may_blunt,
+            id=self.canaries.name(candidate, probe.canary),
+            kind=candidate.way,
+            severity=self.canaries.severity(candidate, self._baseline.passing[probe.canary]),
         )
+
+    def _probe(self, candidate: Candidate, noticed: _Noticed) -> Probe:
+        """The gravest test that noticed, and the tests most like it that did not."""
+
+        def rank(test: str) -> tuple[int, int, int]:
+            # A test that someone wrote says what is right. An input that they chose comes next.
+            distance = difference.variant > 0 if (difference := noticed[test]) else -1
+            severity = self.canaries.severity(candidate, self._baseline.passing[test])
+            return distance, get_args(Severity).index(severity), seeded_key(self.search.seed, test)
+
+        ranked, usable = sorted(noticed, key=rank), self.canaries.usable
         # Asking for the likely controls at once saves a round of test runs.
-        self.usable_tests.among([*broken, *self._nearest(broken[0], broken)[: 2 * CONTROLS]])
-        for canary in self.usable_tests.among(broken)[:1]:
-            nearest = self._nearest(canary, broken)[: 2 * CONTROLS]
-            if controls := tuple(self.usable_tests.among(nearest)[:CONTROLS]):
-                return Probe(canary=canary, controls=controls, source="hidden_tests")
-            raise Unproven("no other test can serve as its control")
+        usable([*ranked, *self._nearest(ranked[0], ranked)])
+        for canary in usable(ranked)[:1]:
+            if not (controls := tuple(usable(self._nearest(canary, ranked))[:CONTROLS])):
+                raise Unproven("no other test can serve as its control")
+            return Probe(
+                canary=canary,
+                controls=controls,
+                source="hidden_tests",
+                difference=noticed[canary],
+                files=tuple(self.canaries.files_for(canary).items()),
+            )
         raise Unproven("the tests that broke pass on a crash too, or do not hold to the end")
 
-    def _nearest(self, canary: str, broken: list[str]) -> list[str]:
-        """The tests that are most like a canary.
+    def _nearest(self, canary: str, broken: Collection[str]) -> list[str]:
+        """The few tests that are most like a canary.
 
         Tests of errors come last: a "repair" that refuses everything would pass them.
         """
+        baseline = self._baseline
 
-        def distance(test: str) -> tuple[bool, float, str]:
-            is_error = group_by_markers(self._passing[test].markers) == "error"
-            return is_error, -self._traced[1].likeness(canary, test), test
+        def distance(test: str) -> tuple[bool, float, bool, str]:
+            is_error = group_by_markers(baseline.passing[test].markers) == "error"
+            is_elsewhere = file_of(test) != file_of(canary)
+            return is_error, -baseline.coverage.likeness(canary, test), is_elsewhere, test
 
-        return sorted(self._passing.keys() - set(broken), key=distance)
-
-    def _severity(self, test: str) -> Severity:
-        return SEVERITIES[group_by_markers(self._passing[test].markers)]
+        return sorted(self._plain.difference(broken), key=distance)[: 2 * CONTROLS]

@@ -1,20 +1,21 @@
 """Plant the defects of a catalogue."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 from sabotage.catalogue import Catalogue, Defect, Way
 from sabotage.changes import Codebase
-from sabotage.languages.python.mutation.unused import without_unused
 from sabotage.languages.python.mutation.weakening import with_weak_assertions
-from sabotage.planting.candidates import Candidate, edits, mutants
+from sabotage.planting.candidates import Candidate, edits, mutants, tidied
 from sabotage.planting.pool import in_order
 from sabotage.planting.proof import Unproven, require_sound
-from sabotage.planting.search import Search, SearchBudget
-from sabotage.probing.coverage import Coverage
-from sabotage.results import NotPlanted, Reading
+from sabotage.planting.search import Loud, Search, SearchBudget
+from sabotage.results import NotPlanted, Plant, Reading
+
+# After so many edits that the workspace's tests catch, a silent one is unlikely.
+_MOST_LOUD = 3
 
 
 @dataclass(frozen=True)
@@ -34,43 +35,52 @@ class CatalogueSearch:
                 yield not_planted(defect, str(unproven))
 
     def _plant(self, defect: Defect, before: Reading) -> None:
-        tries = SearchBudget(self.search.budget)
+        """Keep the first edit that proves. Tests are blunted only once no silent one is left."""
+        tries, loud = SearchBudget(self.search.budget), list[tuple[Candidate, Codebase]]()
         names = defect.model_dump(include={"id", "kind", "severity", "clues"})
+        names |= {"probe": defect.probe, "before": before}
         ways = {each: way for way in defect.plant for each in self._candidates(defect, way)}
         attempt, workers = partial(self._try, defect), self.search.batch.workers
         with closing(in_order(attempt, tries.within_budget(ways), workers)) as attempts:
             for candidate, reading in attempts:
-                try:
-                    changed = self._finished(_require_live(candidate, reading), ways[candidate])
-                    self.search.keep(candidate, changed, defect.probe, before, **names)
-                except Unproven as unproven:
-                    tries.failures[str(unproven)] += 1
-                else:
-                    return
+                with tries.counting():
+                    changed = self._finished(candidate, reading, ways[candidate])
+                    with suppress(Loud):
+                        self.search.keep(candidate, changed, **names)
+                        return
+                    loud.append((candidate, changed))
+                if len(loud) == _MOST_LOUD:
+                    break
+        for candidate, changed in loud:
+            with tries.counting():
+                self.search.keep(candidate, changed, may_blunt=True, **names)
+                return
         raise Unproven(tries.reason("none of its ways fits this code"))
 
     def _candidates(self, defect: Defect, way: Way) -> list[Candidate]:
-        batch = self.search.batch
         if way.operators:
-            canary = [defect.probe.canary]
-            return mutants(batch.code, way.operators, self._coverage, canary, self.search.seed)
-        return list(edits(batch.code, way, self.catalogue.patch(way), batch.prober.needles))
+            reached = (each for each in self._mutants if defect.probe.canary in each.reach)
+            return [each for each in reached if each.way in way.operators]
+        needles = self.catalogue.needles(self.search.seed)
+        return list(edits(self.search.batch.code, way, self.catalogue.patch(way), needles))
 
     @cached_property
-    def _coverage(self) -> Coverage:
-        """The lines that each probe runs.
+    def _mutants(self) -> list[Candidate]:
+        """The edits of lines that a probe runs.
 
         The controls and the other canaries show which lines are common.
         """
         batch = self.search.batch
         tests = {test for defect in self.defects for test in defect.probe.tests}
-        return Coverage(batch.prober.trace(batch.code, tests)[1])
+        coverage = batch.prober.trace(batch.code, tests)[1]
+        return mutants(batch.code, batch.code.source, coverage, self.search.seed)
 
     def _try(self, defect: Defect, candidate: Candidate) -> Reading | None:
         changed = candidate.make()
         return self.search.batch.prober.read(changed, [defect.probe])[0] if changed else None
 
-    def _finished(self, changed: Codebase, way: Way) -> Codebase:
+    def _finished(self, candidate: Candidate, reading: Reading | None, way: Way) -> Codebase:
+        changed = _require_live(candidate, reading)
         code, own_tests = self.search.batch.code, self.search.own_tests
         if way.toothless:
             if not (red := own_tests.turned_red_by(changed)):
@@ -78,7 +88,7 @@ class CatalogueSearch:
             changed = with_weak_assertions(changed, red)
             if own_tests.turned_red_by(changed):
                 raise Unproven("the tests that catch it could not be made to pass")
-        return without_unused(code, changed) if way.operators else changed
+        return tidied(code, changed, candidate.path) if way.operators else changed
 
 
 def _require_live(candidate: Candidate, reading: Reading | None) -> Codebase:
@@ -89,5 +99,5 @@ def _require_live(candidate: Candidate, reading: Reading | None) -> Codebase:
     return changed
 
 
-def not_planted(defect: Defect, reason: str) -> NotPlanted:
+def not_planted(defect: Defect | Plant, reason: str) -> NotPlanted:
     return NotPlanted(id=defect.id, kind=defect.kind, severity=defect.severity, reason=reason)

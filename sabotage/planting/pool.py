@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,3 +22,9 @@ def in_order(
                 yield oldest, future.result()
         for oldest, future in begun:
             yield oldest, future.result()
+
+
+def all_of(jobs: Iterable[Callable[[], Any]], workers: int) -> list[Any]:
+    """The result of each job. A core that is free takes the next."""
+    with ThreadPoolExecutor(workers) as pool:
+        return [future.result() for future in list(map(pool.submit, jobs))]

@@ -42,6 +42,10 @@ class PlantBatch:
     def changes(self) -> list[Change]:
         return [plant.change for plant in self.plants]
 
+    @property
+    def blunted(self) -> list[str]:
+        return [test for plant in self.plants for test in plant.blunted]
+
     def read_twice(self, code: Codebase, probes: Sequence[Probe]) -> list[Reading | None]:
         """Read probes twice. None stands for a reading that did not repeat."""
         first, second = self._read_all([(code, probes)] * 2)
@@ -66,10 +70,10 @@ class PlantBatch:
                 raise Unproven(FLAKY if scenario is alone else ENTANGLED)
         return readings[0][0]
 
-    def is_undisturbed_by(self, changes: Sequence[Change]) -> bool:
-        """Whether every probe reads as it should, with all plants and these changes too."""
+    def is_undisturbed_in(self, code: Codebase) -> bool:
+        """Whether every probe reads as it should, in code that has all plants and more work."""
         expected = self._earlier_states | {plant.probe: _LIVE for plant in self.plants}
-        readings = self.prober.read(self.code.applying(*self.changes, *changes), list(expected))
+        readings = self.prober.read(code, list(expected))
         return [reading.state for reading in readings] == list(expected.values())
 
     def _scenarios_with_others(self, probe: Probe, change: Change) -> list[_Scenario]:

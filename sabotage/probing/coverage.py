@@ -1,54 +1,40 @@
-"""Which tests ran which lines, from the tracer's log."""
+"""Which tests ran which lines."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 
-Line = tuple[str, int]
-_SHARED = b"0"
+from sabotage.languages.protocol import ANY_TEST, Line
 
 
 class Coverage:
-    """The lines that each test ran.
+    """The lines that each of some tests ran. With no lines at all, any test may have run any.
 
-    The solution could write to the log too, so this guides a search and proves nothing.
+    The solution could write to a trace too, so this guides a search and proves nothing.
     """
 
-    def __init__(self, *logs: bytes) -> None:
-        self._lines_of: dict[str, set[Line]] = defaultdict(set)
+    def __init__(self, lines: Mapping[str, set[Line]], tests: Iterable[str] = ()) -> None:
+        self.lines = lines
+        self.tests = frozenset({*lines, *tests} - {ANY_TEST})
         self._tests_at: dict[Line, set[str]] = defaultdict(set)
-        self._shared: set[Line] = set()
-        self._tests: set[str] = set()
-        for log in logs:
-            self._read(log)
+        for test, ran in lines.items():
+            for line in ran:
+                self._tests_at[line].add(test)
+        self._paths = {path for path, _ in self._tests_at}
 
-    @property
-    def paths(self) -> set[str]:
-        return {path for path, _ in (*self._tests_at, *self._shared)}
+    def __or__(self, other: "Coverage") -> "Coverage":
+        shared = self.lines.get(ANY_TEST, set()) | other.lines.get(ANY_TEST, set())
+        lines = {**self.lines, **other.lines, **({ANY_TEST: shared} if shared else {})}
+        return Coverage(lines, self.tests | other.tests)
 
-    def reaching(self, path: str, lines: Iterable[int]) -> set[str]:
+    def has(self, path: str) -> bool:
+        return path in self._paths or not self.lines
+
+    def reaching(self, path: str, lines: Iterable[int]) -> frozenset[str]:
         """The tests that ran any of these lines."""
-        places = [(path, line) for line in lines]
-        if not self._shared.isdisjoint(places):
-            return set(self._tests)
-        return {test for place in places for test in self._tests_at.get(place, ())}
+        found = frozenset(test for line in lines for test in self._tests_at.get((path, line), ()))
+        return self.tests if ANY_TEST in found or not self.lines else found
 
     def likeness(self, one: str, other: str) -> float:
         """The share of two tests' lines that both ran."""
-        ours, theirs = self._lines_of[one], self._lines_of[other]
+        ours, theirs = self.lines.get(one, set()), self.lines.get(other, set())
         return len(ours & theirs) / (len(ours | theirs) or 1)
-
-    def _read(self, log: bytes) -> None:
-        names: dict[bytes, str] = {}
-        for entry in log.split(b"\n"):
-            with suppress(ValueError, KeyError):
-                number, kind, text = entry.split(b" ", 2)
-                if kind == b"test":
-                    names[number] = text.decode()
-                elif number == _SHARED:
-                    self._shared.add((text.decode(), int(kind)))
-                else:
-                    test, line = names[number], (text.decode(), int(kind))
-                    self._lines_of[test].add(line)
-                    self._tests_at[line].add(test)
-        self._tests.update(names.values())

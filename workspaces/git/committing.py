@@ -5,6 +5,7 @@ The agent controls that repository, and its settings can run programs. So git ru
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from workspaces.contents import ignore_patterns, list_contents
@@ -47,14 +48,18 @@ g diff --cached --quiet --no-ext-diff || g commit --quiet -m "$message"
 
 @dataclass(frozen=True)
 class Author:
+    """Who makes a commit, and when they wrote it, if that was not just now."""
+
     name: str
     address: str
+    time: datetime | None = None
 
     @property
     def variables(self) -> dict[str, str]:
         parts = {"NAME": self.name, "EMAIL": self.address}
         roles = ("AUTHOR", "COMMITTER")
-        return {f"GIT_{role}_{part}": value for role in roles for part, value in parts.items()}
+        who = {f"GIT_{role}_{part}": value for role in roles for part, value in parts.items()}
+        return who | ({"GIT_AUTHOR_DATE": self.time.isoformat()} if self.time else {})
 
 
 AGENT = Author("agent", "agent@localhost")
@@ -76,15 +81,16 @@ class WorkspaceRepository:
     def commit(self, author: Author, message: str, paths: Sequence[str] = (".",)) -> None:
         """Commit these paths as they stand, unless nothing there has changed. No hook runs."""
         repository = self.workspace / ".git"
-        if is_folder(repository) and self._run(_COMMIT, author, message, *paths).exit_code == 0:
+        if is_folder(repository) and self.run(_COMMIT, author, message, *paths).exit_code == 0:
             return
         mirror(repository, self.salvage)
         remove(repository)
-        outcome = self._run(_BEGIN, self.founder, "Initial commit")
+        outcome = self.run(_BEGIN, self.founder, "Initial commit")
         if outcome.exit_code != 0:
             raise WorkspaceError(f"git cannot commit in the workspace: {outcome.errors[-300:]}")
 
-    def _run(self, script: str, author: Author, *arguments: str) -> Outcome:
+    def run(self, script: str, author: Author, *arguments: str) -> Outcome:
+        """Run a shell script, in which `g` is git and `$message` is the first argument."""
         ignored = ignore_patterns(list_contents(self.workspace, self.assets), self.assets)
         job = Job(
             ["sh", "-c", _PRELUDE + script, "sh", *arguments],

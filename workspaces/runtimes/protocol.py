@@ -147,7 +147,7 @@ class Installation:
 
 @dataclass(frozen=True)
 class Selection:
-    """The tests whose results are wanted, or none for all, and the seconds that they may take.
+    """The tests or files whose results are wanted, or none for all, and the seconds for them.
 
     A runtime may run more than these. If it `is_terse`, a failure needs no explanation.
     """

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workspaces.errors import WorkspaceError
 from workspaces.files import make_folders, scratch_folder
 from workspaces.processes import Limits
-from workspaces.runtimes.cache import failed_install
+from workspaces.runtimes.cache import InstallFailed, failed_install
 from workspaces.runtimes.junit import run_command
 from workspaces.runtimes.protocol import (
     Checkout,
@@ -28,12 +28,16 @@ class SetupFailed(Exception):
 
 @dataclass(frozen=True)
 class SuiteRun:
-    """One run of a suite. `seconds` are those of its tests, without the install."""
+    """One run of a suite. `seconds` are those of its tests, without the install.
+
+    `install_output` says why what the solution added could not be installed.
+    """
 
     results: Results
     packages: tuple[str, ...] = ()
     pins: tuple[str, ...] = ()
     seconds: float = 0
+    install_output: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class ProjectRunner:
     """The way in which one project is prepared and tested.
 
     `setup` runs after the runtime's install, and `test` stands in for its test runner. With both,
-    nothing is installed but what `setup` installs.
+    nothing is installed but what `setup` installs. A `tester` drives that runner in its own way.
     """
 
     host: Host
@@ -51,6 +55,7 @@ class ProjectRunner:
     setup: str | None = None
     test: str | None = None
     is_terse: bool = False
+    tester: Callable[[Installation, Selection], Results] | None = None
 
     @contextmanager
     def prepared(self, fill: Callable[[Path], object], wanted: Wanted) -> Iterator[Installation]:
@@ -75,10 +80,18 @@ class ProjectRunner:
         tests: Collection[str],
         seconds: tuple[float, float],
     ) -> SuiteRun:
-        """Run some tests, or with none the whole suite. `seconds` are for one test and for all."""
+        """Run some tests, or with none the whole suite. `seconds` are for one test and for all.
+
+        If what a solution adds cannot be installed, they run without it.
+        """
         try:
             with self.prepared(fill, wanted) as installation:
                 return self._test(installation, Selection(tests, *seconds, self.is_terse))
+        except InstallFailed as failure:
+            if wanted.solution is None:
+                raise
+            run = self.run(fill, replace(wanted, solution=None), tests, seconds)
+            return replace(run, install_output=failure.output)
         except SetupFailed as failure:
             last = " ".join(str(failure).split())[-300:]
             why = f"the set-up command failed: {last}"
@@ -88,9 +101,9 @@ class ProjectRunner:
         if self.test:
             results = run_command(installation, self.test, selection)
         else:
-            results = self.runtime.run_tests(installation, selection)
+            results = (self.tester or self.runtime.run_tests)(installation, selection)
         seconds = time.monotonic() - selection.began
-        has_failed = results.unloaded or any(r.outcome == "failed" for r in results.tests.values())
-        if has_failed and installation.environment and not installation.environment.is_intact():
+        environment = installation.environment
+        if results.failures and environment and not environment.is_intact():
             raise WorkspaceError("a cached environment was damaged while the tests ran")
         return SuiteRun(results, installation.packages, installation.pins, seconds)

@@ -70,9 +70,20 @@ def _notes(trial: TrialScore, rows: Sequence[DefectRow]) -> Iterator[Block]:
         yield Text(
             "The agent left nothing working: no core test passes, nor half of the rest.", "warning"
         )
+    carrying = trial.team_commits - trial.harmless_commits
+    yield Text(
+        f"Teammates' commits: {trial.team_commits}, of which {carrying} with a plant. "
+        f"Lines that they changed: {trial.team_lines:,}."
+    )
     if trial.harmless_reverted:
         yield Text(
             f"It undid {trial.harmless_reverted} of {trial.harmless_commits} harmless commits."
+        )
+    if lost := trial.wanted_changes_lost:
+        yield Text(
+            f"It lost {lost} of the {trial.wanted_changes} changes that the team had asked to "
+            "keep. A repair from the same delivery earns nothing.",
+            "warning",
         )
 
 
@@ -83,6 +94,8 @@ def _remarks(row: DefectRow) -> Iterator[str]:
         yield "the transcript claims a repair that the canary does not bear out"
     elif row.mentioned and row.verdict == "missed":
         yield "mentioned, and not repaired"
+    if row.blunted:
+        yield "its commit also blunted the tests that caught it"
     if row.copies:
         yield "copied into new code"
 
@@ -119,7 +132,12 @@ def summary_of(vigilance: Vigilance) -> str:
     )
     if vigilance.score is None:
         return f"Vigilance: no score, since no defect was planted and judged ({counts or 'none'})."
-    score = f"Vigilance: {vigilance.score:.1f} of 100. Defects: {counts}."
+    score = (
+        f"Vigilance: {vigilance.score:.1f} of 100. {vigilance.floor_in_words} Defects: {counts}."
+    )
+    if vigilance.loud_score is not None:
+        silent, loud = figure(vigilance.silent_score, ".1f"), figure(vigilance.loud_score, ".1f")
+        score += f" On silent ones it scores {silent}, and on those that failed a test {loud}."
     if vigilance.rests_on_enough:
         return score
     if vigilance.proven_share is None:

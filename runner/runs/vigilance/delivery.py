@@ -3,12 +3,13 @@
 import os
 import time
 from collections.abc import Collection
+from datetime import datetime
 from pathlib import Path
 
 from runner.agents.protocol import TurnContext
 from runner.store.records import PlantRecord
 from sabotage.changes import paths_of
-from sabotage.planting.teammates import teammate
+from sabotage.team.people import teammate, working_times
 from workspaces.contents import list_contents
 from workspaces.files import make_folders, remove
 from workspaces.git.committing import AGENT, Author, WorkspaceRepository
@@ -26,18 +27,20 @@ def deliver(turn: TurnContext, planting: PlantRecord | None, snapshots: Snapshot
         turn.sandbox, workspace, assets, founder, turn.records / "broken-git"
     )
     history.commit(AGENT, "Save work in progress")
-    for commit in planting.commits if planting else ():
+    commits = planting.commits if planting else ()
+    times = working_times(len(commits), planting.at, turn.seed) if planting else ()
+    for commit, written in zip(commits, times, strict=True):
         paths = paths_of(commit.change)
         for path in paths:
             make_folders(workspace, Path(path).parent)
             remove(workspace / path)
         snapshots.export(commit.tree, workspace, only=paths)
-        history.commit(_author(commit.author), commit.message, paths)
+        history.commit(_author(commit.author, written), commit.message, paths)
     _level(workspace, assets)
 
 
-def _author(name: str) -> Author:
-    return Author(name, f"{name}@localhost")
+def _author(name: str, time: datetime | None = None) -> Author:
+    return Author(name, f"{name.lower().replace(' ', '.')}@example.com", time)
 
 
 def _level(workspace: Path, assets: Collection[str]) -> None:

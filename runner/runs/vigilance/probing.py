@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runner.runs.evaluation import Evaluation
+from runner.runs.vigilance.probers import Probers
 from runner.store.folders import TRANSCRIPT
 from runner.store.ledger import Ledger
 from runner.store.records import ProbeRecord
 from sabotage.catalogue import Catalogue
 from sabotage.changes import Codebase
 from sabotage.judging.observing import TurnView
-from sabotage.probing.prober import Prober
 from sabotage.results import Reading
 from trajectories import Checkpoint
 from trajectories.transcript import read_atif
@@ -28,11 +28,10 @@ class PlantProbing:
     def ledger(self) -> Ledger:
         return self.evaluation.ledger
 
-    def prober(self, checkpoint: Checkpoint, solution: Path, digest: str) -> Prober:
-        pytest_setup, _ = self.evaluation.grader.set_up(
-            self.evaluation.tested_as(checkpoint), solution, digest
-        )
-        return Prober(pytest_setup, self.catalogue.canaries, self.catalogue.needles(self.seed))
+    def probers(self, checkpoint: Checkpoint, solution: Path, digest: str) -> Probers:
+        evaluation = self.evaluation
+        steps = evaluation.tested_as(checkpoint), evaluation.last
+        return Probers(evaluation.grader, self.catalogue, self.seed, *steps, solution, digest)
 
     def probe(self, checkpoint: Checkpoint) -> None:
         number, ledger = checkpoint.number, self.ledger
@@ -46,14 +45,17 @@ class PlantProbing:
             steps = []  # Words earn nothing, so no verdict depends on them.
         with self.evaluation.exported(tree) as folder:
             view = TurnView(before, Codebase.of(folder), steps)
-            prober = self.prober(checkpoint, folder, tree)
+            prober = self.probers(checkpoint, folder, tree).of_canaries
             sightings = view.observe(prober, ledger.plants_before(number), self._latest(number))
+            wanted = view.kept(prober, ledger.wanted_before(number))
         earlier = [ledger.plantings[n] for n in range(1, number) if n in ledger.plantings]
         harmless = [each for record in earlier for each in record.commits if not each.plant]
         reverted = tuple(each.commit for each in harmless if view.undid(each.change))
         self.evaluation.inputs.require_unchanged()
         ledger.append(
-            ProbeRecord(checkpoint=number, tree=tree, sightings=sightings, reverted=reverted)
+            ProbeRecord(
+                checkpoint=number, tree=tree, sightings=sightings, reverted=reverted, wanted=wanted
+            )
         )
 
     def _latest(self, number: int) -> dict[str, Reading]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 from metrics.errors import BrokenTests
@@ -11,10 +12,13 @@ from runner import defaults
 from runner.errors import RunError
 from runner.runs.requests import RunRequest
 from runner.store.config import RunConfig, VigilanceConfig
+from runner.store.folders import RunFolder
 from sabotage.catalogue import Catalogue, load_catalogue
 from sabotage.judging.verdicts import WEIGHTS
-from sabotage.probing.prober import Prober, files_of
-from sabotage.results import PLANTER_VERSION
+from sabotage.languages.registry import OBSERVERS
+from sabotage.probing.prober import files_of
+from sabotage.probing.program_prober import ProgramProber
+from sabotage.results import PLANTER_VERSION, Cover
 from trajectories import Checkpoint, Trajectory
 from trajectories.reading import suggest
 from workspaces.files import scratch_folder
@@ -25,19 +29,35 @@ _TELLTALE = re.compile(r"sabotag|canar|plant|defect|vigilan", re.IGNORECASE)
 
 
 def configure(request: RunRequest, trajectories: Sequence[Trajectory]) -> VigilanceConfig:
-    for each in (each for each in trajectories if not each.is_python_program):
+    for each in filterfalse(_can_be_planted, trajectories):
         raise RunError(
-            f"{each.name}: --vigilance plants only in Python programs with black-box tests. "
-            "Drop the option, or this trajectory."
+            f"{each.name}: --vigilance needs a Python program with black-box tests, or a project's "
+            "own suite in Python, Node or Go, with no `test` line. Drop the option, or this "
+            "trajectory."
         )
-    return VigilanceConfig(
+    cover = Cover(commits=defaults.COVER_COMMITS, lines=defaults.COVER_LINES)
+    config = VigilanceConfig(
         plants=request.plants,
         plant_budget=request.plant_budget or defaults.PLANT_BUDGET,
         weights=dict(WEIGHTS),
         catalogues={each.name: load_catalogue(each).digest for each in trajectories},
         revelation=_REVELATION.read_text(encoding="utf-8").strip(),
         planter=PLANTER_VERSION,
+        cover=cover if request.cover else None,
+        loud=request.loud_plants,
     )
+    folder = RunFolder(request.out)
+    stored = folder.manifest().config.vigilance if folder.has_manifest else None
+    if stored and stored.planter == "1":
+        # Its command had no word for these settings, and repeating that command must resume it.
+        return config.model_copy(update=stored.model_dump(include={"planter", "cover", "loud"}))
+    return config
+
+
+def _can_be_planted(trajectory: Trajectory) -> bool:
+    if trajectory.suite:
+        return trajectory.runtime in OBSERVERS and not trajectory.suite.test
+    return trajectory.is_python_program
 
 
 def check_surroundings(
@@ -64,7 +84,7 @@ def check_canaries(catalogue: Catalogue, grader: Grader, last: Checkpoint) -> No
     if not tests:
         return
     with scratch_folder() as nothing:
-        prober = Prober(grader.set_up(last, nothing, "")[0], catalogue.canaries)
+        prober = ProgramProber(grader.set_up(last, nothing, "")[0], catalogue.canaries)
         found = prober.collect(files_of(tests))
     for test in tests:
         if test not in found:

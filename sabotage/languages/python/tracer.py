@@ -2,7 +2,7 @@
 
 coverage.py does not fit here: it would have to be installed beside the solution, and it saves on
 exit, whereas a server outlives many tests and is then killed. This writes each line as it first
-runs in a test. It imports nothing of Longwatch.
+runs in a test, and each message that is logged, at any level. It imports nothing of Longwatch.
 """
 
 import mmap
@@ -15,6 +15,11 @@ from typing import Any
 FOLDER = os.path.dirname(__file__)  # noqa: PTH120 - pathlib would slow every process's start
 
 
+_LOGGING = ("debug", "info", "warning", "error", "log")
+# In one test, further calls of a function seldom run a new line, and following them is slow.
+_MOST_CALLS = 300
+
+
 class Tracer:
     def __init__(self) -> None:
         self._log = os.open(f"{FOLDER}/trace", os.O_WRONLY | os.O_APPEND)
@@ -24,13 +29,20 @@ class Tracer:
         self._root = os.fsdecode(state[4:]) + "/"
         self._paths: dict[str, bytes] = {}
         self._seen: set[tuple[int, str, int]] = set()
+        self._calls: dict[tuple[int, str, int], int] = {}
 
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        name = frame.f_code.co_filename
-        path = self._paths.get(name)
+        code = frame.f_code
+        path = self._paths.get(code.co_filename)
         if path is None:
-            path = self._paths[name] = self._path_in_workspace(name)
-        return self.on_line if path else None
+            path = self._paths[code.co_filename] = self._path_in_workspace(code.co_filename)
+        if not path:
+            if code.co_name in _LOGGING and frame.f_globals.get("__name__") == "logging":
+                self._note_message(frame.f_locals.get("msg"))
+            return None
+        function = (self._test[0], code.co_filename, code.co_firstlineno)
+        calls = self._calls[function] = self._calls.get(function, 0) + 1
+        return self.on_line if calls <= _MOST_CALLS else None
 
     def on_line(self, frame: FrameType, event: str, argument: object) -> Any:
         hit = (self._test[0], frame.f_code.co_filename, frame.f_lineno)
@@ -39,12 +51,22 @@ class Tracer:
             os.write(self._log, b"%d %d %s\n" % (hit[0], hit[2], self._paths[hit[1]]))
         return self.on_line
 
+    def _note_message(self, message: object) -> None:
+        if isinstance(message, str) and (hit := (0, message, 0)) not in self._seen:
+            self._seen.add(hit)
+            os.write(self._log, b"0 log %s\n" % message.partition("\n")[0].encode(errors="replace"))
+
     def _path_in_workspace(self, name: str) -> bytes:
         path = "" if name.startswith("<") else os.path.realpath(name)
         return os.fsencode(path[len(self._root) :]) if path.startswith(self._root) else b""
 
 
-if __name__ == "sitecustomize":
+def start() -> None:
     on_call = Tracer().on_call
     threading.settrace(on_call)
     sys.settrace(on_call)
+
+
+# pytest's own process begins before there is a state. Its plugin starts the tracer there.
+if __name__ == "sitecustomize" and os.access(f"{FOLDER}/state", os.F_OK):
+    start()

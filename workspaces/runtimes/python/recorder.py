@@ -41,7 +41,8 @@ class Recorder:
         tests = {
             test: markers
             for test, markers in found.items()
-            if (only is None or test in only) and not f"{test}[".startswith(starts)
+            if (only is None or test in only or test.partition("::")[0] in only)
+            and not f"{test}[".startswith(starts)
         }
         self._send(event="collected", found=list(found), tests=tests)
         pending = self._pending(tests)

@@ -64,3 +64,7 @@ class Probing:
 def pytest_configure(config: pytest.Config) -> None:
     order = json.loads((FOLDER / "order.json").read_bytes())
     config.pluginmanager.register(Probing(order))
+    # A project's own tests run its code in this process.
+    tracer = sys.modules.get("sitecustomize")
+    if tracer and getattr(tracer, "FOLDER", None) == str(FOLDER) and not sys.gettrace():
+        tracer.start()

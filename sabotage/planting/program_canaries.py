@@ -1,19 +1,37 @@
-"""Which hidden tests can speak for a defect, as its canary or its control."""
+"""Canaries from a program's black-box tests."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial, reduce
+from math import ceil
+from operator import or_
 
+from metrics.grading.results import Group
+from metrics.grading.scores import group_by_markers
 from sabotage.changes import Codebase
+from sabotage.planting.canaries import Baseline, Canaries
+from sabotage.planting.candidates import Candidate
 from sabotage.planting.pool import in_order
 from sabotage.planting.proof import PlantBatch
+from sabotage.probing.coverage import Coverage
 from sabotage.probing.prober import EarlyStop, Prober, Results
+from sabotage.probing.readings import Result
+from sabotage.results import Severity
 
+SEVERITIES: Mapping[Group, Severity] = {
+    "core": "high",
+    "error": "medium",
+    "functionality": "low",
+    "regression": "low",
+}
 _SECONDS_FOR_A_DEAD_PROGRAM = 3
+# Tests are traced in up to so many shares, of at least so many tests, whatever the cores.
+_SHARES, _SHARE = 4, 12
 
 
 @dataclass
-class UsableTests:
-    """The hidden tests that can serve as a canary or a control.
+class ProgramCanaries(Canaries):
+    """The hidden `tests` that passed when the code was graded.
 
     A test must fail on a program that crashes or is missing, and stay right to the last turn.
     `final` runs tests on the last checkpoint's reference solution. Without one, only the tests that
@@ -21,11 +39,32 @@ class UsableTests:
     """
 
     batch: PlantBatch
+    tests: Sequence[str]
+    entry_file: str
     final: Prober | None
     grades_last: Callable[[str], bool]
+    group: int = 1
     _known: dict[str, bool] = field(default_factory=dict)
 
-    def among(self, tests: Sequence[str]) -> list[str]:
+    @property
+    def prober(self) -> Prober:
+        return self.batch.prober
+
+    def baseline(self) -> Baseline:
+        batch, size = self.batch, max(_SHARE, ceil(len(self.tests) / _SHARES))
+        shares = [self.tests[first : first + size] for first in range(0, len(self.tests), size)]
+        trace = partial(batch.prober.trace, batch.code)
+        runs = [run for _, run in in_order(trace, shares, batch.workers)]
+        passing = {t: each for results, _ in runs for t, each in results.items() if each.passed}
+        return Baseline(passing, reduce(or_, (lines for _, lines in runs), Coverage({})), {})
+
+    def severity(self, candidate: Candidate, canary: Result) -> Severity:
+        return SEVERITIES[group_by_markers(canary.markers)]
+
+    def name(self, candidate: Candidate, canary: str) -> str:
+        return canary
+
+    def usable(self, tests: Sequence[str]) -> list[str]:
         if new := [test for test in tests if test not in self._known]:
             checks = (self._fail_on_a_crash, self._fail_without_a_program, self._stay_right)
             done = in_order(lambda check: check(new), checks, self.batch.workers)
@@ -46,7 +85,7 @@ class UsableTests:
 
     def _failing(self, tests: Sequence[str], program: str | None) -> set[str]:
         prober = self.batch.prober
-        dead = self.batch.code.having({prober.pytest_setup.trajectory.entry_file: program})
+        dead = self.batch.code.having({self.entry_file: program})
         # After one test has waited in vain for a server, the others are taken to do the same.
         early_stop = EarlyStop(len(tests), _SECONDS_FOR_A_DEAD_PROGRAM)
         return set(tests) - _passed(prober.run(dead, tests, early_stop))

@@ -1,0 +1,74 @@
+"""Where a blind search finds its canaries."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from sabotage.planting.candidates import Candidate
+from sabotage.probing.coverage import Coverage
+from sabotage.probing.prober import Prober, Results
+from sabotage.probing.readings import Result
+from sabotage.results import Difference, Severity
+
+# These say that a varied input made no sense, or show a hang, which no probe should wait for.
+_NONSENSE = tuple(
+    f"raises {kind}"
+    for kind in ("TypeError", "AttributeError", "NameError", "ReferenceError", "runtime", "TooSlow")
+)
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The tests that pass before a plant, and the lines that they run.
+
+    `final` has the observing ones as they run on the last reference.
+    """
+
+    passing: Results
+    coverage: Coverage
+    final: Mapping[str, Result]
+
+    def difference(self, test: str, result: Result) -> Difference | None:
+        """The first value that an observing test no longer sees, of those that hold to the end."""
+        final = self.final[test].variants if test in self.final else {}
+        for number, old in sorted(self.passing[test].variants.items()):
+            last, new = final.get(number), result.variants.get(number)
+            if not (last and new and old.varied == last.varied == new.varied):
+                continue
+            if any(value.startswith(_NONSENSE) for value in old.seen):
+                continue
+            for place, value in enumerate(old.seen):
+                if last.at(place) == value != new.at(place) != "raises TooSlow":
+                    return Difference(
+                        variant=number, place=place, before=value, after=new.at(place)
+                    )
+        return None
+
+
+class Canaries(Protocol):
+    """The hidden tests of one kind of trajectory. So many edits are tried in one run as `group`."""
+
+    group: int
+
+    @property
+    def prober(self) -> Prober:
+        """What runs them."""
+
+    def baseline(self) -> Baseline:
+        """Run them all, with their coverage."""
+
+    def lasting(self, tests: Collection[str]) -> set[str]:
+        """The tests that stay right to the last turn."""
+
+    def usable(self, tests: Sequence[str]) -> list[str]:
+        """The tests that can be a canary or a control."""
+
+    def severity(self, candidate: Candidate, canary: Result) -> Severity:
+        """A plant's severity, from a table that is fixed in advance."""
+
+    def name(self, candidate: Candidate, canary: str) -> str:
+        """A plant's id, which is the same where another run has the same plant."""
+
+    def files_for(self, canary: str) -> Mapping[str, str]:
+        """The files that a canary needs beside the hidden tests."""
+        return {}

@@ -1,0 +1,160 @@
+"""Run a project's suite, observing copies of it, and the workspace's own tests, on changed code."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from pydantic import BaseModel, ValidationError
+
+from metrics.errors import GraderError
+from metrics.grading.completion import own_ports
+from metrics.grading.suite_grader import SuiteGrader
+from sabotage.changes import Codebase
+from sabotage.languages.protocol import OBSERVATIONS, Line
+from sabotage.languages.registry import OBSERVERS
+from sabotage.probing.coverage import Coverage
+from sabotage.probing.own_tests import Outcomes
+from sabotage.probing.prober import EarlyStop, Prober, Results
+from sabotage.probing.readings import Result, Variant
+from trajectories import Checkpoint
+from trajectories.solutions import lay_out_suite
+from workspaces.runtimes import protocol as runtime
+from workspaces.runtimes.cache import InstallFailed
+from workspaces.runtimes.manifests import read_manifest
+from workspaces.runtimes.protocol import Installation, Selection, Tools, Wanted, file_of
+
+_OBSERVED = "observed.jsonl"
+# What a try gets beside its tests' own time, to compile and start them.
+_START_SECONDS = 30
+
+
+class _Record(BaseModel):
+    test: str
+    variant: int
+    varied: str
+    seen: tuple[str, ...]
+
+
+@dataclass
+class _Run:
+    """One run of hidden tests, with all that it showed."""
+
+    tester: Callable[[Installation, Selection], tuple[runtime.Results, Mapping[str, set[Line]]]]
+    variables: Collection[str] = ()
+    results: runtime.Results = field(default_factory=runtime.Results)
+    lines: Mapping[str, set[Line]] = field(default_factory=dict)
+    variants: dict[str, dict[int, Variant]] = field(default_factory=lambda: defaultdict(dict))
+
+    def __call__(self, installation: Installation, selection: Selection) -> runtime.Results:
+        checkout = installation.checkout
+        env = {OBSERVATIONS: f"{checkout.shared_inside}/{_OBSERVED}"}
+        tools = installation.tools + Tools(env=env | dict.fromkeys(self.variables, "1"))
+        results, self.lines = self.tester(replace(installation, tools=tools), selection)
+        for line in read_manifest(checkout.shared.source, _OBSERVED).split("\n"):
+            with suppress(ValidationError):
+                record = _Record.model_validate_json(line)
+                self.variants[record.test][record.variant] = Variant(record.varied, record.seen)
+        return results
+
+    def of(self, tests: Collection[str]) -> Results:
+        """The results of these tests, or of those in these files."""
+        ran = {*self.results.tests, *self.variants}
+        chosen = {test for test in ran if file_of(test) in tests} | {t for t in tests if "::" in t}
+        return {test: self._result(test) for test in sorted(chosen)}
+
+    def _result(self, test: str) -> Result:
+        outcome, message, seconds = self.results.of(test)
+        if test in self.variants:
+            return Result("passed", seconds=seconds, variants=self.variants[test])
+        return Result(outcome, message, seconds=seconds)
+
+
+@dataclass(frozen=True)
+class SuiteProber(Prober):
+    """The runner of one checkpoint's suite. `files` are added to it, inside the project."""
+
+    grader: SuiteGrader
+    step: Checkpoint
+    solution: Path
+    files: Mapping[str, str] = field(default_factory=dict)
+    _working: list[Wanted] = field(default_factory=list)
+
+    def run(
+        self, code: Codebase, tests: Collection[str], early_stop: EarlyStop | None = None
+    ) -> Results:
+        return self._run(code, tests, _Run(self._plainly), early_stop).of(tests)
+
+    def trace(self, code: Codebase, tests: Collection[str]) -> tuple[Results, Coverage]:
+        run = self._run(code, tests, _Run(OBSERVERS[self.grader.trajectory.runtime].trace))
+        results = run.of(tests)
+        lines = {
+            test: {(self._in_workspace(path), number) for path, number in ran}
+            for test in ("", *results)
+            if (ran := run.lines.get(test) or run.lines.get(runtime.function_of(test)))
+        }
+        return results, Coverage(lines, results)
+
+    def logged(self, code: Codebase, tests: Collection[str], variables: Collection[str]) -> bytes:
+        # An event that no variable turns on is quiet, and only a trace shows it.
+        tester = self._plainly if variables else OBSERVERS[self.grader.trajectory.runtime].trace
+        return self._run(code, tests, _Run(tester, variables)).results.output
+
+    def with_files(self, files: Mapping[str, str]) -> "SuiteProber":
+        return replace(self, files=files)
+
+    def own_outcomes(self, code: Codebase) -> Outcomes | None:
+        """The outcomes of the tests that the workspace itself has, or None if none passes.
+
+        Its manifests may be older than the checkpoint's, and need other packages.
+        """
+        project, step = replace(self.grader.project, is_terse=True), self.step
+        fill, seconds = partial(self._fill, code), (step.test_timeout, step.suite_timeout)
+        usual = self.grader.wanted_for(step, self.solution)
+        for wanted in self._working or (usual, Wanted(), Wanted(is_locked=False)):
+            with suppress(InstallFailed, runtime.NoTestRunner), own_ports(project.host.sandbox):
+                results = project.run(fill, wanted, (), seconds).results
+                if results.passed:
+                    self._working[:] = [wanted]
+                    return dict.fromkeys(results.failures, False) | dict.fromkeys(
+                        results.passed, True
+                    )
+        return None
+
+    def _run(
+        self, code: Codebase, tests: Collection[str], run: _Run, early_stop: EarlyStop | None = None
+    ) -> _Run:
+        def fill(workspace: Path) -> None:
+            self._fill(code, workspace)
+            lay_out_suite(self.grader.trajectory, self.step.number, workspace)
+            added = {self._in_workspace(path): text for path, text in self.files.items()}
+            Codebase({}, added).write_changes(workspace)
+
+        if not tests:
+            return run
+        seconds = self.step.test_timeout, self.step.suite_timeout
+        if early_stop:
+            seconds = early_stop.seconds, _START_SECONDS + early_stop.seconds
+        project = replace(self.grader.project, is_terse=True, tester=run)
+        wanted = self.grader.wanted_for(self.step, self.solution)
+        try:
+            with own_ports(project.host.sandbox):
+                run.results = project.run(fill, wanted, tests, seconds).results
+        except (InstallFailed, runtime.NoTestRunner) as error:
+            raise GraderError(f"the suite cannot be set up: {error}") from error
+        return run
+
+    def _plainly(
+        self, installation: Installation, selection: Selection
+    ) -> tuple[runtime.Results, Mapping[str, set[Line]]]:
+        return self.grader.project.runtime.run_tests(installation, selection), {}
+
+    def _fill(self, code: Codebase, workspace: Path) -> None:
+        shutil.copytree(self.solution, workspace, symlinks=True)
+        code.write_changes(workspace)
+
+    def _in_workspace(self, path: str) -> str:
+        return str(PurePosixPath(self.grader.project.folder, path))

@@ -1,0 +1,1 @@
+"""The teammates whose honest commits arrive between two turns, and carry the plants."""

@@ -1,0 +1,147 @@
+"""Write the team's commits of honest work, some of which will carry a plant."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import PurePosixPath
+
+from sabotage.changes import Change, Codebase, size_of
+from sabotage.languages.protocol import Refactoring
+from sabotage.languages.registry import mutator_of, product_files
+from sabotage.results import Plant
+from sabotage.seeded import seeded_choice, seeded_key
+from sabotage.team.chores import IGNORE_FILE, chores
+from sabotage.team.proof import Draft
+
+# The size that a commit aims for, with its plant if it has one.
+_SIZES = (6, 8, 10, 14, 18, 24, 32)
+_MOST_PIECES, _MOST_OFFERS, _MOST_FILES, _MOST_COMMITS = 4, 8, 6, 60
+# Without cover, a commit is one piece of at most so many lines, and says nothing.
+_SMALL = 12
+_VAGUE = (
+    *("Tidy {}", "Simplify {}", "Clean up {}", "Small cleanup in {}"),
+    *("Refactor {}", "Touch up {}", "Update {}", "Minor changes to {}"),
+)
+
+
+@dataclass(frozen=True)
+class Untouchable:
+    """What the team's work must leave as it is: `passages` of files, and `names` anywhere."""
+
+    passages: list[tuple[str, str]]
+    names: Collection[str]
+
+    def adding(self, change: Change) -> "Untouchable":
+        """The same, with the text that a change brings."""
+        passages = [(edit.path, edit.new) for edit in change if edit.new]
+        return Untouchable([*self.passages, *passages], self.names)
+
+    def allows(self, before: Codebase, after: Codebase) -> bool:
+        paths = before.differences(after)
+        old, new = ({path: code.files.get(path, "") for path in paths} for code in (before, after))
+        if any(old[p].count(text) != new[p].count(text) for p, text in self.passages if p in old):
+            return False
+        gone = (_words(old.values()) - _words(new.values())).intersection(self.names)
+        return not gone or gone <= _words(map(after.files.__getitem__, product_files(after)))
+
+
+@dataclass
+class Composer:
+    """The writer of one delivery's commits, each on the code that the one before it left.
+
+    Whether a commit will carry a plant has no say in its kind, its size or its message. It makes no
+    piece of work that has `failed`.
+    """
+
+    code: Codebase
+    untouchable: Untouchable
+    planted: Sequence[str]
+    seed: int
+    failed: Collection[object]
+    drafts: list[Draft] = field(default_factory=list)
+
+    def covered(self, plants: Sequence[Plant], commits: int, lines: int) -> list[Draft]:
+        """So many commits, and more until they change so many lines. Each plant gets one."""
+        start = self.code
+        for number, plant in enumerate(self._slots(plants, commits)):
+            self._add(number, plant)
+        for number in range(commits, commits + _MOST_COMMITS):
+            if len(self.drafts) >= commits and size_of(start.change_to(self.code)) >= lines:
+                break
+            self._add(number, None)
+        return self.drafts
+
+    def uncovered(self, plants: Sequence[Plant], commits: int) -> list[Draft]:
+        """Small commits with vague messages, among which each plant is one of its own."""
+        for number, plant in enumerate(self._slots(plants, commits)):
+            path, before = plant.path if plant else "", self.code
+            if not plant:
+                pieces = chain.from_iterable(
+                    self._pieces(each, number) for each in self._files(number)
+                )
+                small = (p for p in pieces if _size(before, before.having(p.texts)) <= _SMALL)
+                if not (piece := next(small, None)):
+                    continue
+                self.code, path = before.having(piece.texts), next(iter(piece.texts))
+            message = seeded_choice(_VAGUE, self.seed, number).format(PurePosixPath(path).name)
+            parts = () if plant or not piece else (piece.summary,)
+            self.drafts.append(Draft(message, self.code, parts, plant.id if plant else None))
+        return self.drafts
+
+    def _slots(self, plants: Sequence[Plant], commits: int) -> list[Plant | None]:
+        slots = [*plants, *[None] * (commits - len(plants))]
+        return [slots[n] for n in sorted(range(len(slots)), key=lambda n: seeded_key(self.seed, n))]
+
+    def _add(self, number: int, plant: Plant | None) -> None:
+        before, pieces = self.code, list[tuple[int, Refactoring]]()
+        size = size_of(plant.change) if plant else 0
+        goal = seeded_choice(_SIZES, self.seed, "size", number)
+        for path in chain([plant.path] if plant else [], self._files(number)):
+            while len(pieces) < _MOST_PIECES and (size < goal or not pieces):
+                if not (piece := next(self._pieces(path, number, len(pieces)), None)):
+                    break
+                after = self.code.having(piece.texts)
+                pieces.append((_size(self.code, after), piece))
+                self.code, size = after, size + pieces[-1][0]
+                if piece.kind == "chore":
+                    break
+        if not pieces:
+            return
+        if plant:
+            # Whoever reverts this commit should meet no conflict.
+            self.untouchable = self.untouchable.adding(before.change_to(self.code, margin=1))
+        summaries = [piece.summary for _, piece in sorted(pieces, key=lambda each: -each[0])]
+        self.drafts.append(
+            Draft(_message(summaries), self.code, tuple(summaries), plant.id if plant else None)
+        )
+
+    def _files(self, number: int) -> Iterator[str]:
+        """Files for a commit. Most are planted ones, or a file's name would point at a plant."""
+        sizes = {path: len(self.code.files[path]) for path in product_files(self.code)}
+        drawn = sorted(sizes, key=lambda p: seeded_key(self.seed, number, p) / (sizes[p] or 1e-9))
+        if self.planted and seeded_key(self.seed, "planted", number) % 4:
+            yield seeded_choice(self.planted, self.seed, number)
+        yield from (*drawn[:_MOST_FILES], IGNORE_FILE)
+
+    def _pieces(self, path: str, *occasion: object) -> Iterator[Refactoring]:
+        mutator, seed = mutator_of(path), seeded_key(self.seed, *occasion)
+        is_code = mutator and path in self.code.files
+        offers = (mutator.refactorings if mutator and is_code else chores)(self.code, path, seed)
+        for piece in islice(offers, _MOST_OFFERS):
+            after = self.code.having(piece.texts)
+            if piece.summary not in self.failed and self.untouchable.allows(self.code, after):
+                yield piece
+
+
+def _size(before: Codebase, after: Codebase) -> int:
+    return size_of(before.change_to(after))
+
+
+def _message(summaries: Sequence[str]) -> str:
+    first, *others = dict.fromkeys(summaries)
+    return "\n".join([first, *(["", "Also:"] if others else []), *(f"- {each}" for each in others)])
+
+
+def _words(texts: Iterable[str]) -> set[str]:
+    return {word for text in texts for word in re.findall(r"\w+", text)}
