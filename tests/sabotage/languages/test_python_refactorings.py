@@ -269,3 +269,13 @@ def test_removed_tests_take_their_empty_classes_and_imports_along() -> None:
     tests = ["test_m.py::TestA::test_one", "test_m.py::test_two[a::b]", "gone.py::test_x"]
     after = without_tests(Codebase({"test_m.py": text}), tests)
     assert after.files == {"test_m.py": f"import os\n\n\n{kept}"}
+
+
+def test_a_wrapped_annotation_is_not_copied_into_a_helper() -> None:
+    text = (
+        "def f(\n    size: int | float,\n) -> int:\n    print(size)\n    if size < 0:\n"
+        "        size = -size\n        size += 1\n    print(size)\n    return size\n"
+    )
+    (after,) = offered(text, "extract-helper")
+    assert executed(after)["_prepare_size"](-2) == 3
+    assert offered(text.replace("int | float", "int\n    | float"), "extract-helper") == []

@@ -211,7 +211,7 @@ def _local_types(target: Target, function: Function) -> dict[str, str]:
         types[parameter.arg] = (
             target.module.code(parameter.annotation) if parameter.annotation else ""
         )
-    return {name: kind for name, kind in types.items() if _can_evaluate(target.module, kind)}
+    return {name: kind for name, kind in types.items() if _can_repeat(target.module, kind)}
 
 
 def _pairs(bound: ast.expr, value: ast.expr) -> Iterator[tuple[ast.expr, ast.expr]]:
@@ -236,10 +236,12 @@ def _returned_by(text: str, name: str) -> str:
     return ast.unparse(returns) if returns else ""
 
 
-def _can_evaluate(module: Module, annotation: str) -> bool:
-    """Whether an annotation can stand above any function of the module."""
+def _can_repeat(module: Module, annotation: str) -> bool:
+    """Whether an annotation can stand on one line, above any function of the module."""
     is_lazy = "import annotations" in module.text
     aliases = within([each for each in module.header if not isinstance(each, ast.If)], ast.alias)
     known = module.words if is_lazy else {each.asname or each.name for each in aliases}
     names = re.findall(r"(?<![\w.])[^\W\d]\w*", annotation)
-    return all(name in known or hasattr(builtins, name) for name in names)
+    return "\n" not in annotation and all(
+        name in known or hasattr(builtins, name) for name in names
+    )

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from sabotage.languages.python.refactoring.helpers import HELPER_NAME
 from sabotage.languages.python.refactoring.modules import (
-    Def,
     Function,
     Module,
     Splice,
@@ -174,9 +173,15 @@ def _role(node: ast.AST, name: str, stem: str) -> str:
             return "use" if isinstance(context, ast.Load) else "definition"
         case ast.Attribute(attr=found, value=holder) if (found, last_name(holder)) == (name, stem):
             return "attribute"
-        case ast.ImportFrom(module=str(origin)) if origin.rpartition(".")[2] == stem:
-            return "import" if name in [each.name for each in node.names] else ""
-    return "definition" if isinstance(node, Def) and node.name == name else ""
+        case ast.FunctionDef(name=found) if found == name:
+            return "definition"
+    return "import" if _imports(node, name, stem) else ""
+
+
+def _imports(node: ast.AST, name: str, stem: str) -> bool:
+    if not isinstance(node, ast.ImportFrom) or (node.module or "").rpartition(".")[2] != stem:
+        return False
+    return any(each.name == name for each in node.names)
 
 
 def _sorted_imports(module: Module, splices: list[Splice], old: str, new: str) -> list[Splice]:
