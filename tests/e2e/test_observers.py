@@ -111,6 +111,15 @@ describe("calc", () => {
   it("lacks", () => { SAME(calc.absent("a"), 1); });
 });
 """
+_EXPECT_TESTS = """\
+it.each([["x"], ["y"]])("table %s", (text) => { expect(calc.clean(text)).toBe(text); });
+it("matchers", async () => {
+  expect.assertions(3);
+  expect(() => calc.risky(0)).toThrow(RangeError);
+  await expect(calc.clamp(1)).resolves.toEqual({ size: expect.any(Number) });
+  expect(calc.clean("z")).toMatchInlineSnapshot(`"z"`);
+});
+"""
 
 
 def _node(header, script, *, has_coverage=True, **packages):
@@ -118,6 +127,7 @@ def _node(header, script, *, has_coverage=True, **packages):
     tests = _JS_TESTS.replace("SAME", "assert.deepStrictEqual")
     if packages:
         tests = re.sub(r"SAME\((.*), (.*)\);", r"expect(\1).toEqual(\2);", _JS_TESTS)
+        tests += _EXPECT_TESTS
     files = {"package.json": json.dumps(package), "calc.js": _JS, "calc.test.js": header + tests}
     mutants = {".trim()": "", "n < 0 ? 0 : n": "n"}
     return Case("node", NODE, "calc.js", "calc.test.js", files, mutants, has_coverage)
@@ -196,7 +206,7 @@ def test_only_a_test_that_lacks_a_name_fails(runs):
 
 def test_each_variant_is_recorded_once_under_its_copys_id(runs):
     assert len(seen(runs.before, "")) == len(runs.before)
-    assert {test for test, _ in seen(runs.before, "")} <= runs.traced.passed
+    assert {test for test, _ in seen(runs.before, "") if "table" not in test} <= runs.traced.passed
     assert file_of(runs.before[0]["test"]) != runs.case.tests
     variants = [variant for _, variant in seen(runs.before, "clean")]
     # One literal has too few edges for them all.

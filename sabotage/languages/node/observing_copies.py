@@ -32,7 +32,9 @@ def copy_tests(source: Source, path: str) -> str | None:
     if not any(f"{RECORDER}.test(" in new for _, _, new in splices):
         return None
     splices += _checks(source, checkers)
-    return source.replacing([*_prelude(source, path), *splices])
+    copied = source.replacing([*_prelude(source, path), *splices])
+    # Some versions of TypeScript call this directive unused where nothing is checked.
+    return copied.replace("@ts-expect-error", "@ts-ignore")
 
 
 def _checkers(text: str) -> dict[str, str]:
