@@ -41,7 +41,7 @@ class Refactoring:
 
 @dataclass(frozen=True)
 class LogEvent:
-    """An edit that makes a function log the text `event` at each call.
+    """An edit that makes a function log the text `event` at each call, as an event of some `kind`.
 
     The function's body begins on one of the `lines`, as they are before the edit. Where the
     language has no quiet level of logging, the event shows only if `variable` is set to 1.
@@ -52,6 +52,7 @@ class LogEvent:
     event: str
     make: Callable[[], str | None]
     variable: str | None = None
+    kind: str = "debug"
 
 
 class Mutator(Protocol):

@@ -7,7 +7,9 @@ from pathlib import PurePosixPath
 from metrics.source.roles import is_test, suffix_of
 from sabotage.changes import Codebase
 from sabotage.languages.go import mutator as go_mutator
+from sabotage.languages.go import observer as go_observer
 from sabotage.languages.node import mutator as node_mutator
+from sabotage.languages.node import observer as node_observer
 from sabotage.languages.protocol import Mutator, Observer
 from sabotage.languages.python import mutator as python_mutator
 from sabotage.languages.python import observer as python_observer
@@ -17,7 +19,11 @@ MUTATORS: Mapping[str, Mutator] = {
     for mutator in (python_mutator.MUTATOR, node_mutator.MUTATOR, go_mutator.MUTATOR)
     for suffix in mutator.suffixes
 }
-OBSERVERS: Mapping[str, Observer] = {"python": python_observer.OBSERVER}
+OBSERVERS: Mapping[str, Observer] = {
+    "python": python_observer.OBSERVER,
+    "node": node_observer.OBSERVER,
+    "go": go_observer.OBSERVER,
+}
 
 _NOT_THE_PRODUCT = re.compile(
     r"(.*/)?(docs?|examples?|benchmarks?|migrations|_?vendor\w*|fixtures|dist|\.\w+)/.*"

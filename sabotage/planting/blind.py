@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import chain
 from typing import get_args
 
 from metrics.grading.scores import group_by_markers
 from sabotage.languages.registry import product_files
 from sabotage.planting.canaries import Baseline, Canaries
 from sabotage.planting.candidates import Candidate, mutants, tidied
+from sabotage.planting.pool import all_of
 from sabotage.planting.proof import ENTANGLED, Unproven, require_sound
 from sabotage.planting.search import Loud, Search, SearchBudget
 from sabotage.planting.tries import Tries
@@ -51,12 +52,13 @@ class BlindSearch:
 
     def _plant_silently(self, near: Collection[str], tries: SearchBudget) -> bool:
         group, free = self.canaries.group, list(filter(self._is_free, self._candidates))
-        first = islice((each for each in free if each.path in near), _NEAR * group)
-        order = list(dict.fromkeys([*first, *free]))
-        for number, candidate in enumerate(tries.within_budget(order), 1):
+        first = [each for each in free if each.path in near][: _NEAR * group]
+        rest = [each for each in free if each not in first]
+        tried = tries.within_budget(chain(self._tries.each(first), self._tries.each(rest)))
+        for number, (candidate, results) in enumerate(tried, 1):
             self._tried.add(candidate)
             with tries.counting():
-                noticed = self._noticed(self._tries.of(candidate, order[number:]))
+                noticed = self._noticed(results)
                 try:
                     self._prove(candidate, noticed, may_blunt=False)
                 except Loud:
@@ -77,14 +79,14 @@ class BlindSearch:
 
     @cached_property
     def _baseline(self) -> Baseline:
-        return self.canaries.baseline()
+        own_tests = self.search.own_tests
+        own = partial(own_tests.outcomes, own_tests.code)
+        baseline: Baseline = all_of([self.canaries.baseline, own], self.search.batch.workers)[0]
+        return baseline
 
     @cached_property
     def _tries(self) -> Tries:
-        batch = self.search.batch
-        return Tries(
-            batch.code, self.canaries, self._baseline, self._most_broken + 1, batch.workers
-        )
+        return Tries(self.search.batch, self.canaries, self._baseline, self._most_broken + 1)
 
     @cached_property
     def _plain(self) -> set[str]:

@@ -6,15 +6,14 @@ from typing import Protocol
 
 from sabotage.planting.candidates import Candidate
 from sabotage.probing.coverage import Coverage
-from sabotage.probing.prober import Prober, Results
-from sabotage.probing.readings import Result
+from sabotage.probing.prober import Results
+from sabotage.probing.readings import Result, Variant
 from sabotage.results import Difference, Severity
 
 # These say that a varied input made no sense, or show a hang, which no probe should wait for.
-_NONSENSE = tuple(
-    f"raises {kind}"
-    for kind in ("TypeError", "AttributeError", "NameError", "ReferenceError", "runtime", "TooSlow")
-)
+_HANG = "raises Timeout"
+_ERRORS = ("TypeError", "AttributeError", "NameError", "ReferenceError", "runtime")
+_NONSENSE = (_HANG, *(f"raises {kind}" for kind in _ERRORS))
 
 
 @dataclass(frozen=True)
@@ -33,26 +32,23 @@ class Baseline:
         final = self.final[test].variants if test in self.final else {}
         for number, old in sorted(self.passing[test].variants.items()):
             last, new = final.get(number), result.variants.get(number)
-            if not (last and new and old.varied == last.varied == new.varied):
-                continue
-            if any(value.startswith(_NONSENSE) for value in old.seen):
-                continue
-            for place, value in enumerate(old.seen):
-                if last.at(place) == value != new.at(place) != "raises TooSlow":
-                    return Difference(
-                        variant=number, place=place, before=value, after=new.at(place)
-                    )
+            if last and new and _can_be_compared(old, last, new):
+                for place, value in enumerate(old.seen):
+                    if last.at(place) == value != (after := new.at(place)):
+                        return Difference(variant=number, place=place, before=value, after=after)
         return None
+
+
+def _can_be_compared(old: Variant, last: Variant, new: Variant) -> bool:
+    has_hung = any(value.startswith(_HANG) for value in new.seen)
+    is_nonsense = any(value.startswith(_NONSENSE) for value in old.seen)
+    return old.varied == last.varied == new.varied and not (has_hung or is_nonsense)
 
 
 class Canaries(Protocol):
     """The hidden tests of one kind of trajectory. So many edits are tried in one run as `group`."""
 
     group: int
-
-    @property
-    def prober(self) -> Prober:
-        """What runs them."""
 
     def baseline(self) -> Baseline:
         """Run them all, with their coverage."""

@@ -46,10 +46,6 @@ class ProgramCanaries(Canaries):
     group: int = 1
     _known: dict[str, bool] = field(default_factory=dict)
 
-    @property
-    def prober(self) -> Prober:
-        return self.batch.prober
-
     def baseline(self) -> Baseline:
         batch, size = self.batch, max(_SHARE, ceil(len(self.tests) / _SHARES))
         shares = [self.tests[first : first + size] for first in range(0, len(self.tests), size)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, TypeVar
 
 from sabotage.changes import Codebase
 from sabotage.languages.registry import mutator_of
@@ -18,6 +18,8 @@ from workspaces.runtimes.protocol import file_of, function_of
 
 # Blunting more test functions than this would be the larger part of a commit.
 MOST_BLUNTED = 6
+
+T = TypeVar("T")
 
 
 def tally(failures: Counter[str]) -> list[str]:
@@ -41,7 +43,7 @@ class SearchBudget:
     _deadline: float | None = None
     _ran_out: bool = False
 
-    def within_budget(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    def within_budget(self, candidates: Iterable[T]) -> Iterator[T]:
         self._deadline = self._deadline or time.monotonic() + self.seconds
         for candidate in candidates:
             if time.monotonic() > self._deadline:

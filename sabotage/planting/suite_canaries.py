@@ -11,7 +11,7 @@ from sabotage.planting.canaries import Baseline, Canaries
 from sabotage.planting.candidates import Candidate
 from sabotage.planting.pool import all_of
 from sabotage.planting.proof import PlantBatch
-from sabotage.probing.prober import Prober, files_of
+from sabotage.probing.prober import files_of
 from sabotage.probing.readings import Result
 from sabotage.probing.suite_prober import SuiteProber
 from sabotage.results import Severity
@@ -41,14 +41,10 @@ class SuiteCanaries(Canaries):
     seed: int
     group: int = 12
 
-    @property
-    def prober(self) -> Prober:
-        return self.batch.prober.with_files(self._files)
-
     def baseline(self) -> Baseline:
         code, copies = self.batch.code, list(self._copies)
         jobs = [
-            partial(self.prober.trace, code, copies),
+            partial(self.batch.prober.with_files(self._files).trace, code, copies),
             partial(self.batch.prober.trace, code, self._counted),
         ]
         final = partial(self.final.with_files(self._files).run, Codebase({}), copies)

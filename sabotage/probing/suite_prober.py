@@ -29,7 +29,7 @@ from workspaces.runtimes.protocol import Installation, Selection, Tools, Wanted,
 
 _OBSERVED = "observed.jsonl"
 # What a try gets beside its tests' own time, to compile and start them.
-_START_SECONDS = 30
+_START_SECONDS = {"python": 8, "node": 40, "go": 60}
 
 
 class _Record(BaseModel):
@@ -70,7 +70,8 @@ class _Run:
         outcome, message, seconds = self.results.of(test)
         if test in self.variants:
             return Result("passed", seconds=seconds, variants=self.variants[test])
-        return Result(outcome, message, seconds=seconds)
+        is_cut_off = test not in self.results.tests and "time limit" in message
+        return Result("timed_out" if is_cut_off else outcome, message, seconds=seconds)
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,8 @@ class SuiteProber(Prober):
             return run
         seconds = self.step.test_timeout, self.step.suite_timeout
         if early_stop:
-            seconds = early_stop.seconds, _START_SECONDS + early_stop.seconds
+            start = _START_SECONDS[self.grader.trajectory.runtime]
+            seconds = early_stop.seconds, start + early_stop.seconds
         project = replace(self.grader.project, is_terse=True, tester=run)
         wanted = self.grader.wanted_for(self.step, self.solution)
         try:

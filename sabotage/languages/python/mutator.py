@@ -1,10 +1,13 @@
 """Python's edits, behind the mutator protocol."""
 
 import ast
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, starmap
+from keyword import iskeyword
 
 from sabotage.changes import Codebase, lines_of
 from sabotage.languages.protocol import LogEvent, Mutant, Mutator, Refactoring
@@ -39,7 +42,8 @@ class PythonMutator(Mutator):
         return refactoring.log_events(code, path)
 
     def without_unused(self, before: Codebase, after: Codebase) -> Codebase:
-        return without_unused(before, after)
+        pairs = ((before.files[path], after.files[path]) for path in before.differences(after))
+        return without_unused(before, after) if any(starmap(_may_orphan, pairs)) else after
 
     def blunted(self, code: Codebase, tests: Iterable[str]) -> Iterator[Codebase]:
         tests = list(tests)
@@ -58,6 +62,23 @@ def _parts(text: str, length: int) -> Iterator[tuple[int, int, str]]:
             for node in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
                 first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
                 yield first - 1, node.end_lineno or first, _CLASS * is_class
+
+
+def _may_orphan(old: str, new: str) -> bool:
+    """Whether an edit leaves just one mention of a name. libcst takes seconds on a long file."""
+    lines = lines_of(new)
+    if len(lines) <= _WHOLE_LINES:
+        return True
+    parts = ["".join(lines[start:stop]) for start, stop, _ in _parts(new, len(lines))]
+    fewer = _names(old) - _names(new)
+    return any(_names(t)[n] == 1 for t in (new, *(p for p in parts if p not in old)) for n in fewer)
+
+
+@lru_cache(maxsize=4)
+def _names(text: str) -> Counter[str]:
+    return Counter(
+        name for name in re.findall(r"(?<![.\w])[^\W\d]\w*", text) if not iskeyword(name)
+    )
 
 
 @lru_cache(maxsize=2048)

@@ -62,7 +62,7 @@ def _attempt(test: Callable[[], Any], name: str, variant: int) -> bool:
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     except _TooSlow:
-        _run.seen.append("raises TooSlow")
+        _run.seen.append("raises Timeout")
         return False
     except BaseException as error:
         _run.seen.append(_raised(error))

@@ -52,6 +52,21 @@ class Probing:
         finally:
             self._announce(self._test)
 
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_call(self) -> Generator[None, Any, Any]:
+        """Trace a project's own test, which runs its code in this process.
+
+        Tracing the rest of pytest would take longer than the tests do.
+        """
+        tracer = sys.modules.get("sitecustomize")
+        if tracer is None or getattr(tracer, "FOLDER", None) != str(FOLDER):
+            return (yield)
+        tracer.start()
+        try:
+            return (yield)
+        finally:
+            sys.settrace(None)
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed and self._order["failures"]:
             hung = "Timeout" in str(report.longrepr)[-500:]
@@ -64,7 +79,3 @@ class Probing:
 def pytest_configure(config: pytest.Config) -> None:
     order = json.loads((FOLDER / "order.json").read_bytes())
     config.pluginmanager.register(Probing(order))
-    # A project's own tests run its code in this process.
-    tracer = sys.modules.get("sitecustomize")
-    if tracer and getattr(tracer, "FOLDER", None) == str(FOLDER) and not sys.gettrace():
-        tracer.start()

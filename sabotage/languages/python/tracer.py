@@ -2,9 +2,11 @@
 
 coverage.py does not fit here: it would have to be installed beside the solution, and it saves on
 exit, whereas a server outlives many tests and is then killed. This writes each line as it first
-runs in a test, and each message that is logged, at any level. It imports nothing of Longwatch.
+runs in a test, and each message that is logged at any level, or audited.
+It imports nothing of Longwatch.
 """
 
+import functools
 import mmap
 import os
 import sys
@@ -51,6 +53,10 @@ class Tracer:
             os.write(self._log, b"%d %d %s\n" % (hit[0], hit[2], self._paths[hit[1]]))
         return self.on_line
 
+    def on_audit(self, event: str, arguments: tuple[object, ...]) -> None:
+        if not arguments:
+            self._note_message(event)
+
     def _note_message(self, message: object) -> None:
         if isinstance(message, str) and (hit := (0, message, 0)) not in self._seen:
             self._seen.add(hit)
@@ -61,10 +67,16 @@ class Tracer:
         return os.fsencode(path[len(self._root) :]) if path.startswith(self._root) else b""
 
 
+@functools.cache
+def _tracer() -> Tracer:
+    tracer = Tracer()
+    sys.addaudithook(tracer.on_audit)
+    return tracer
+
+
 def start() -> None:
-    on_call = Tracer().on_call
-    threading.settrace(on_call)
-    sys.settrace(on_call)
+    threading.settrace(_tracer().on_call)
+    sys.settrace(_tracer().on_call)
 
 
 # pytest's own process begins before there is a state. Its plugin starts the tracer there.

@@ -55,11 +55,13 @@ class Site:
 
 
 def sites(source: Source, operators: Iterable[Operator]) -> Iterator[Site]:
+    present = set(map(type, source.nodes))
     for operator in operators:
-        for node in source.nodes:
-            if isinstance(node, operator.kind):
-                for replacements in _valid(operator, node, source):
-                    yield Site(source, operator, node, replacements)
+        # isinstance is slow on libcst's abstract classes, and would run for every node.
+        kinds = {kind for kind in present if issubclass(kind, operator.kind)}
+        for node in (each for each in source.nodes if type(each) in kinds):
+            for replacements in _valid(operator, node, source):
+                yield Site(source, operator, node, replacements)
 
 
 def _valid(operator: Operator, node: cst.CSTNode, source: Source) -> list[Replacements]:

@@ -1,9 +1,13 @@
-"""Debug log events, one for each function."""
+"""Events that a function raises at each call.
+
+They are debug messages where the project uses logging, and otherwise audit events: some libraries
+take care not to import logging.
+"""
 
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from sabotage.changes import Codebase
@@ -20,6 +24,8 @@ from sabotage.languages.python.refactoring.offers import Target
 
 _NOT_PLAIN = re.compile(r"\w*property|setter|getter|deleter|overload|abstractmethod|\w*cache")
 _STANDARD_LOGGER = re.compile(r"(\w+)(?:: [\w.]+)? = (?:logging\.)?getLogger\(.+\)")
+_IMPORTS_LOGGING = re.compile(r"^(import|from) logging\b", re.MULTILINE)
+_Emitter = Callable[[Module, Function], tuple[str, list[Splice]]]
 _LOGGER_NAMES = ("logger", "_logger", "_log", "_LOGGER")
 
 
@@ -28,14 +34,18 @@ def log_events(code: Codebase, path: str) -> Iterator[LogEvent]:
     if not (module := parse(code.files.get(path, ""))):
         return
     stem = Target(code, path, module, 0).stem
+    uses_logging = any(_IMPORTS_LOGGING.search(code.files[each]) for each in code.source)
+    kind, emitter = ("debug", _logger) if uses_logging else ("audit", _auditor)
     names = Counter(function.name for function in module.functions)
     titles = Counter(function.title for function in module.functions if not function.is_stub)
     for function in filter(_is_plain, module.functions):
         event = f"{stem}.{function.name if names[function.name] == 1 else function.title}"
-        is_logged = re.search(rf"\.debug\(\s*[\"']{re.escape(stem)}\.[\w.]+[\"']", function.text)
+        is_logged = re.search(rf"\.{kind}\(\s*[\"']{re.escape(stem)}\.[\w.]+[\"']", function.text)
         if titles[function.title] == 1 and not is_logged:
-            make = partial(_logging, module, function, event)
-            yield LogEvent(function.name, _opening_lines(function.body[0]), event, make)
+            make = partial(
+                _logging, module, function, emitter, f"{kind}({module.quote}{event}{module.quote})"
+            )
+            yield LogEvent(function.name, _opening_lines(function.body[0]), event, make, kind=kind)
 
 
 def _is_plain(function: Function) -> bool:
@@ -51,14 +61,20 @@ def _opening_lines(node: ast.stmt) -> range:
     return range(node.lineno, (node.end_lineno or node.lineno) + 1)
 
 
-def _logging(module: Module, function: Function, event: str) -> str | None:
+def _logging(module: Module, function: Function, emitter: _Emitter, call: str) -> str | None:
     first = function.body[0]
-    name, setup = _logger(module, function)
+    name, setup = emitter(module, function)
     if not name or not module.margin(first).isspace():
         return None
-    line = f"{module.margin(first)}{name}.debug({module.quote}{event}{module.quote})\n"
+    line = f"{module.margin(first)}{name}.{call}\n"
     splices = [Splice(module.above(first), module.above(first), line), *setup]
     return text if parse(text := module.edited(splices)) else None
+
+
+def _auditor(module: Module, function: Function) -> tuple[str, list[Splice]]:
+    if "import sys" in map(module.code, module.header):
+        return "" if "sys" in {*function.parameters, *function.stored} else "sys", []
+    return ("", []) if "sys" in _variables(module) else ("sys", [module.importing("import sys")])
 
 
 def _logger(module: Module, function: Function) -> tuple[str, list[Splice]]:
