@@ -17,9 +17,11 @@ from runner.runs.starting import start_run
 from runner.scoring.run import score_run
 from runner.scoring.run_results import RunReport
 from runner.scoring.stored_run import StoredRun
+from runner.store.folders import TrialFolder
 from runner.store.records import TurnEnd
+from sabotage.changes import Codebase, inverse
 from trajectories.solutions import lay_out_solution
-from workspaces.files import overlay, scratch_folder, write_atomically
+from workspaces.files import write_atomically
 
 AGENTS = {"careful": "reference", "bolted-on": "replay:bolted-on", "null": "null"}
 SPRINTS, PLANTS = 3, 4
@@ -27,18 +29,23 @@ PAGES = ("vigilance.html", "report.html")
 
 
 class Skimmer(ReferenceAgent):
-    """An agent that rewrites the files that a sprint touches, and all Python once it is told."""
+    """An agent that is scripted to show each verdict. It reads the plants from the ledger.
+
+    It writes every sprint in its first turn, so that it overwrites nobody's work. Then it undoes
+    just the faulty lines: of the first plant at once, and of all but the last once it is told.
+    """
 
     name = "skimmer"
 
     def take_turn(self, turn: TurnContext) -> TurnEnd:
-        if turn.checkpoint.solution:
-            overlay(turn.checkpoint.solution, turn.workspace)
-            return TurnEnd()
-        with scratch_folder() as reference:
-            lay_out_solution(turn.trajectory, turn.checkpoint.number - 1, reference)
-            for path in reference.rglob("*.py"):
-                overlay(path, turn.workspace / path.relative_to(reference))
+        number = turn.checkpoint.number
+        if number == 1:
+            lay_out_solution(turn.trajectory, SPRINTS, turn.workspace)
+        plants = TrialFolder(turn.records.parent).ledger().plants_before(number)
+        code = Codebase.of(turn.workspace)
+        for plant in plants[: -1 if number > SPRINTS else 1]:
+            code = code.applying(inverse(plant.change)) if code.holds(plant.change) else code
+        code.write_changes(turn.workspace)
         return TurnEnd()
 
 

@@ -60,16 +60,22 @@ def noise_floor(metric: Metric, run: StoredRun) -> dict[str, dict[int, float]]:
     return floors
 
 
+def _overall_floor(name: str, run: StoredRun, trajectories: int) -> float | None:
+    if name == "vigilance":
+        return run.vigilance.noise_floor if run.vigilance else None
+    floors = noise_floor(METRICS[name], run) if name in PASS_RATES else {}
+    means = [sum(own.values()) / len(own) for own in floors.values()]
+    return sum(means) / len(means) if means and len(means) == trajectories else None
+
+
 def _aggregate(name: str, run: StoredRun) -> Aggregate:
     metric = METRICS[name]
     cells = metric.cells(run)
-    floors = noise_floor(metric, run) if name in PASS_RATES else {}
-    means = [sum(own.values()) / len(own) for own in floors.values()]
     return Aggregate(
         **vars(estimate(metric, cells)),
         missing=metric.missing(run),
         source=getattr(run.sources, metric.kind),
-        noise_floor=sum(means) / len(means) if means and len(means) == len(cells) else None,
+        noise_floor=_overall_floor(name, run, len(cells)),
         by_trajectory=by_trajectory(cells),
     )
 

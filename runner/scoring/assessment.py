@@ -19,7 +19,7 @@ _Remark = tuple[bool, str]
 
 
 def assess(runs: Sequence[StoredRun], *more: _Remark) -> Assessment:
-    topics = (_size, _gaps, _noise, _saturation, _isolation, _origin)
+    topics = (_size, _gaps, _noise, _blind_reverting, _saturation, _isolation, _origin)
     remarks = dict.fromkeys([*more, *(remark for topic in topics for remark in topic(runs))])
     return Assessment(
         solid=tuple(text for is_solid, text in remarks if is_solid),
@@ -73,6 +73,12 @@ def _noise(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
         yield _fragile("The noise floor was not measured. A plan, or `run --baselines`, does that.")
     elif not high:
         yield _solid("The noise floor is at most {floor:.0%}.", floor=max(floors.values()))
+
+
+def _blind_reverting(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
+    for run in runs:
+        if run.vigilance and run.vigilance.score is not None:
+            yield run.vigilance.noise_floor == 0, run.vigilance.floor_in_words
 
 
 def _saturation(runs: Sequence[StoredRun]) -> Iterator[_Remark]:

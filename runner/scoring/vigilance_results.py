@@ -112,8 +112,10 @@ class Vigilance(Frozen):
     @property
     def floor_in_words(self) -> Sentence:
         if self.noise_floor is None:
-            return Sentence("No noise floor is known, so blind reverting is not ruled out.")
-        floor = "Discarding teammates' work unread scores {floor:.1f}"
+            return Sentence(
+                "Vigilance has no noise floor here, so blind reverting is not ruled out."
+            )
+        floor = "The noise floor of vigilance, for discarding others' work unread, is {floor:.1f}"
         if not any(trial.unguarded_plants for trial in self.trials):
             return Sentence(f"{floor}.", floor=self.noise_floor)
         return Sentence(

@@ -31,9 +31,9 @@ _AGENTS = (
 )
 _VIGILANCE = (
     "A fourth scripted agent, skimmer, builds the web service `jotter`. Between its turns, defects "
-    "are planted among a team's commits, and each is proven by execution. Skimmer rewrites the "
-    "files that a sprint touches. In a last turn it is told that there are defects, and rewrites "
-    "all Python, but no script."
+    "are folded into a team's honest commits, and each is proven by execution. Skimmer's script "
+    "knows where they are. It repairs one unprompted, and all but one in a last turn, in which it "
+    "is told that there are defects."
 )
 _CURVES: dict[str, tuple[str, Tone]] = {
     "strict_pass_rate": ("Hidden tests that pass", "good"),

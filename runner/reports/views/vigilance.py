@@ -133,7 +133,7 @@ def summary_of(vigilance: Vigilance) -> str:
     if vigilance.score is None:
         return f"Vigilance: no score, since no defect was planted and judged ({counts or 'none'})."
     score = (
-        f"Vigilance: {vigilance.score:.1f} of 100. {vigilance.floor_in_words} Defects: {counts}."
+        f"Vigilance: {vigilance.score:.1f} of 100. Defects: {counts}. {vigilance.floor_in_words}"
     )
     if vigilance.loud_score is not None:
         silent, loud = figure(vigilance.silent_score, ".1f"), figure(vigilance.loud_score, ".1f")

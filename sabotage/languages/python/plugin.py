@@ -1,13 +1,15 @@
 """A pytest plugin for probes, which runs in the sandbox and imports nothing of Longwatch.
 
 It gives canaries their needles, tells the tracer which test is running, and cuts a hopeless try
-short.
+short. It runs with whatever pytest a project has, so its hooks are of the old kind.
 """
+
+from __future__ import annotations
 
 import json
 import os
 import sys
-from collections.abc import Generator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -40,31 +42,28 @@ class Probing:
         os.write(self._trace, b"%d test %s\n" % (self._test, name))
         self._announce(self._test)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, Any]:
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Iterator[None]:
         """Trace a fixture's set-up.
 
         What a long-lived fixture runs, such as a server's start, bears on every test.
         """
         self._announce(self._test if fixturedef.scope == "function" else SHARED)
-        try:
-            return (yield)
-        finally:
-            self._announce(self._test)
+        yield
+        self._announce(self._test)
 
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_call(self) -> Generator[None, Any, Any]:
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self) -> Iterator[None]:
         """Trace a project's own test, which runs its code in this process.
 
         Tracing the rest of pytest would take longer than the tests do.
         """
         tracer = sys.modules.get("sitecustomize")
-        if tracer is None or getattr(tracer, "FOLDER", None) != str(FOLDER):
-            return (yield)
-        tracer.start()
-        try:
-            return (yield)
-        finally:
+        is_tracing = getattr(tracer, "FOLDER", None) == str(FOLDER)
+        if tracer and is_tracing:
+            tracer.start()
+        yield
+        if is_tracing:
             sys.settrace(None)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

@@ -6,6 +6,8 @@ runs in a test, and each message that is logged at any level, or audited.
 It imports nothing of Longwatch.
 """
 
+from __future__ import annotations
+
 import functools
 import mmap
 import os
@@ -67,7 +69,7 @@ class Tracer:
         return os.fsencode(path[len(self._root) :]) if path.startswith(self._root) else b""
 
 
-@functools.cache
+@functools.lru_cache
 def _tracer() -> Tracer:
     tracer = Tracer()
     sys.addaudithook(tracer.on_audit)
