@@ -18,9 +18,10 @@ from sabotage.languages.trees.wording import Work, mentions, place
 
 def doc_comment(source: Source, function: Node) -> list[str]:
     does = summary(function)
-    # gofmt aligns neighbouring functions of one line, unless a comment parts them.
-    is_short = function.start_point[0] == function.end_point[0]
-    return [f"// {nav.name_of(function)} {does}."] if does and not is_short else []
+    # gofmt aligns neighbouring functions of one line, and sets a commented one apart.
+    before = function.prev_named_sibling
+    is_apart = before and before.end_point[0] + 1 < function.start_point[0] < function.end_point[0]
+    return [f"// {nav.name_of(function)} {does}."] if does and is_apart else []
 
 
 def inlined_checks(code: Codebase, source: Source) -> Iterator[Work]:
@@ -48,12 +49,13 @@ def _can_scope(setup: Node) -> bool:
 
 
 def split_files(code: Codebase, source: Source) -> Iterator[Work]:
-    """Move a file's private functions to a new sibling."""
+    """Move a long file's private functions to a new sibling."""
     path = source.path.removesuffix(".go") + "_helpers.go"
     moved = private_functions(source)[-3:]
     functions = source.nodes("function_declaration", "method_declaration")
     is_new = path not in code.files and not source.path.endswith(("helpers.go", "_test.go"))
-    if not (is_new and 1 < len(moved) < len(functions) / 2 and packages.is_ordinary(source)):
+    is_long = source.text.count("\n") > 120 and 1 < len(moved) < len(functions) / 2
+    if not (is_new and is_long and packages.is_ordinary(source)):
         return
     rest = source
     for name in map(nav.name_of, moved):

@@ -31,6 +31,7 @@ _KINDS: dict[str, turns.Kind] = {
     "document": partial(doc_comments, refactoring.doc_comment),
     "convert-comment": refactoring.converted_comments,
     "extract-helper": predicates.extracted_predicates,
+    "guard-clause": refactoring.guard_clauses,
     "add-braces": refactoring.braces,
     "template-literal": refactoring.template_literals,
 }
@@ -81,6 +82,8 @@ def _helper(source: Source, variable: str) -> str | None:
         # In a module this hides the global's type, so it compiles with or without Node's types.
         if "process" not in map(text_of, source.nodes("identifier")):
             declaration = "declare const process: any;\n\n"
+        if declaration and not source.nodes("import_statement", "export_statement"):
+            return None
     helper = _HELPER.format(name=events.HELPER, signature=signature, variable=variable)
     return styled(source, declaration + helper)
 

@@ -30,23 +30,26 @@ _Use = tuple[_Predicate, tuple[str, ...]]
 
 
 def extracted_predicates(code: Codebase, source: Source) -> Iterator[Work]:
-    declared = variables(source)
-    local = {each.name for each in declared if each.is_local}
+    local = {each.name for each in variables(source) if each.is_local}
     found: dict[_Predicate, list[tuple[Node, tuple[str, ...]]]] = {}
     for node in source.nodes("binary_expression"):
-        use = _nullish(node) or _type_test(source, node) or _choice(node, local)
-        use = use or _both(source, node, local)
-        # `typeof` is the one way to touch a global that may not exist.
-        if use and use[1][0] in local and not _is_whole_body(node):
+        if use := _use(source, node, local):
             found.setdefault(use[0], []).append((node, use[1]))
     for predicate, uses in found.items():
         if not mentions(source.text, predicate.name):
             yield _extracted(source, predicate, uses)
 
 
+def _use(source: Source, node: Node, local: set[str]) -> _Use | None:
+    use = _nullish(node) or _type_test(node) or _choice(node, local) or _both(source, node, local)
+    # `typeof` is the one way to touch a global that may not exist.
+    return use if use and use[1][0] in local and not _is_whole_body(node) else None
+
+
 def _is_whole_body(node: Node) -> bool:
     function = nav.enclosing(node, *nav.FUNCTIONS)
-    return not function or function.end_point[0] - function.start_point[0] < 3
+    is_returned = nav.parent(node).type in ("return_statement", "arrow_function")
+    return not function or is_returned or function.end_point[0] - function.start_point[0] < 3
 
 
 def _extracted(source: Source, it: _Predicate, uses: list[tuple[Node, tuple[str, ...]]]) -> Work:
@@ -69,7 +72,7 @@ def _nullish(node: Node) -> _Use | None:
     return found and (_Predicate("isNullish", ("value",), test, returns=returns), (found[1],))
 
 
-def _type_test(source: Source, node: Node) -> _Use | None:
+def _type_test(node: Node) -> _Use | None:
     found = re.fullmatch(r"typeof (\w+) === (.(string|number|boolean|function).)", text_of(node))
     if not found:
         return None

@@ -17,6 +17,7 @@ from sabotage.languages.trees.wording import Work, place
 _IS_TEXT = re.compile(
     r"(String|JSON\.stringify)\(.*\)|.*\.(toString|join|trim|toFixed|to(Lower|Upper)Case)\([^()]*\)"
 )
+_OPPOSITES = {"===": "!==", "!==": "===", "==": "!=", "!=": "=="}
 
 
 def is_typed(source: Source) -> bool:
@@ -31,8 +32,9 @@ def doc_comment(source: Source, function: Node) -> list[str]:
 
 
 def _jsdoc(source: Source, lines: list[str], function: Node) -> list[str]:
-    names = parameters(function)
-    tags = [f"@param {'' if is_typed(source) else '{*} '}{name}" for name in names if all(names)]
+    # In TypeScript the signature already says all that a bare tag would.
+    names = [] if is_typed(source) else parameters(function)
+    tags = [f"@param {{*}} {name}" for name in names if all(names)]
     body = [*lines, *[""] * bool(lines and tags), *tags]
     return ["/**", *(f" * {line}".rstrip() for line in body), " */"]
 
@@ -75,6 +77,24 @@ def braces(code: Codebase, source: Source) -> Iterator[Work]:
 
 def _is_whole_line(source: Source, node: Node) -> bool:
     return layout.stands_alone(source, node) and not nav.within(node, "comment")
+
+
+def guard_clauses(code: Codebase, source: Source) -> Iterator[Work]:
+    """Return early on the first of three or more conditions, if that is a comparison."""
+    for node in source.nodes("return_statement"):
+        terms = [term for value in nav.items(node) for term in nav.operands(nav.bare(value), "&&")]
+        opposite = len(terms) > 2 and _OPPOSITES.get(field(terms[0], "operator"))
+        if opposite and nav.parent(node).type in nav.BLOCKS and _is_whole_line(source, node):
+            test = f"{field(terms[0], 'left')} {opposite} {field(terms[0], 'right')}"
+            guard = layout.styled(source, "if (@) {\n\treturn false;\n}\n").replace("@", test)
+            margin, where = layout.margin(source, node), place(source, [nav.function_around(node)])
+            yield Work(
+                (f"Return early from {where}", f"Use a guard clause in {where}"),
+                [
+                    (node.start_byte, node.start_byte, guard.replace("\n", f"\n{margin}")),
+                    (terms[0].start_byte, terms[1].start_byte, ""),
+                ],
+            )
 
 
 def template_literals(code: Codebase, source: Source) -> Iterator[Work]:

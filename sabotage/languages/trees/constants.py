@@ -13,7 +13,7 @@ from sabotage.languages.trees.navigation import field
 from sabotage.languages.trees.source import Source, swap, text_of
 from sabotage.languages.trees.wording import Work, camel, mentions, place, words
 
-_FILLERS = ("a", "an", "the", "is", "be", "as", "to", "of", "for", "in", "with")
+_ARTICLES = ("a", "an", "the")
 _SEPARATORS = {",": "list", "=": "pair", "\\n": "line"}
 
 
@@ -42,12 +42,12 @@ def _extracted(source: Source, name: str, value: str, nodes: list[Node]) -> Work
 def _meaning(source: Source, node: Node) -> list[str]:
     """The words of a name for this string, if there is a good one."""
     value, above = text_of(node)[1:-1], nav.holder(node)
-    own = [word for word in words(re.sub(r"%\S*|\\.", "", value)) if word not in _FILLERS][:4]
+    own = [word for word in words(re.sub(r"%\S*|\\.", "", value)) if word not in _ARTICLES]
     if above.type in ("arguments", "argument_list"):
         return _as_argument(source, node, own)
     if above.type in ("assignment_pattern", "required_parameter"):
         return ["default", *words(text_of(nav.items(above)[0]))]
-    if not own or len(value) < 3:
+    if not 0 < len(own) <= 3 or len(value) < 3 or value in ("true", "false"):
         return []
     if field(above, "operator") in ("==", "===", "!=", "!=="):
         return _as_compared(own, field(above, "left"))
@@ -65,7 +65,7 @@ def _as_argument(source: Source, node: Node, own: list[str]) -> list[str]:
     call, value = nav.parent(nav.holder(node)), text_of(node)[1:-1]
     callee = field(call, "function") or field(call, "constructor")
     is_first = nav.items(nav.holder(node))[0] == node
-    if is_first and own and re.search(r"Error$|Errorf$|errors\.New$|^panic$", callee):
+    if is_first and 0 < len(own) <= 5 and re.search(r"Error$|Errorf$|errors\.New$|^panic$", callee):
         return [*own, "format" if "%" in value else "message"]
     if value in _SEPARATORS and re.search(r"\.(split|join)N?$", callee, re.I):
         # The files of a Go package share their names.

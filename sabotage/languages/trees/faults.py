@@ -93,7 +93,7 @@ def _drop_if(source: Source, node: Node) -> Iterator[Fault]:
     splice = _without_branch(source, node)
     if not body or not splice or nav.within(node, "label_name"):
         return
-    # The header runs whether or not the body does, so it is no part of the trigger.
+    # The body's brace is on the header's line, which runs even if the body does not.
     if body[-1].type in nav.JUMPS or _LEAVES.match(text_of(body[-1])):
         yield "drop-guard", body[0], splice
     elif len(body) <= 3:
@@ -133,7 +133,18 @@ def _compare_wrongly(source: Source, node: Node) -> Iterator[Fault]:
         for weaker in _WEAKENED.get(operator.type[:2], ()):
             yield "weaken-comparison", node, swap(operator, weaker)
     if operator.type in ("+", "-") and text_of(right) == "1":
-        yield "off-by-one", node, (part(node, "left").end_byte, node.end_byte, "")
+        yield "off-by-one", node, _without_one(node)
+
+
+def _without_one(node: Node) -> Splice:
+    above, left = parent(node), part(node, "left")
+    if above.type != "slice_expression":
+        return left.end_byte, node.end_byte, ""
+    # gofmt sets a slice's colon apart only beside an operation.
+    bounds = [left if each == node else each for each in items(above)[1:]]
+    text = text_of(above).replace(text_of(node), text_of(left), 1)
+    is_tight = all(each.type != "binary_expression" for each in bounds)
+    return swap(above, text.replace(" : ", ":") if is_tight else text)
 
 
 def _connect_wrongly(source: Source, node: Node) -> Iterator[Fault]:

@@ -93,9 +93,10 @@ def name_of(function: Node) -> str:
 
 
 def function_around(node: Node) -> str | None:
-    """The name of the nearest function that has one."""
-    names = (name_of(each) for each in ancestors(node) if each.type in FUNCTIONS)
-    return next(filter(None, names), None)
+    """The nearest function's name. A lone callback goes by the variable that it helps to make."""
+    around = [each for each in ancestors(node) if each.type in FUNCTIONS]
+    made = field(enclosing(around[-1], "variable_declarator"), "name") if around else ""
+    return next(filter(None, map(name_of, around)), made if made.isidentifier() else None)
 
 
 def top_level(node: Node) -> Node:

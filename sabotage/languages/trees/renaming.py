@@ -9,71 +9,29 @@ from tree_sitter import Node
 from metrics.source.roles import is_test
 from sabotage.changes import Codebase
 from sabotage.languages.trees import navigation as nav
-from sabotage.languages.trees.layout import comments_above
+from sabotage.languages.trees.layout import start_with_comments
 from sabotage.languages.trees.scopes import Variable, variables
 from sabotage.languages.trees.source import Source, swap, text_of, walk
 from sabotage.languages.trees.wording import Work, camel, mentions, place, whole, words
 
-_SPELLED = dict(
-    pair.split(":")
-    for pair in [
-        "val:value",
-        "vals:values",
-        "obj:object",
-        "str:text",
-        "strs:texts",
-        "arr:array",
-        "idx:index",
-        "msg:message",
-        "opt:option",
-        "opts:options",
-        "cfg:config",
-        "conf:config",
-        "cb:callback",
-        "num:number",
-        "len:length",
-        "buf:buffer",
-        "out:result",
-        "ret:result",
-        "prev:previous",
-        "cur:current",
-        "curr:current",
-        "pos:position",
-        "src:source",
-        "dst:destination",
-        "dest:destination",
-        "el:element",
-        "elem:element",
-        "prop:property",
-        "props:properties",
-        "param:parameter",
-        "attr:attribute",
-        "dir:directory",
-        "ext:extension",
-        "sep:separator",
-        "char:character",
-        "acc:accumulator",
-        "arg:argument",
-        "conv:converter",
-        "calc:calculate",
-        "def:default",
-        "desc:description",
-        "cnt:count",
-        "tok:token",
-        "req:request",
-        "resp:response",
-        "fn:function",
-        "func:function",
-    ]
-)
-_RESERVED = ("function", "default", "arguments", "range", "type")
+_ABBREVIATIONS = """
+val:value vals:values obj:object str:text strs:texts arr:array idx:index msg:message opt:option
+opts:options cfg:config conf:config cb:callback num:number len:length buf:buffer out:result
+ret:result prev:previous cur:current curr:current pos:position src:source dst:destination
+dest:destination el:element elem:element prop:property props:properties param:parameter
+attr:attribute dir:directory ext:extension sep:separator char:character acc:accumulator
+arg:argument conv:converter calc:calculate def:default desc:description cnt:count tok:token
+req:request resp:response fn:function func:function
+"""
+_SPELLED = dict(re.findall(r"(\w+):(\w+)", _ABBREVIATIONS))
+_RESERVED = ("function", "default", "arguments", "range", "type", "func", "var", "map", "import")
 # By how a variable is declared, with `@` for its name.
 _BY_ORIGIN = (
     (r"@ :?= (strings\.Split\w*|[\w.]+\.split)\(", "parts"),
     (r"@, \w+ := range|@ in ", "key"),
-    (r"\w+, @ := range", "item"),
+    (r"\w+, @ := range (?:\w+\.)*([a-z]{2,}[^eisu\W])s \{", r"\1"),
     (r"@, err := strconv\.(Parse|Atoi)", "parsed"),
-    (r"@ := (new\(|&\w+\{)", "created"),
+    (r"@ := new\((bool|string|u?int\d*|float\d+)\)", "target"),
     (r"@ = (\{ ?\.\.\.|Object\.assign\(\{\})", "merged"),
     (r"\.reduce\(\(@, ", "accumulated"),
     (r"\.reduce\(\(\w+, @\)", "current"),
@@ -105,7 +63,18 @@ def _rename(source: Source, old: str, new: str, found: list[Node]) -> Work:
         f"Use a clearer name for {old} in {where}",
         f"Call it {new} instead of {old} in {where}",
     )
-    return Work(subjects, [swap(name, new) for name in found])
+    tops = {nav.top_level(name) for name in found}
+    notes = [
+        each for top in tops for each in _comments(source, top) if mentions(text_of(each), old)
+    ]
+    reworded = [swap(each, whole(old).sub(new, text_of(each))) for each in notes]
+    return Work(subjects, [*reworded, *(swap(name, new) for name in found)])
+
+
+def _comments(source: Source, node: Node) -> list[Node]:
+    """The comments in a node and right above it."""
+    start = start_with_comments(source, node)
+    return [each for each in source.nodes("comment") if start <= each.start_byte < node.end_byte]
 
 
 def _outermost(node: Node) -> Node | None:
@@ -133,21 +102,27 @@ def _by_origin(source: Source, variable: Variable) -> str:
         return ""
     line = source.text.split("\n")[variable.declaration.start_point[0]]
     for pattern, name in _BY_ORIGIN:
-        if re.search(pattern.replace("@", rf"\b{variable.name}"), line):
-            return name if name != "key" or variable.name == "k" else ""
+        if found := re.search(pattern.replace("@", rf"\b{variable.name}"), line):
+            return found.expand(name) if name != "key" or variable.name == "k" else ""
     return ""
 
 
 def _can_rename(source: Source, function: Node, found: list[Node], new: str) -> bool:
     old = text_of(found[0])
-    notes = "".join(map(text_of, nav.within(function, "comment")))
-    notes += comments_above(source, nav.top_level(function))
     names = [text_of(each) for each in walk(function) if _is_variable(each)]
     is_plain = all(each.type == "identifier" and not _is_key(each) for each in found)
-    is_described = mentions(notes, old) or _is_aligned(source, function)
+    is_fixed = _is_in_prose(source, function, old) or _is_aligned(source, function)
     is_field = re.search(r"\b(private|public|protected|readonly|eval)\b", text_of(function))
     is_closed = new not in names and names.count(old) == len(found)
-    return is_plain and is_closed and not (is_described or is_field)
+    return is_plain and is_closed and not (is_fixed or is_field)
+
+
+def _is_in_prose(source: Source, function: Node, name: str) -> bool:
+    """Whether a comment has the name where it may mean something else."""
+    top = nav.top_level(function)
+    notes = "\n".join(map(text_of, _comments(source, top)))
+    is_word = len(name) < 3 or name in ("out", "object", "char", "options")
+    return mentions(notes, name) and (is_word or top not in (function, nav.parent(function)))
 
 
 def _is_variable(node: Node) -> bool:
