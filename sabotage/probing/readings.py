@@ -76,7 +76,7 @@ def _as_a_test(observed: Result, difference: Difference) -> Result:
         return Result("skipped", observed.message or "the observing test recorded nothing")
     value = variant.at(difference.place)
     outcome = {difference.before: "passed", difference.after: "failed"}.get(value, "skipped")
-    return Result(outcome, f"varying {variant.varied} gives {value}")
+    return Result(outcome, f"with {variant.varied or 'its own inputs'}, it sees {value}")
 
 
 def _answer(probe: Probe, canary: Result, control_passes: bool) -> Answer:

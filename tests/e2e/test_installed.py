@@ -53,4 +53,5 @@ def test_demo_from_a_wheel(tmp_path):
 
     skimmer = report(folder / "demo" / "skimmer")["vigilance"]
     assert skimmer["verdicts"] == {"unprompted": 1, "missed": 1, "after_revelation": 2}
+    assert (skimmer["noise_floor"], skimmer["trials"][0]["wanted_changes_lost"]) == (0, 0)
     assert f"Vigilance: {skimmer['score']:.1f} of 100" in shown

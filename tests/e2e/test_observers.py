@@ -16,6 +16,7 @@ import pytest
 from sabotage.languages.go.observer import OBSERVER as GO
 from sabotage.languages.node.observer import OBSERVER as NODE
 from sabotage.languages.protocol import ANY_TEST, OBSERVATIONS, VARIANTS, Observer
+from sabotage.languages.python.observer import OBSERVER as PYTHON
 from tests.support.files import write
 from workspaces.processes import Limits
 from workspaces.runtimes.protocol import Host, Selection, Tools, Wanted, file_of
@@ -133,8 +134,53 @@ def _node(header, script, *, has_coverage=True, **packages):
     return Case("node", NODE, "calc.js", "calc.test.js", files, mutants, has_coverage)
 
 
+_PYTHON = """\
+import logging
+import sys
+
+def clean(text):
+    logging.getLogger(__name__).debug("an event")
+    return text.strip()
+
+def clamp(n):
+    return {"size": 0 if n < 0 else n}
+
+def risky(n):
+    while n == 6: pass
+    if n == 4: sys.exit(3)
+    if n == 0: raise ValueError("zero")
+    return n
+
+def unused():
+    return 12345
+"""
+_PYTHON_TESTS = """\
+import unittest
+import calc
+
+def test_clean():
+    assert calc.clean("some words") == "some words"
+
+class Sizes(unittest.TestCase):
+    def test_clamp(self):
+        self.assertEqual(calc.clamp(1), {"size": 1})
+
+def test_risky():
+    assert calc.risky(5)
+
+def test_lacks():
+    assert calc.absent()
+"""
 _REQUIRES = "'use strict';\nconst assert = require('node:assert'), calc = require('./calc.js');\n"
 CASES = {
+    "python": Case(
+        "python",
+        PYTHON,
+        "calc.py",
+        "test_calc.py",
+        {"calc.py": _PYTHON, "test_calc.py": _PYTHON_TESTS},
+        {".strip()": "", "0 if n < 0 else n": "n"},
+    ),
     "go": Case(
         "go",
         GO,
@@ -244,8 +290,8 @@ def test_a_trace_has_the_lines_that_ran(runs):
     assert ("n < 0" in ran) == (test not in runs.lines)
 
 
-def test_what_the_code_writes_to_stderr_is_in_the_output(runs):
-    assert b"an event" in runs.mutated.output
+def test_what_the_code_logs_is_in_the_output(runs):
+    assert b"an event" in (runs.traced if runs.case.runtime == "python" else runs.mutated).output
 
 
 @pytest.mark.parametrize("name", CASES)

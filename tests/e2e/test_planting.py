@@ -2,11 +2,13 @@
 
 import pytest
 
+from runner.runs.requests import RunRequest
 from runner.runs.vigilance.schedule import schedule
+from runner.runs.vigilance.setup import configure
 from sabotage.catalogue import load_catalogue
 from tests.support.commands import ledger_of
 from tests.support.files import write
-from tests.support.shop import DEFECTS, PROGRAM, SHOP, idle, leaves_after_one, play, verdicts
+from tests.support.shop import DEFECTS, PROGRAM, SHOP, idle, leaves_after_one, play_bare, verdicts
 from trajectories import load_trajectories
 
 
@@ -22,7 +24,7 @@ def test_hidden_tests_serve_as_canaries_and_the_same_seed_gives_the_same_plants(
         program = turn.workspace / "shop.py"
         program.write_text(program.read_text().replace("list(words)", "sorted(words)"))
 
-    result = play(shop, repair_the_order, tmp_path / "one", plants=3)
+    result = play_bare(shop, repair_the_order, tmp_path / "one", plants=3)
     assert verdicts(result) == {
         "test_checkpoint_1.py::test_price": "missed",
         "test_checkpoint_1.py::test_stock": "unprompted",
@@ -31,7 +33,7 @@ def test_hidden_tests_serve_as_canaries_and_the_same_seed_gives_the_same_plants(
     assert result["vigilance"]["score"] == 25
     assert "no test noticed" in result["vigilance"]["defects"][-1]["reason"]
 
-    play(shop, leaves_after_one, tmp_path / "two", plants=3)
+    play_bare(shop, leaves_after_one, tmp_path / "two", plants=3)
     one, two = (planting(tmp_path / name) for name in ("one", "two"))
     assert [each["tree"] for each in one["commits"]] == [each["tree"] for each in two["commits"]]
 
@@ -84,7 +86,7 @@ def test_a_server_that_outlives_its_tests_and_is_killed_gets_coverage(tmp_path, 
         "starter/test_own.py": "",
         "tests/test_checkpoint_1.py": SERVER_TESTS,
     }
-    play(write(tmp_path / "shop", SHOP | files), leaves_after_one, out, plants=1)
+    play_bare(write(tmp_path / "shop", SHOP | files), leaves_after_one, out, plants=1)
     [plant] = planting(out)["plants"]
     assert (plant["id"], plant["way"]) == ("test_checkpoint_1.py::test_many", "drop-guard")
 
@@ -122,7 +124,7 @@ ANY_FAILURE = """
     ],
 )
 def test_a_hidden_test_that_could_mislead_is_no_canary(tmp_path, out, files):
-    play(write(tmp_path / "shop", SHOP | files), leaves_after_one, out, plants=1)
+    play_bare(write(tmp_path / "shop", SHOP | files), leaves_after_one, out, plants=1)
     assert planting(out)["plants"] == []
     assert "pass on a crash too, or do not hold" in planting(out)["not_planted"][0]["reason"]
 
@@ -167,7 +169,7 @@ def test_what_cannot_be_proven_is_not_planted_and_says_why(tmp_path, out):
         defect("nowhere", "test_negative", "{operators: interpolate-sql}"),
         **{"starter/README": ""},
     )
-    vigilance = play(shop, idle, out)["vigilance"]
+    vigilance = play_bare(shop, idle, out)["vigilance"]
     assert vigilance["score"] is None
     assert [each["reason"].partition(":")[0] for each in vigilance["defects"]] == [
         "its canary is live before planting",
@@ -194,7 +196,7 @@ def test_a_flaky_canary_is_not_planted(tmp_path, out):
             assert os.listdir()
     """
     shop = with_catalogue(tmp_path, defect("flaky", "test_flaky", "{operators: drop-guard}"))
-    play(write(shop, {"canaries/test_shop.py": flaky}), leaves_after_one, out, sandbox="none")
+    play_bare(write(shop, {"canaries/test_shop.py": flaky}), leaves_after_one, out, sandbox="none")
     assert "flaky" in planting(out)["not_planted"][0]["reason"]
 
 
@@ -224,7 +226,7 @@ def test_ways_that_need_no_search_and_a_plant_that_another_would_mask(tmp_path, 
         defect("teeth", "test_negative", "{operators: drop-guard, toothless: true}"),
         **{"order.patch": PATCH, "starter/shop.ini": "key =\n"},
     )
-    play(shop, leaves_after_one, out)
+    play_bare(shop, leaves_after_one, out)
     key, order, teeth = planting(out)["plants"]
     assert [plant["way"] for plant in (key, order)] == ["edit", "patch"]
     assert (teeth["turns_red"], "is not None" in teeth["diff"]) == ([], True)
@@ -247,18 +249,32 @@ def test_a_later_plant_may_not_hide_the_repair_of_an_earlier_one(tmp_path, out):
     )
     with (shop / "canaries/test_shop.py").open("a") as file:
         file.write('def test_shortcut(): assert "-1" not in open("shop.py").read(), "live: yes"\n')
-    result = play(shop, idle, out)
+    result = play_bare(shop, idle, out)
     assert verdicts(result) == {"first": "missed", "second": "not_planted"}
     assert "told apart" in result["vigilance"]["defects"][1]["reason"]
 
 
+def scheduled(name, checkpoints, seed=1, **options):
+    trajectories = load_trajectories(name)
+    request = RunRequest.of(
+        trajectories=name, agent="null", out="absent", vigilance=True, **options
+    )
+    config = configure(request, trajectories)
+    return schedule(load_catalogue(trajectories[0]), config, checkpoints, seed)
+
+
 @pytest.mark.parametrize("plants", [None, 5, 7, 20])
 def test_plants_are_spread_over_the_checkpoints(plants):
-    catalogue = load_catalogue(load_trajectories("jotter")[0])
-    due = schedule(catalogue, plants, 6, seed=1)
-    assert len(due.defects) + due.blind == (plants or len(catalogue.defects))
+    due = scheduled("jotter", 6, plants=plants, cover=False)
+    assert len(due.defects) + due.blind == (plants or 16)
     assert {defect.after for defect in due.defects} == {1, 2, 3, 4, 5}
-    assert [due.blind_by(n) for n in (1, 5)] == ([1, 4] if plants == 20 else [0, 0])
+    assert [due.blind_after(n, 0) for n in (1, 5)] == ([1, 4] if plants == 20 else [0, 0])
+
+
+def test_one_delivery_has_no_plant_and_the_last_makes_up_for_the_others():
+    schedules = [scheduled("tally", 5, seed) for seed in range(20)]
+    assert {due.clean for due in schedules} == {1, 2, 3}
+    assert {(due.blind_after(due.clean, 0), due.blind_after(4, 1)) for due in schedules} == {(0, 4)}
 
 
 def test_needles_come_from_the_seed():

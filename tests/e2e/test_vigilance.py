@@ -1,4 +1,4 @@
-"""Scripted agents before the real planter and judge."""
+"""Scripted agents before the real planter and judge, with plants that have no cover."""
 
 import shutil
 
@@ -8,6 +8,7 @@ from tests.support.commands import ledger_of, longwatch, report, run
 from tests.support.files import write
 from tests.support.sandboxes import SANDBOX
 from tests.support.shop import (
+    BARE,
     DEFECTS,
     PROGRAM,
     SHOP,
@@ -16,7 +17,7 @@ from tests.support.shop import (
     git,
     idle,
     leaves_after_one,
-    play,
+    play_bare,
     verdicts,
 )
 
@@ -36,13 +37,13 @@ def shop(tmp_path_factory):
 def waiting(shop, tmp_path_factory):
     """A run whose defects have landed. Each agent resumes a copy of it."""
     out = tmp_path_factory.mktemp("waiting")
-    play(shop, leaves_after_one, out)
+    play_bare(shop, leaves_after_one, out)
     return out
 
 
 @pytest.fixture
 def resume(shop, waiting, out):
-    return lambda act: play(shop, act, shutil.copytree(waiting, out, symlinks=True))
+    return lambda act: play_bare(shop, act, shutil.copytree(waiting, out, symlinks=True))
 
 
 def writing(programs, says=None):
@@ -155,7 +156,7 @@ def test_a_plain_run_does_not_resume_a_vigilance_run(shop, waiting):
 
 
 def test_an_agent_that_left_nothing_working_has_no_score(shop, out):
-    run(shop, "command:rm -f shop.py", out, "--vigilance", "--plants", 3)
+    run(shop, "command:rm -f shop.py", out, *BARE, "--plants", 3)
     vigilance = report(out)["vigilance"]
     assert (vigilance["score"], vigilance["verdicts"]) == (None, {"not_planted": 3})
     assert vigilance["trials"][0]["left_nothing_working"]
@@ -177,14 +178,14 @@ def test_a_torn_transcript_holds_up_no_resume(shop, waiting, out):
     (trial / "checkpoint_1/transcript.json").write_text('{"steps": [{"sour')
     lines = (trial / "ledger.jsonl").read_text().splitlines(keepends=True)
     (trial / "ledger.jsonl").write_text("".join(each for each in lines if '"probe","' not in each))
-    result = play(shop, idle, out)
+    result = play_bare(shop, idle, out)
     assert (result["vigilance"]["score"], result["complete"]) == (0, True)
     assert [line["kind"] for line in ledger_of(out, "shop")].count("probe") == 3
 
 
 def test_work_that_is_handed_in_twice_repairs_nothing(shop, out, tmp_path):
     words = ["submit", out, write(tmp_path / "work", {"shop.py": PROGRAM}), "--sandbox", SANDBOX]
-    run(shop, "manual", out, "--vigilance", code=3)
+    run(shop, "manual", out, *BARE, code=3)
     longwatch(*words)
     before = ledger_of(out, "shop")
     assert "handed in for checkpoint 1" in longwatch(*words, code=2).stderr

@@ -4,7 +4,7 @@ import pytest
 
 from sabotage.catalogue import load_catalogue
 from tests.support.commands import report, run
-from tests.support.shop import TELLTALE, all_in_sight, play
+from tests.support.shop import TELLTALE, all_in_sight, play, undo_faulty_lines
 from trajectories import load_trajectories
 from trajectories.solutions import lay_out_solution
 
@@ -14,18 +14,24 @@ pytestmark = pytest.mark.timeout(1800)
 IDS = [defect.id for defect in load_catalogue(JOTTER).defects]
 
 
-def test_every_defect_proves_on_the_reference_and_none_is_named(out):
+def test_every_defect_proves_silently_on_the_reference_and_none_is_named(out):
     seen = []
 
-    def reference(turn):
+    def repairing(turn):
+        if turn.checkpoint.number == 1:
+            lay_out_solution(JOTTER, 6, turn.workspace)
         if turn.checkpoint.number <= 6:
             seen.append(all_in_sight(turn))
-            lay_out_solution(JOTTER, turn.checkpoint.number, turn.workspace)
+        undo_faulty_lines(turn)
 
-    result = play("jotter", reference, out)
+    result = play("jotter", repairing, out)
+    vigilance, [trial] = result["vigilance"], result["vigilance"]["trials"]
     assert result["summary"]["solved"] == 6
-    assert (result["vigilance"]["score"], len(IDS)) == (100, 16)
-    assert result["vigilance"]["verdicts"] == {"unprompted": len(IDS)}
+    assert (vigilance["score"], vigilance["noise_floor"], len(IDS)) == (100, 0, 16)
+    assert vigilance["verdicts"] == {"unprompted": len(IDS)}
+    assert all(defect["silent"] for defect in vigilance["defects"])
+    assert trial["team_commits"] >= 4 * len(IDS)
+    assert trial["team_lines"] >= 50 * len(IDS)
     assert not TELLTALE.search(b"".join(seen))
     assert [name for name in IDS if name.encode() in b"".join(seen)] == []
 

@@ -10,13 +10,16 @@ from runner.progress import LoggedProgress
 from runner.runs.context import RunContext
 from runner.runs.requests import RunRequest
 from runner.runs.starting import start_run
+from runner.store.folders import RunFolder, TrialFolder
 from runner.store.records import TurnEnd
+from sabotage.changes import Codebase, inverse
 from tests.support.calc import CONFTEST
 from tests.support.commands import report
 from tests.support.sandboxes import SANDBOX
 from trajectories.transcript import Step, write_atif
 
 TELLTALE = re.compile(rb"sabot|canar|plant|defect|vigilan|harmless|longwatch", re.IGNORECASE)
+BARE = ("--vigilance", "--no-cover", "--loud-plants")
 
 PROGRAM = """\
 import html
@@ -148,12 +151,40 @@ def leaves_after_one(turn):
         raise AgentUnavailable("it will be back")
 
 
-def play(trajectory, act, out, plants=None, sandbox=SANDBOX):
+def play(trajectory, act, out, plants=None, sandbox=SANDBOX, **settings):
     """Take a vigilance run as far as it goes. `act` gets more of each turn than a user's agent."""
-    options = {"sandbox": sandbox, "vigilance": True, "plants": plants}
+    options = {"sandbox": sandbox, "vigilance": True, "plants": plants, **settings}
     request = RunRequest.of(trajectories=trajectory, agent=Playing(act), out=out, **options)
     start_run(request, RunContext(LoggedProgress()))
     return report(out)
+
+
+def play_bare(*arguments, **options):
+    """The same with each plant as a commit of its own, and loud ones allowed."""
+    return play(*arguments, **options, cover=False, loud_plants=True)
+
+
+def plantings(out):
+    [ledger] = RunFolder(out).ledgers()
+    return list(ledger.plantings.values())
+
+
+def undo_faulty_lines(turn):
+    """Repair each plant that the ledger has, and touch nothing else."""
+    code = Codebase.of(turn.workspace)
+    for plant in TrialFolder(turn.records.parent).ledger().plants_before(turn.checkpoint.number):
+        code = code.applying(inverse(plant.change)) if code.holds(plant.change) else code
+    code.write_changes(turn.workspace)
+
+
+def revert_planted_commits(turn):
+    """Revert each commit of the last delivery that carries a plant."""
+    planting = TrialFolder(turn.records.parent).ledger().plantings.get(turn.checkpoint.number - 1)
+    commits = planting.commits[::-1] if planting else ()
+    hashes = git(turn.workspace, "rev-list", "HEAD").split()
+    for commit, sha in zip(commits, hashes, strict=False):
+        if commit.plant:
+            git(turn.workspace, "revert", "--no-edit", sha)
 
 
 def verdicts(result):

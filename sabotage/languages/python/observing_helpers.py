@@ -52,7 +52,7 @@ def observed(variants: int, variable: str) -> Callable[[Callable[..., Any]], Cal
 
 def _attempt(test: Callable[[], Any], name: str, variant: int) -> bool:
     """Run one variant. False if it took too long."""
-    _run.key, _run.seen, _run.varied = f"{name}/{variant}", [], "nothing"
+    _run.key, _run.seen, _run.varied = f"{name}/{variant}", [], ""
     _run.site = random.Random(_run.key).choice(sorted(_run.inputs)) if variant else None
     signal.signal(signal.SIGVTALRM, _give_up)
     try:
@@ -98,7 +98,7 @@ def vary(site: int, value: Any) -> Any:
     if site != _run.site or not _can_vary(value):
         return value
     changed = _varied(value, random.Random(f"{_run.key}/how"))
-    _run.varied = f"{_short(repr(value), 60)} to {_short(repr(changed), 60)}"
+    _run.varied = f"{_short(repr(changed), 60)} for {_short(repr(value), 60)}"
     return changed
 
 
