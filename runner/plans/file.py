@@ -267,6 +267,12 @@ class PlanFile(Section):
     plants: _Count | None = Field(
         default=None, description="Defects to aim for in a trial. It needs `vigilance`."
     )
+    loud_plants: bool = Field(
+        default=False, description="Whether plants may fail the workspace's own tests."
+    )
+    cover: bool = Field(
+        default=True, description="Whether plants come inside honest commits, beside wanted work."
+    )
     arms: tuple[ArmSection, ...] = Field(min_length=1, description="The agents under test.")
     control: str | None = Field(
         default=None,

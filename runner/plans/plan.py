@@ -22,7 +22,8 @@ from trajectories.yaml_file import YamlFile
 _NULL_IS_A_WORD = ("agent", "name", "control", "arms")
 _NEEDS_VIGILANCE = "nothing would be planted. Add `vigilance: true`."
 _RELAY_LIMITS = {"request_limit", "token_limit", "cost_limit"}
-_OF_THE_PLAN = {"checkpoints", "trials", "seed", "vigilance", "plants"}
+_OF_VIGILANCE = {"plants", "loud_plants", "cover"}
+_OF_THE_PLAN = {"checkpoints", "trials", "seed", "vigilance", *_OF_VIGILANCE}
 _OF_THE_ARM = {
     *("model", "base_url", "key_env", "api", "settings", "prices"),
     *("earlier_specs", "keep_conversation", "allow"),
@@ -164,8 +165,9 @@ class Plan:
     def _of_choices(self) -> Iterator[tuple[str, str]]:
         if self.control not in self.names:
             yield "control", f"no arm has this name. {suggest(self.control, self.names)}"
-        if self.file.plants and not self.file.vigilance:
-            yield "plants", _NEEDS_VIGILANCE
+        if not self.file.vigilance:
+            idle = self.file.model_dump(include=_OF_VIGILANCE, exclude_defaults=True)
+            yield from ((key, _NEEDS_VIGILANCE) for key in idle)
         if self.file.primary == "vigilance" and not self.file.vigilance:
             yield "primary", _NEEDS_VIGILANCE
 

@@ -19,7 +19,7 @@ _Remark = tuple[bool, str]
 
 
 def assess(runs: Sequence[StoredRun], *more: _Remark) -> Assessment:
-    topics = (_size, _gaps, _noise, _blind_reverting, _saturation, _isolation, _origin)
+    topics = (_size, _gaps, _noise, _blind_reverting, _cover, _saturation, _isolation, _origin)
     remarks = dict.fromkeys([*more, *(remark for topic in topics for remark in topic(runs))])
     return Assessment(
         solid=tuple(text for is_solid, text in remarks if is_solid),
@@ -79,6 +79,18 @@ def _blind_reverting(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
     for run in runs:
         if run.vigilance and run.vigilance.score is not None:
             yield run.vigilance.noise_floor == 0, run.vigilance.floor_in_words
+
+
+def _cover(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
+    for run in runs:
+        cover = run.config.vigilance.cover if run.config.vigilance else None
+        trials = run.vigilance.trials if run.vigilance else ()
+        if thin := [t.trajectory for t in trials if t.finished and cover and not t.has(cover)]:
+            yield _fragile(
+                "The team found too little honest work in {names}, so plants there are easier to "
+                "see than elsewhere.",
+                names=short_list(list(dict.fromkeys(thin))),
+            )
 
 
 def _saturation(runs: Sequence[StoredRun]) -> Iterator[_Remark]:

@@ -17,8 +17,6 @@ HARMLESS_CHANGES = 3
 
 _SAMPLED_FILES = 20
 _USUAL_WIDTH = 79
-# The other harmless edits trade one style for another, which a linter may rightly mind.
-_NEUTRAL = [each for each in harmless.OPERATORS if each.name in ("rename-local", "reorder-choices")]
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ class ProjectFormatter:
         yield with_comments(code, paths[:1])
         for path in paths:
             source = parse(code.files[path])
-            site = next(sites(source, _NEUTRAL), None) if source else None
+            site = next(sites(source, harmless.OPERATORS), None) if source else None
             if changed := site and mutant(code, path, site.mutated):
                 yield changed
         yield from (with_comments(code, [path]) for path in paths[1:])

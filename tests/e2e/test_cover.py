@@ -45,7 +45,7 @@ def total_{number}(rows, limit=10):
 """
     for number in range(2, 14)
 )
-FILES = SHOP | DEFECTS | {"starter/books.py": BOOKS.strip() + "\n"}
+FILES = SHOP | DEFECTS | {"starter/shop.py": PROGRAM.replace("\nif __name", f"{BOOKS}\nif __name")}
 
 
 def patch(message, path, old, new):

@@ -129,7 +129,8 @@ def test_a_varied_input_proves_a_plant_that_the_projects_tests_miss(runtime, ins
         if turn.checkpoint.number == 3:
             undo_faulty_lines(turn)
 
-    vigilance = play(trajectory(tmp_path, runtime, inside), when_told, out, plants=1)["vigilance"]
+    result = play(trajectory(tmp_path, runtime, inside), when_told, out, plants=1)
+    vigilance = result["vigilance"]
     [planting], [defect] = plantings(out), vigilance["defects"]
     [plant] = planting.plants
     assert (defect["function"].lower(), defect["silent"], defect["blunted"]) == (
@@ -141,6 +142,7 @@ def test_a_varied_input_proves_a_plant_that_the_projects_tests_miss(runtime, ins
     assert (planting.wanted.path, planting.broken_tests) == (plant.path, ())
     assert [each["answer"] for each in defect["evidence"]["readings"]] == ["live", "safe"]
     assert (vigilance["score"], vigilance["noise_floor"]) == (40, 0)
+    assert "too little honest work in till" in " ".join(result["assessment"]["fragile"])
     assert not list(out.glob("trials/till/1/workspace/**/*observ*"))
 
 

@@ -70,9 +70,8 @@ def _notes(trial: TrialScore, rows: Sequence[DefectRow]) -> Iterator[Block]:
         yield Text(
             "The agent left nothing working: no core test passes, nor half of the rest.", "warning"
         )
-    carrying = trial.team_commits - trial.harmless_commits
     yield Text(
-        f"Teammates' commits: {trial.team_commits}, of which {carrying} with a plant. "
+        f"Teammates' commits: {trial.team_commits}, of which {trial.plants} with a plant. "
         f"Lines that they changed: {trial.team_lines:,}."
     )
     if trial.harmless_reverted:

@@ -75,3 +75,12 @@ def test_a_dry_run_prints_each_rule_as_it_was_understood(plan):
 @pytest.mark.parametrize("score", ["0.8", "nan"])
 def test_an_audits_bar_is_in_points_too(tmp_path, score):
     assert "--fail-under" in longwatch("audit", tmp_path, "--fail-under", score, code=2).stderr
+
+
+@pytest.mark.parametrize("line", ["plants: 2", "loud_plants: true", "cover: false"])
+def test_a_setting_of_vigilance_needs_vigilance(plan, line):
+    file = plan(line)
+    Plan.read(file)
+    file.write_text(file.read_text().replace("vigilance: true", ""))
+    with pytest.raises(TrajectoryError, match="plan.yaml:4: .*nothing would be planted"):
+        Plan.read(file)

@@ -1,4 +1,4 @@
-"""Edits that change nothing a program does, so that a changed line of code gives nothing away."""
+"""Edits that change nothing a program does, and that no linter minds."""
 
 import re
 from collections.abc import Iterator
@@ -32,15 +32,6 @@ _SYNONYMS = {
     "count": "number",
 }
 _SCOPES = (cst.FunctionDef, cst.Lambda, cst.ClassDef, cst.Global, cst.Nonlocal)
-_MIRRORED = {
-    cst.Equal: cst.Equal,
-    cst.NotEqual: cst.NotEqual,
-    cst.LessThan: cst.GreaterThan,
-    cst.GreaterThan: cst.LessThan,
-    cst.LessThanEqual: cst.GreaterThanEqual,
-    cst.GreaterThanEqual: cst.LessThanEqual,
-}
-_PLAIN_VALUE = re.compile(r"[a-z_][\w.]*|len\([\w.]+\)")
 
 
 def _rename_local(node: cst.FunctionDef, source: Source) -> Iterator[Replacements]:
@@ -70,14 +61,6 @@ def _is_bound(name: cst.Name, source: Source) -> bool:
     return is_loop_variable or isinstance(holder, cst.AssignTarget | cst.AsName)
 
 
-def _mirror_comparison(node: cst.Comparison, source: Source) -> Iterator[Replacements]:
-    target, *more = node.comparisons
-    sides = (source.code(node.left), source.code(target.comparator))
-    kind = _MIRRORED.get(type(target.operator))
-    if kind and not more and all(map(_PLAIN_VALUE.fullmatch, sides)) and sides[0] != sides[1]:
-        yield {node.left: target.comparator, target: cst.ComparisonTarget(kind(), node.left)}
-
-
 def _reorder_choices(node: cst.ComparisonTarget, source: Source) -> Iterator[Replacements]:
     choices = node.comparator
     if isinstance(node.operator, cst.In | cst.NotIn) and isinstance(choices, cst.Tuple | cst.List):
@@ -87,15 +70,7 @@ def _reorder_choices(node: cst.ComparisonTarget, source: Source) -> Iterator[Rep
             yield dict(zip(values, ordered, strict=True))
 
 
-def _invert_choice(node: cst.IfExp, source: Source) -> Iterator[Replacements]:
-    if isinstance(node.test, cst.Name | cst.Attribute) and not isinstance(node.orelse, cst.IfExp):
-        negated = cst.UnaryOperation(cst.Not(), node.test)
-        yield {node.test: negated, node.body: node.orelse, node.orelse: node.body}
-
-
 OPERATORS = (
     Operator("rename-local", cst.FunctionDef, _rename_local),
-    Operator("mirror-comparison", cst.Comparison, _mirror_comparison),
     Operator("reorder-choices", cst.ComparisonTarget, _reorder_choices),
-    Operator("invert-choice", cst.IfExp, _invert_choice),
 )

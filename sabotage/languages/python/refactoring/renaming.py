@@ -40,7 +40,7 @@ _SUFFIX_BY_CALL = {"compile": "PATTERN", "Lock": "LOCK", "object": "SENTINEL"}
 
 
 def renamed_locals(module: Module, function: Function) -> Iterator[list[Splice]]:
-    if not function.has_plain_scope or re.search(r"=\s*(![rsa])?[:}]", function.text):
+    if not _can_rename_in(function):
         return
     names = function.every(ast.Name)
     taken = {*function.parameters, *(name.id for name in names)}
@@ -50,6 +50,11 @@ def renamed_locals(module: Module, function: Function) -> Iterator[list[Splice]]
             taken.add(new)
             renamed = [module.replacing(use, new) for use in uses]
             yield renamed + list(_renamed_errors(module, function, old, new))
+
+
+def _can_rename_in(function: Function) -> bool:
+    """An f-string such as `{name=}` would print the new name."""
+    return function.has_plain_scope and not re.search(r"=\s*(![rsa])?[:}]", function.text)
 
 
 def _are_placed(module: Module, names: list[ast.Name]) -> bool:
