@@ -1,5 +1,6 @@
 """Where a blind search finds its canaries."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -14,6 +15,7 @@ from sabotage.results import Difference, Severity
 _HANG = "raises Timeout"
 _ERRORS = ("TypeError", "AttributeError", "NameError", "ReferenceError", "runtime")
 _NONSENSE = (_HANG, *(f"raises {kind}" for kind in _ERRORS))
+_AN_ERROR = re.compile(r"(?:raises )?(\w*(?:Error|Exception))\b")
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,15 @@ class Baseline:
             last, new = final.get(number), result.variants.get(number)
             if last and new and _can_be_compared(old, last, new):
                 for place, value in enumerate(old.seen):
-                    if last.at(place) == value != (after := new.at(place)):
+                    if last.at(place) == value and _differs(value, after := new.at(place)):
                         return Difference(variant=number, place=place, before=value, after=after)
         return None
+
+
+def _differs(old: str, new: str) -> bool:
+    """The same error in other words is no defect."""
+    kinds = [found[1] if (found := _AN_ERROR.match(each)) else each for each in (old, new)]
+    return kinds[0] != kinds[1]
 
 
 def _can_be_compared(old: Variant, last: Variant, new: Variant) -> bool:

@@ -98,6 +98,8 @@ def seeing(*values):
         pytest.param(("a", "b"), ("a", "x"), ("a", "c"), None, id="the history changes it"),
         pytest.param(("raises TypeError",), ("raises TypeError",), ("a",), None, id="nonsense"),
         pytest.param(("a",), ("a",), ("raises Timeout",), None, id="a hang"),
+        pytest.param(*[("KeyError('a')",)] * 2, ("KeyError('b')",), None, id="other words"),
+        pytest.param(*[("KeyError('a')",)] * 2, ("OSError('a')",), 0, id="another error"),
     ],
 )
 def test_which_differences_show_a_defect(before, final, after, place):
