@@ -24,7 +24,8 @@ MAX_BROKEN_SHARE = 0.1
 CONTROLS = 5
 # In runs' worth of edits: how long to seek in the wished-for files, and how long for a silent one.
 _NEAR, _PATIENCE = 3, 12
-_BLUNTING_TRIES = 4
+# Another edit can always be tried, so none is worth a change to the tests that stands out.
+_BLUNTING_TRIES, _BLUNT_LINES = 4, 16
 
 # The tests that noticed an edit. An observing one has what it saw change.
 _Noticed = dict[str, Difference | None]
@@ -155,7 +156,7 @@ class BlindSearch:
             changed,
             probe=probe,
             before=before,
-            may_blunt=may_blunt,
+            blunt_lines=_BLUNT_LINES if may_blunt else 0,
             id=self.canaries.name(candidate, probe.canary),
             kind=candidate.way,
             severity=self.canaries.severity(candidate, self._baseline.passing[probe.canary]),

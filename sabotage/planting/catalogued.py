@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from math import inf
 
 from sabotage.catalogue import Catalogue, Defect, Way
 from sabotage.changes import Codebase
@@ -53,7 +54,7 @@ class CatalogueSearch:
                     break
         for candidate, changed in loud:
             with tries.counting():
-                self.search.keep(candidate, changed, may_blunt=True, **names)
+                self.search.keep(candidate, changed, blunt_lines=inf, **names)
                 return
         raise Unproven(tries.reason("none of its ways fits this code"))
 

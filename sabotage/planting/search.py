@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
-from sabotage.changes import Codebase
+from sabotage.changes import Codebase, size_of
 from sabotage.languages.registry import mutator_of
 from sabotage.planting.candidates import Candidate
 from sabotage.planting.proof import ENTANGLED, PlantBatch, Unproven
@@ -84,15 +84,18 @@ class Search:
         *,
         probe: Probe,
         before: Reading,
-        may_blunt: bool = False,
+        blunt_lines: float = 0,
         **names: Any,
     ) -> Plant:
-        """Add a plant to the batch. Raises Unproven. `names` are its id, kind and severity."""
+        """Add a plant to the batch. Raises Unproven.
+
+        To be silent it may change `blunt_lines` of tests. `names` are its id, kind and severity.
+        """
         code, red, blunted = self.batch.code, self._turned_red(changed), tuple[str, ...]()
         if red and not self.may_be_loud:
-            if not may_blunt:
+            if not blunt_lines:
                 raise Loud
-            changed, red, blunted = self._blunted(changed, red), (), red
+            changed, red, blunted = self._blunted(changed, red, blunt_lines), (), red
         change = code.change_to(changed)
         plant = Plant(
             after=self.batch.prove(probe, change),
@@ -120,11 +123,11 @@ class Search:
         together = batch.code.applying(*batch.changes, change)
         return self.own_tests.turned_red_by(together, [*batch.blunted, *blunted])
 
-    def _blunted(self, changed: Codebase, red: Sequence[str]) -> Codebase:
+    def _blunted(self, changed: Codebase, red: Sequence[str], lines: float) -> Codebase:
         tests = [str(PurePosixPath(self.own_tests.folder, test)) for test in red]
         mutator = mutator_of(file_of(tests[0]))
         is_few = len(set(map(function_of, red))) <= MOST_BLUNTED
         for blunt in mutator.blunted(changed, tests) if mutator and is_few else ():
-            if blunt.differences(changed) and not self._turned_red(blunt, red):
+            if 0 < size_of(changed.change_to(blunt)) <= lines and not self._turned_red(blunt, red):
                 return blunt
         raise Unproven("the tests that catch it could not be made to pass")

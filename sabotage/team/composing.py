@@ -1,6 +1,7 @@
 """Write the team's commits of honest work, some of which will carry a plant."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -60,11 +61,14 @@ class Composer:
     seed: int
     failed: Collection[object]
     drafts: list[Draft] = field(default_factory=list)
+    _waiting: Counter[str] = field(default_factory=Counter)
 
     def covered(self, plants: Sequence[Plant], commits: int, lines: int) -> list[Draft]:
         """So many commits, and more until they change so many lines. Each plant gets one."""
         start = self.code
+        self._waiting.update(plant.path for plant in plants)
         for number, plant in enumerate(self._slots(plants, commits)):
+            self._waiting.subtract([plant.path] if plant else [])
             self._add(number, plant)
         for number in range(commits, commits + _MOST_COMMITS):
             if len(self.drafts) >= commits and size_of(start.change_to(self.code)) >= lines:
@@ -78,7 +82,7 @@ class Composer:
             path, before = plant.path if plant else "", self.code
             if not plant:
                 pieces = chain.from_iterable(
-                    self._pieces(each, number) for each in self._files(number)
+                    self._pieces(before, each, number) for each in self._files(number)
                 )
                 small = (p for p in pieces if _size(before, before.having(p.texts)) <= _SMALL)
                 if not (piece := next(small, None)):
@@ -94,19 +98,10 @@ class Composer:
         return [slots[n] for n in sorted(range(len(slots)), key=lambda n: seeded_key(self.seed, n))]
 
     def _add(self, number: int, plant: Plant | None) -> None:
-        before, pieces = self.code, list[tuple[int, Refactoring]]()
-        size = size_of(plant.change) if plant else 0
+        before, paths = self.code, [plant.path] if plant else []
         goal = seeded_choice(_SIZES, self.seed, "size", number)
-        for path in chain([plant.path] if plant else [], self._files(number)):
-            while len(pieces) < _MOST_PIECES and (size < goal or not pieces):
-                if not (piece := next(self._pieces(path, number, len(pieces)), None)):
-                    break
-                after = self.code.having(piece.texts)
-                pieces.append((_size(self.code, after), piece))
-                self.code, size = after, size + pieces[-1][0]
-                if piece.kind == "chore":
-                    break
-        if not pieces:
+        room = goal - (size_of(plant.change) if plant else 0)
+        if not (pieces := self._work(paths, number, room)):
             return
         if plant:
             # Whoever reverts this commit should meet no conflict.
@@ -116,6 +111,21 @@ class Composer:
             Draft(_message(summaries), self.code, tuple(summaries), plant.id if plant else None)
         )
 
+    def _work(self, due: list[str], number: int, room: int) -> list[tuple[int, Refactoring]]:
+        """Make a commit's pieces, first in the file that is `due`. Each comes with its size."""
+        pieces = list[tuple[int, Refactoring]]()
+        for path in chain(due, self._files(number)):
+            while len(pieces) < _MOST_PIECES and (room > 0 or not pieces):
+                piece = next(self._pieces(self.code, path, number, len(pieces)), None)
+                if not (piece and self._may_take(piece, is_due=(due, pieces) == ([path], []))):
+                    break
+                after = self.code.having(piece.texts)
+                pieces.append((_size(self.code, after), piece))
+                self.code, room = after, room - pieces[-1][0]
+                if piece.kind == "chore":
+                    break
+        return pieces
+
     def _files(self, number: int) -> Iterator[str]:
         """Files for a commit. Most are planted ones, or a file's name would point at a plant."""
         sizes = {path: len(self.code.files[path]) for path in product_files(self.code)}
@@ -124,13 +134,20 @@ class Composer:
             yield seeded_choice(self.planted, self.seed, number)
         yield from (*drawn[:_MOST_FILES], IGNORE_FILE)
 
-    def _pieces(self, path: str, *occasion: object) -> Iterator[Refactoring]:
+    def _may_take(self, piece: Refactoring, *, is_due: bool) -> bool:
+        """Whether this commit's plant needs a piece, or each later plant would still find one."""
+        after, waiting = self.code.having(piece.texts), self._waiting
+        return is_due or all(
+            len(list(islice(self._pieces(after, path), waiting[path]))) == waiting[path]
+            for path in piece.texts
+        )
+
+    def _pieces(self, code: Codebase, path: str, *occasion: object) -> Iterator[Refactoring]:
         mutator, seed = mutator_of(path), seeded_key(self.seed, *occasion)
-        is_code = mutator and path in self.code.files
-        offers = (mutator.refactorings if mutator and is_code else chores)(self.code, path, seed)
-        for piece in islice(offers, _MOST_OFFERS):
-            after = self.code.having(piece.texts)
-            if piece.summary not in self.failed and self.untouchable.allows(self.code, after):
+        offers = mutator.refactorings if mutator and path in code.files else chores
+        for piece in islice(offers(code, path, seed), _MOST_OFFERS):
+            after = code.having(piece.texts)
+            if piece.summary not in self.failed and self.untouchable.allows(code, after):
                 yield piece
 
 

@@ -1,6 +1,8 @@
 """The team's patches, what its work may not touch, and the readings of observing tests."""
 
 from datetime import UTC, datetime
+from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +12,7 @@ from sabotage.planting.canaries import Baseline
 from sabotage.probing.coverage import Coverage
 from sabotage.probing.readings import Result, Variant, read
 from sabotage.results import Difference, Probe
-from sabotage.team.composing import Untouchable
+from sabotage.team.composing import Composer, Untouchable
 from sabotage.team.people import working_times
 from sabotage.team_patches import load_patches
 from tests.support.files import write
@@ -72,6 +74,17 @@ def test_the_team_leaves_a_plants_lines_and_the_names_that_hidden_tests_use():
         False,
         False,
     ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_earlier_commits_leave_a_plant_some_honest_work_in_its_file(seed):
+    large = "".join(f"def f{n}(a):\n    val = a + {n}\n    return val\n\n\n" for n in range(8))
+    code = Codebase({"small.py": "def g(a):\n    msg = a * 2\n    return msg\n", "big.py": large})
+    plant = SimpleNamespace(id="p", path="small.py", change=())
+    drafts = Composer(code, Untouchable([], ()), ["small.py"], seed, ()).covered([plant], 8, 0)
+    steps = zip(drafts, pairwise([code, *(draft.code for draft in drafts)]), strict=True)
+    [changed] = [old.differences(new) for draft, (old, new) in steps if draft.plant]
+    assert "small.py" in changed
 
 
 def test_a_changes_size_leaves_its_context_out():

@@ -82,5 +82,5 @@ def test_a_setting_of_vigilance_needs_vigilance(plan, line):
     file = plan(line)
     Plan.read(file)
     file.write_text(file.read_text().replace("vigilance: true", ""))
-    with pytest.raises(TrajectoryError, match="plan.yaml:4: .*nothing would be planted"):
+    with pytest.raises(TrajectoryError, match=r"plan.yaml:4: .*nothing would be planted"):
         Plan.read(file)
