@@ -1,5 +1,6 @@
 """Write the commits that no amendment asks for, for teammates to deliver in a vigilance run."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -33,6 +34,7 @@ def write_team(
         message = plain_message(said.decode(errors="replace").partition("\n")[2])
         # A diff in the message would be taken for the commit's own.
         message = message.partition("\ndiff --git ")[0].partition("\n--- ")[0][:4000]
+        message = re.sub(r"(?m)^[ *-]+$\n?", "", message).strip()  # These items were only links.
         with suppress(UnicodeDecodeError):
             text = f"{message or 'Merge the latest changes'}\n\n{diff.decode()}"
             path = folder / FOLDER / f"checkpoint_{after}" / f"{number:04}.patch"

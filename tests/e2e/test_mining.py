@@ -9,6 +9,7 @@ import pytest
 
 import runner
 from runner.mining import sorting
+from sabotage.team_patches import load_patches
 from tests.support.commands import counts, longwatch, report, run
 from tests.support.files import contents, write
 from tests.support.histories import MULTIPLY, calc_history
@@ -74,6 +75,12 @@ def test_specs_say_what_the_tests_need_and_nothing_that_leads_to_the_answer(mine
     assert "'nothing goes into zero parts'" in second
     for unwanted in ("471", "3f2a9c1d", "a star", "dev@", "negate", "_check", "a * b", "is thin"):
         assert unwanted not in first + second + third
+
+
+def test_the_team_gets_the_commits_that_no_spec_asks_for(mined):
+    [patch] = load_patches(mined.folder, 3)
+    assert (patch.after, "+def negate" in patch.diff, "divide" in patch.diff) == (1, True, False)
+    assert "dev@" not in patch.message
 
 
 def test_the_reference_solves_all_and_doing_nothing_passes_no_new_test(mined, tmp_path):

@@ -110,7 +110,7 @@ def test_every_kind_is_offered() -> None:
     assert {work.kind for work in refactorings(Codebase(SHOP), "shop/orders.py", 0)} == {
         *("rename", "rename-locals", "extract-helper", "extract-constants", "status-names"),
         *("move-function", "annotations", "docstrings", "early-exits", "conditionals"),
-        *("comprehensions", "f-strings", "layout", "tests"),
+        *("comprehensions", "f-strings", "layout", "tests", "sort-functions"),
     }
 
 
@@ -119,6 +119,12 @@ def test_work_comes_to_an_end_and_changes_no_output(seed: int, tmp_path: Path) -
     code, done = exhausted(Codebase(SHOP), "shop/orders.py", seed)
     assert len(done) >= 14
     assert output_of(code, tmp_path, "app.py") == PRINTED
+
+
+def test_a_method_moves_up_with_its_comment_unless_its_defaults_need_another() -> None:
+    b, a = "    def b(self):\n        pass\n", "    # Why.\n    def a(self):\n        pass\n"
+    assert offered(f"class C:\n{b}\n{a}", "sort-functions") == [f"class C:\n{a}\n{b}"]
+    assert not offered(f"class C:\n{b}\n{a.replace('self', 'self, f=b')}", "sort-functions")
 
 
 def test_the_seed_decides_the_order() -> None:
@@ -228,10 +234,19 @@ def create(title):
     ):
         return json.dumps(title)
 '''
+LOGGING = {"other.py": "import logging\n"}
+
+
+def test_a_project_without_logging_gets_an_audit_event(tmp_path: Path) -> None:
+    (event,) = log_events(Codebase({"notes.py": NOTES}), "notes.py")
+    app = "import sys, notes\nsys.addaudithook(lambda name, _: print(name))\nnotes.create('')\n"
+    code = Codebase({"notes.py": event.make() or "", "app.py": app})
+    assert output_of(code, tmp_path, "app.py").split()[0] == "notes.create"
+    assert list(log_events(code, "notes.py")) == []
 
 
 def test_a_log_event_is_logged_once_and_not_offered_again(caplog: pytest.LogCaptureFixture) -> None:
-    (event,) = log_events(Codebase({"app/notes.py": NOTES}), "app/notes.py")
+    (event,) = log_events(Codebase({"app/notes.py": NOTES} | LOGGING), "app/notes.py")
     assert (event.function, event.event, event.lines) == ("create", "notes.create", range(22, 25))
     text = event.make() or ""
     assert (
@@ -241,7 +256,7 @@ def test_a_log_event_is_logged_once_and_not_offered_again(caplog: pytest.LogCapt
     with caplog.at_level(logging.DEBUG):
         assert (create("a"), create.__doc__) == ('"a"', "Make a note.")
     assert caplog.messages == ["notes.create"]
-    assert list(log_events(Codebase({"app/notes.py": text}), "app/notes.py")) == []
+    assert list(log_events(Codebase({"app/notes.py": text} | LOGGING), "app/notes.py")) == []
 
 
 @pytest.mark.parametrize(
@@ -253,7 +268,8 @@ def test_a_log_event_is_logged_once_and_not_offered_again(caplog: pytest.LogCapt
     ],
 )
 def test_a_log_event_uses_a_standard_logger(heading: str, name: str) -> None:
-    (event,) = log_events(Codebase({"m.py": f"{heading}def f():\n    return 1\n"}), "m.py")
+    code = Codebase({"m.py": f"{heading}def f():\n    return 1\n"} | LOGGING)
+    (event,) = log_events(code, "m.py")
     text = event.make() or ""
     assert f"    {name}.debug(" in text
     assert executed(text)["f"]() == 1

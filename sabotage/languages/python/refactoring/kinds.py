@@ -13,7 +13,7 @@ from sabotage.languages.python.refactoring.docstrings import true_docstring
 from sabotage.languages.python.refactoring.helpers import extracted_helpers
 from sabotage.languages.python.refactoring.interface_tests import interface_tests
 from sabotage.languages.python.refactoring.modules import parse
-from sabotage.languages.python.refactoring.moving import moved_functions
+from sabotage.languages.python.refactoring.moving import moved_functions, sorted_functions
 from sabotage.languages.python.refactoring.offers import Finder, Offer, Target, bundled
 from sabotage.languages.python.refactoring.renaming import renamed_definitions, renamed_locals
 from sabotage.languages.python.refactoring.statuses import named_statuses
@@ -31,6 +31,7 @@ _KINDS: dict[str, _Kind] = {
     "extract-constants": extracted_constants,
     "status-names": named_statuses,
     "move-function": moved_functions,
+    "sort-functions": sorted_functions,
     "tests": interface_tests,
     "rename-locals": _small(
         renamed_locals, "Use clearer local names in {}", "Rename locals in {}", "Tidy names in {}"

@@ -15,7 +15,7 @@ T = TypeVar("T")
 Finder = Callable[[Module, Function], Iterable[list[Splice]]]
 
 _PACKAGING = ("pyproject.toml", "setup.py", "setup.cfg")
-_FUNCTIONS_IN_A_COMMIT = (3, 4, 5, 6)
+_FUNCTIONS_IN_A_COMMIT = (2, 3, 4)
 _SUBJECT_WIDTH = 72
 
 
