@@ -45,6 +45,8 @@ class BlindSearch:
 
         Returns why there are fewer, if there are.
         """
+        if not self._plain:
+            return "none of the tests that could prove a plant passes on this code"
         tries = SearchBudget(len(places) * self.search.budget)
         for near in places:
             if not (self._plant_silently(near, tries) or self._plant_by_blunting(tries)):
