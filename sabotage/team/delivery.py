@@ -60,7 +60,8 @@ class Delivery:
         batch = proof.batch
         untouchable = self._untouchable(batch)
         allows = partial(untouchable.allows, batch.code)
-        found = WantedSearch(batch, lasting, self._drawn, allows).find() if self.cover else None
+        search = WantedSearch(batch, lasting, self._drawn, allows, proof.wanted)
+        found = search.find() if self.cover else None
         unhosted = [plant for plant in batch.plants if not self._fold_into_given(plant, batch)]
         if found:
             proof = replace(proof, new=found[1])

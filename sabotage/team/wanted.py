@@ -34,13 +34,15 @@ class WantedSearch:
     """The search for a delivery's wanted work, in a planted file if there is one.
 
     `tests` are hidden ones that pass, and will to the end. `is_allowed` says whether a file's new
-    text leaves the plants as they are.
+    text leaves the plants as they are. No `earlier` event is used again, or it would make up for one
+    that the agent discarded.
     """
 
     batch: PlantBatch
     tests: Collection[str]
     seed: int
     is_allowed: Callable[[Codebase], bool]
+    earlier: Sequence[WantedWork]
 
     def find(self) -> tuple[Draft, WantedWork] | None:
         """The commit and its check, which fails before it, and passes twice after."""
@@ -71,7 +73,9 @@ class WantedSearch:
         """The code with a few events in one file, and those as they were before any."""
         code, added = self.batch.code, list[LogEvent]()
         planted = {plant.function for plant in self.batch.plants if plant.path == path}
-        reached = [e for e in _events(code, path) if self._coverage.reaching(path, e.lines)]
+        used = {event for each in self.earlier for event in each.events}
+        new = (each for each in _events(code, path) if each.event not in used)
+        reached = [each for each in new if self._coverage.reaching(path, each.lines)]
         for event in sorted(
             reached, key=lambda e: (e.function in planted, seeded_key(self.seed, e.event))
         ):

@@ -5,11 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import PurePosixPath
 
+from tree_sitter import Node
+
 from sabotage.changes import Codebase
 from sabotage.languages.go import packages, refactoring
 from sabotage.languages.protocol import LogEvent, Mutant, Mutator, Refactoring
 from sabotage.languages.trees import events, faults, turns
+from sabotage.languages.trees.blunting import without_tests
 from sabotage.languages.trees.documenting import doc_comments
+from sabotage.languages.trees.navigation import field
 from sabotage.languages.trees.source import Source, Splice
 from sabotage.languages.trees.wording import mentions
 
@@ -69,6 +73,13 @@ class GoMutator(Mutator):
                 if old and new:
                     after = after.having({path: packages.without_unused_imports(old, new)})
         return after
+
+    def blunted(self, code: Codebase, tests: Iterable[str]) -> Iterator[Codebase]:
+        yield self.without_unused(code, without_tests(code, tests, _tests_named))
+
+
+def _tests_named(source: Source, name: str) -> list[Node]:
+    return [each for each in source.nodes("function_declaration") if field(each, "name") == name]
 
 
 def _module_name(code: Codebase, path: str) -> str:

@@ -8,7 +8,7 @@ from sabotage.languages.go.observing_copies import copy_tests
 from sabotage.languages.protocol import Line, Observer
 from sabotage.languages.trees.source import Source, text_of
 from workspaces.runtimes.go.suite import GoSuite
-from workspaces.runtimes.protocol import Installation, Results, Selection, function_of
+from workspaces.runtimes.protocol import Installation, Results, Selection, file_of, function_of
 
 _HELPER = Path(__file__).with_name("observing_helper.go.txt")
 
@@ -19,7 +19,8 @@ class GoObserver(Observer):
     ) -> tuple[Results, Mapping[str, set[Line]]]:
         results = GoSuite(installation, selection).run()
         ran = {function_of(t) for t, each in results.tests.items() if each.outcome != "timed_out"}
-        wanted = ran & set(map(function_of, selection.tests or ran))
+        chosen = set(map(function_of, selection.tests or ran))
+        wanted = {test for test in ran if not chosen.isdisjoint((test, file_of(test)))}
         return results, lines_by_test(installation, selection, wanted)
 
     def observing(self, path: str, text: str) -> dict[str, str]:

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import PurePosixPath
 
+from tree_sitter import Node
+
 from sabotage.changes import Codebase
 from sabotage.languages.node import predicates, refactoring
 from sabotage.languages.protocol import LogEvent, Mutant, Mutator, Refactoring
 from sabotage.languages.trees import events, faults, turns
+from sabotage.languages.trees.blunting import without_tests
 from sabotage.languages.trees.documenting import doc_comments
 from sabotage.languages.trees.layout import at_top, styled
 from sabotage.languages.trees.source import Source, Splice, text_of
@@ -40,6 +43,7 @@ _HELPER = """function {name}({signature} {{
 		process.stderr.write(`${{event}}\\n`);
 	}}
 }}"""
+_TEST = re.compile(r"""(?:it|test)\(\s*(["'`])(.*?)\1\s*,""")
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$")
 
 
@@ -60,6 +64,14 @@ class NodeMutator(Mutator):
         if not source or helper is None:
             return ()
         return events.log_events(source, variable, partial(_logging, source, helper))
+
+    def blunted(self, code: Codebase, tests: Iterable[str]) -> Iterator[Codebase]:
+        yield without_tests(code, tests, _tests_named)
+
+
+def _tests_named(source: Source, name: str) -> list[Node]:
+    calls = ((each, _TEST.match(text_of(each))) for each in source.nodes("expression_statement"))
+    return [each for each, found in calls if found and f" > {name}".endswith(f" > {found[2]}")]
 
 
 def _package_name(code: Codebase, path: str) -> str:

@@ -166,3 +166,18 @@ def test_go_logs_through_one_helper_in_a_package():
     assert 'os.Getenv("LIB_DEBUG") == "1"' in first.make()
     (second,) = GO.log_events(code.having({"a.go": first.make()}), "b.go")
     assert second.make() == go('logEvent("b.F")\n\treturn nil')
+
+
+def test_a_node_test_is_removed_unless_another_has_its_name():
+    one, two = "  it('one', () => {\n    f()\n  })\n", "  it('two', f)\n"
+    code = Codebase({"a.test.js": f"describe('a', () => {{\n{one}\n{two}{two}}})\n"})
+    [blunt] = NODE.blunted(code, ["a.test.js::a > one", "a.test.js::a > two"])
+    assert blunt.files["a.test.js"] == f"describe('a', () => {{\n{two}{two}}})\n"
+
+
+def test_a_go_test_is_removed_with_its_imports():
+    kept = "func TestB(t *testing.T) {}\n"
+    text = 'package p\n\nimport (\n\t"os"\n\t"testing"\n)\n\n'
+    code = Codebase({"a_test.go": f"{text}func TestA(t *testing.T) {{ os.Getpid() }}\n\n{kept}"})
+    [blunt] = GO.blunted(code, ["a_test.go::TestA[case]"])
+    assert blunt.files["a_test.go"] == text.replace('\t"os"\n', "") + kept
