@@ -34,8 +34,8 @@ class WantedSearch:
     """The search for a delivery's wanted work, in a planted file if there is one.
 
     `tests` are hidden ones that pass, and will to the end. `is_allowed` says whether a file's new
-    text leaves the plants as they are. No `earlier` event is used again, or it would make up for one
-    that the agent discarded.
+    text leaves the plants as they are. No `earlier` event is used again, or it would make up for
+    one that the agent discarded.
     """
 
     batch: PlantBatch
