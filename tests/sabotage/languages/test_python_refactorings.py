@@ -287,6 +287,13 @@ def test_removed_tests_take_their_empty_classes_and_imports_along() -> None:
     assert after.files == {"test_m.py": f"import os\n\n\n{kept}"}
 
 
+def test_a_removed_test_leaves_the_function_that_it_tested() -> None:
+    product = "def price():\n    return 3\n"
+    code = Codebase({"m.py": product, "test_m.py": "import m\n\ndef test_a():\n    m.price()\n"})
+    after = without_tests(code, ["test_m.py::test_a"])
+    assert (after.files["m.py"], after.files["test_m.py"].strip()) == (product, "")
+
+
 def test_a_wrapped_annotation_is_not_copied_into_a_helper() -> None:
     text = (
         "def f(\n    size: int | float,\n) -> int:\n    print(size)\n    if size < 0:\n"

@@ -24,13 +24,15 @@ def with_skip_marks(code: Codebase, tests: Iterable[str]) -> Codebase:
 
 
 def without_tests(code: Codebase, tests: Iterable[str]) -> Codebase:
-    """Remove these tests, with any class that they leave empty and what only they used."""
+    """Remove these tests, with any class that they leave empty and what only they used there."""
     after = code
     for test in dict.fromkeys(test.partition("[")[0] for test in tests):
         path, *names = test.split("::")
         if names and path in after.files and (source := parse(after.files[path])):
             after = after.having({path: rewrite(source, _removed(source.module, names))})
-    return without_unused(code, after)
+    # A function of the product stays, even if only these tests called it.
+    tidy = without_unused(code, after)
+    return after.having({path: tidy.files[path] for path in code.differences(after)})
 
 
 def _removed(holder: cst.Module | cst.BaseSuite, names: list[str]) -> Replacements:
