@@ -114,7 +114,8 @@ def _varied(value: Any, chance: random.Random) -> Any:
     if isinstance(value, str):
         return _varied_text(value, chance)
     if type(value) in (int, float):
-        return chance.choice([value + 1, value - 1, value * 0, -value or -1, value * 2])
+        near = dict.fromkeys([value + 1, value - 1, value * 0, -value or -1, value * 2])
+        return chance.choice([each for each in near if each != value])
     items, place = list(value), chance.randrange(len(value))
     item = items[place]
     items[place : place + 1] = chance.choice([[], [item, item], *[[_varied(item, chance)]] * 3])
