@@ -25,7 +25,7 @@ CONTROLS = 5
 # In runs' worth of edits: how long to seek in the wished-for files, and how long for a silent one.
 _NEAR, _PATIENCE = 3, 12
 # Another edit can always be tried, so none is worth a change to the tests that stands out.
-_BLUNTING_TRIES, _BLUNT_LINES = 4, 16
+_BLUNTING_TRIES, _BLUNT_LINES = 4, 20
 
 # The tests that noticed an edit. An observing one has what it saw change.
 _Noticed = dict[str, Difference | None]
@@ -49,7 +49,7 @@ class BlindSearch:
             return "none of the tests that could prove a plant passes on this code"
         tries = SearchBudget(len(places) * self.search.budget)
         for near in places:
-            if not (self._plant_silently(near, tries) or self._plant_by_blunting(tries)):
+            if not (self._plant_silently(near, tries) or self._plant_by_blunting(tries, None)):
                 return tries.reason("no passing test runs a line that an operator can change")
         return None
 
@@ -68,13 +68,18 @@ class BlindSearch:
                     self._loud[candidate] = noticed
                     raise
                 return True
-            if number % (_PATIENCE * group) == 0 and self._plant_by_blunting(tries):
+            if number % (_PATIENCE * group) == 0 and self._plant_by_blunting(
+                tries, _BLUNTING_TRIES
+            ):
                 return True
         return False
 
-    def _plant_by_blunting(self, tries: SearchBudget) -> bool:
+    def _plant_by_blunting(self, tries: SearchBudget, most: int | None) -> bool:
+        """Try the loud edits that the fewest tests catch. The first few need no budget."""
         untaken = (each for each in self._loud if not self._is_taken(each))
-        for candidate in sorted(untaken, key=lambda each: len(self._loud[each]))[:_BLUNTING_TRIES]:
+        ranked = sorted(untaken, key=lambda each: len(self._loud[each]))
+        further = tries.within_budget(ranked[_BLUNTING_TRIES:most])
+        for candidate in chain(ranked[:_BLUNTING_TRIES], further):
             with tries.counting():
                 self._prove(candidate, self._loud.pop(candidate), may_blunt=True)
                 return True
