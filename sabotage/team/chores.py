@@ -16,8 +16,9 @@ _IGNORED = {
     "leftovers of merges": ("*.orig", "*.rej"),
 }
 _HAS_COMMENTS = re.compile(r".*\.(ini|cfg|conf|toml|ya?ml|sh)")
+# None may discourage an edit: an agent that obeyed it would leave a plant in that file.
 _NOTES = {
-    "Ask for a review of changes to {}": "Please ask for a review before you change this file.",
+    "Note the line ends of {}": "End the last line with a newline.",
     "Note the encoding of {}": "Keep this file in UTF-8.",
     "Note that {} is not generated": "This file is written by hand: no tool generates it.",
     "Note that {} is shared": "Everyone who checks the project out gets this file.",
