@@ -46,6 +46,8 @@ def _parts(path: Path) -> tuple[str, str]:
         raise TrajectoryError(f"{path}: there is no diff in this. Write it with git format-patch.")
     if not (message := _message(text[: start.start()].lstrip())):
         raise TrajectoryError(f"{path}: this has no message. Write one above the diff.")
+    if "\0" in message:
+        raise TrajectoryError(f"{path}: git takes no NUL in a message. Remove it.")
     return message, text[start.start() :].rstrip("\n") + "\n"
 
 

@@ -54,6 +54,7 @@ def test_a_patch_is_read_as_git_writes_it(repository, tmp_path, words, newline):
     [
         ("checkpoint_1/a.patch", "Only words\n", "no diff"),
         ("checkpoint_1/a.patch", "--- a/a\n+++ b/a\n", "no message"),
+        ("checkpoint_1/a.patch", "A\0\n--- a/a\n+++ b/a\n", "no NUL"),
         ("checkpoint_3/a.patch", "Late\n--- a/a\n+++ b/a\n", "from 1 to 2"),
     ],
 )
