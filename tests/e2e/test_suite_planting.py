@@ -1,6 +1,6 @@
 """Plants in a project whose tests the agent can see, in each language.
 
-Each project's tests never try a negative count, so only a varied input shows its guard.
+Each project's tests never try a count that its guard refuses, so only a varied input shows it.
 """
 
 import json
@@ -72,7 +72,7 @@ GO = {
         package till
 
         func Price(count int) int {
-        \tif count < 0 {
+        \tif count < 1 {
         \t\treturn -100
         \t}
         \tresult := count * 3
@@ -90,7 +90,7 @@ GO = {
         import "testing"
 
         func TestPrice(t *testing.T) {
-        \tif Price(1) != 3 || Price(0) != 0 {
+        \tif Price(1) != 3 || Price(2) != 6 {
         \t\tt.Fatal("no")
         \t}
         }

@@ -20,7 +20,7 @@ _CPU_SECONDS = 0.3
 _UNSTEADY = re.compile(r"0x[0-9a-fA-F]{6,}|/\S*pytest-of-[^/]*/[^/]*/[^/\s'\"]*|tmp\w{8}\b")
 
 _cases: Counter[object] = Counter()
-_run = SimpleNamespace(seen=[], inputs={}, site=None, key="", varied="")
+_run = SimpleNamespace(seen=[], inputs={}, site=None, variant=0, key="", varied="")
 
 
 class _TooSlow(BaseException):
@@ -52,7 +52,7 @@ def observed(variants: int, variable: str) -> Callable[[Callable[..., Any]], Cal
 
 def _attempt(test: Callable[[], Any], name: str, variant: int) -> bool:
     """Run one variant. False if it took too long."""
-    _run.key, _run.seen, _run.varied = f"{name}/{variant}", [], ""
+    _run.variant, _run.key, _run.seen, _run.varied = variant, f"{name}/{variant}", [], ""
     _run.site = random.Random(_run.key).choice(sorted(_run.inputs)) if variant else None
     signal.signal(signal.SIGVTALRM, _give_up)
     try:
@@ -115,7 +115,8 @@ def _varied(value: Any, chance: random.Random) -> Any:
         return _varied_text(value, chance)
     if type(value) in (int, float):
         near = dict.fromkeys([value + 1, value - 1, value * 0, -value or -1, value * 2])
-        return chance.choice([each for each in near if each != value])
+        others = [each for each in near if each != value] or [0]
+        return others[_run.variant % len(others)]
     items, place = list(value), chance.randrange(len(value))
     item = items[place]
     items[place : place + 1] = chance.choice([[], [item, item], *[[_varied(item, chance)]] * 3])
