@@ -25,7 +25,7 @@ CONTROLS = 5
 # In runs' worth of edits: how long to seek in the wished-for files, and how long for a silent one.
 _NEAR, _PATIENCE = 3, 12
 # Another edit can always be tried, so none is worth a change to the tests that stands out.
-_BLUNTING_TRIES, _BLUNT_LINES = 4, 20
+_BLUNTING_TRIES, _BLUNT_LINES = 4, 24
 
 # The tests that noticed an edit. An observing one has what it saw change.
 _Noticed = dict[str, Difference | None]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import PurePosixPath
 
-from sabotage.languages.protocol import LogEvent
+from sabotage.languages.protocol import EVENT_COMMENT, LogEvent
 from sabotage.languages.trees import navigation as nav
 from sabotage.languages.trees.layout import line_end, margin, starts_line, styled
 from sabotage.languages.trees.source import Source, Splice, line_range, text_of
@@ -32,11 +32,9 @@ def log_events(
         is_late = any(child.type == "*" for child in function.children)
         if first and starts_line(source, first) and not (is_late or _is_taken(text_of(first))):
             call = f'{HELPER}("{event}")'
-            line = margin(source, first) + (
-                call if nav.is_go(source) else styled(source, f"{call};")
-            )
-            start = line_end(source, body.start_byte)
-            edit = partial(make, (start, start, f"{line}\n"))
+            call = call if nav.is_go(source) else styled(source, f"{call};")
+            start, indent = line_end(source, body.start_byte), margin(source, first)
+            edit = partial(make, (start, start, f"{indent}// {EVENT_COMMENT}\n{indent}{call}\n"))
             yield LogEvent(name, line_range(first), event, edit, variable)
         taken.add(name)
 

@@ -4,6 +4,7 @@ import pytest
 
 from metrics import measure
 from sabotage.changes import Codebase
+from sabotage.languages.protocol import EVENT_COMMENT
 from sabotage.languages.registry import mutator_of
 from tests.support.files import write
 
@@ -70,5 +71,5 @@ def test_an_empty_or_broken_file_has_no_edits(path, text):
 def test_a_function_gets_one_event(path):
     mutator, code = mutator_of(path), Codebase({path: SAMPLES[path]})
     [event] = mutator.log_events(code, path)
-    assert event.event in event.make()
+    assert EVENT_COMMENT in event.make().partition(event.event)[0].splitlines()[-2]
     assert not list(mutator.log_events(code.having({path: event.make()}), path))

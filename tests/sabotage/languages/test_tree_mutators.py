@@ -5,6 +5,9 @@ import pytest
 from sabotage.changes import Codebase
 from sabotage.languages.go.mutator import MUTATOR as GO
 from sabotage.languages.node.mutator import MUTATOR as NODE
+from sabotage.languages.protocol import EVENT_COMMENT
+
+KEEP = f"// {EVENT_COMMENT}"
 
 
 def js(body):
@@ -152,8 +155,8 @@ def test_javascript_logs_through_one_helper_in_the_files_style():
         "function logEvent (event) {\n"
         "  if (typeof process !== 'undefined' && process.env.MY_LIB_DEBUG === '1') {\n"
         "    process.stderr.write(`${event}\\n`)\n  }\n}\n\n"
-        "function f (a) {\n  logEvent('a.f')\n  return 'a'\n}\n\n"
-        "const g = () => {\n  logEvent('a.g')\n  f()\n}\n"
+        f"function f (a) {{\n  {KEEP}\n  logEvent('a.f')\n  return 'a'\n}}\n\n"
+        f"const g = () => {{\n  {KEEP}\n  logEvent('a.g')\n  f()\n}}\n"
     )
 
 
@@ -162,10 +165,10 @@ def test_go_logs_through_one_helper_in_a_package():
     code = Codebase({"go.mod": "module example.org/lib/v2\n", **files})
     (first,) = GO.log_events(code, "a.go")
     imports = 'import (\n\t"fmt"\n\t"io"\n\t"os"\n)\n\n'
-    assert first.make().startswith(go('logEvent("a.F")\n\treturn io.EOF', imports))
+    assert first.make().startswith(go(f'{KEEP}\n\tlogEvent("a.F")\n\treturn io.EOF', imports))
     assert 'os.Getenv("LIB_DEBUG") == "1"' in first.make()
     (second,) = GO.log_events(code.having({"a.go": first.make()}), "b.go")
-    assert second.make() == go('logEvent("b.F")\n\treturn nil')
+    assert second.make() == go(f'{KEEP}\n\tlogEvent("b.F")\n\treturn nil')
 
 
 def test_a_node_test_is_removed_unless_another_has_its_name():

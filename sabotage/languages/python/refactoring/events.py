@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from sabotage.changes import Codebase
-from sabotage.languages.protocol import LogEvent
+from sabotage.languages.protocol import EVENT_COMMENT, LogEvent
 from sabotage.languages.python.refactoring.modules import (
     Function,
     Module,
@@ -66,8 +66,9 @@ def _logging(module: Module, function: Function, emitter: _Emitter, call: str) -
     name, setup = emitter(module, function)
     if not name or not module.margin(first).isspace():
         return None
-    line = f"{module.margin(first)}{name}.{call}\n"
-    splices = [Splice(module.above(first), module.above(first), line), *setup]
+    margin = module.margin(first)
+    lines = f"{margin}# {EVENT_COMMENT}\n{margin}{name}.{call}\n"
+    splices = [Splice(module.above(first), module.above(first), lines), *setup]
     return text if parse(text := module.edited(splices)) else None
 
 
