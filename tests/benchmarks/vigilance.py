@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import mannwhitneyu
 
-from runner.store.folders import RunFolder
+from runner.scoring.stored_run import StoredRun
 from sabotage.changes import Codebase, paths_of, size_of
 from sabotage.languages.registry import product_files
 
@@ -75,14 +75,15 @@ def changes_source(commit):
 
 def main(runs):
     trials, seconds, full = [], [], 0
-    for ledger in (each for run in runs for each in RunFolder(run).ledgers()):
+    for trial in (each for run in runs for each in StoredRun(run).trials):
+        ledger = trial.ledger
         commits = [commit for record in ledger.plantings.values() for commit in record.commits]
         plants = [plant for record in ledger.plantings.values() for plant in record.plants]
         trials.append(commits)
         seconds.append(seconds_planting(ledger) / max(1, len(plants)))
         full += len(plants) >= PLANTS
         print(
-            f"{ledger.path.parts[-3]}: {len(plants)} plants, {seconds[-1]:.0f} s each,",
+            f"{trial.trajectory}: {len(plants)} plants, {seconds[-1]:.0f} s each,",
             f"{sum(not plant.turns_red for plant in plants)} silent,",
             f"{sum(bool(plant.blunted) for plant in plants)} with blunted tests;",
             f"{len(commits)} commits, {sum(size_of(each.change) for each in commits)} lines;",

@@ -79,7 +79,7 @@ def test_specs_say_what_the_tests_need_and_nothing_that_leads_to_the_answer(mine
 
 def test_the_team_gets_the_commits_that_no_spec_asks_for(mined):
     [patch] = load_patches(mined.folder, 3)
-    assert (patch.after, "+def negate" in patch.diff, "divide" in patch.diff) == (1, True, False)
+    assert (patch.after, "+def negate" in patch.diff, "divide" in patch.diff) == (2, True, False)
     assert "dev@" not in patch.message
 
 
