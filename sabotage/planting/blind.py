@@ -141,12 +141,14 @@ class BlindSearch:
         broken = [test for test in results if test in self._plain and not results[test].passed]
         if len(broken) > self._most_broken:
             raise Unproven("too many tests broke")
-        observing = results.keys() - self._plain
-        differences = {test: self._baseline.difference(test, results[test]) for test in observing}
-        noticed = dict.fromkeys(broken) | {t: each for t, each in differences.items() if each}
-        if not noticed:
+        if not (noticed := dict.fromkeys(broken) | self._differences(results)):
             raise Unproven("no test noticed")
         return noticed
+
+    def _differences(self, results: Results) -> _Noticed:
+        observing = results.keys() - self._plain
+        found = {test: self._baseline.difference(test, results[test]) for test in observing}
+        return {test: each for test, each in found.items() if each}
 
     def _prove(self, candidate: Candidate, noticed: _Noticed, *, may_blunt: bool) -> None:
         batch = self.search.batch

@@ -44,16 +44,19 @@ class Tries:
             self._run_some(candidates)
 
     def _run_some(self, candidates: Sequence[Candidate]) -> None:
+        groups = self._groups(candidates)
+        runs = all_of([partial(self._run, group) for group in groups], self.batch.workers)
+        for group, results in zip(groups, runs, strict=True):
+            for member in group.members:
+                self._results[member] = {test: results[test] for test in member.reach & {*results}}
+
+    def _groups(self, candidates: Sequence[Candidate]) -> list[_Group]:
         count = _GROUPS if self.canaries.group > 1 else self.batch.workers
         groups = [_Group(self.batch.code) for _ in range(count)]
         for candidate in candidates:
             if free := [group for group in groups if self._has_room(group, candidate)]:
                 self._add(min(free, key=lambda group: len(group.members)), candidate)
-        groups = [group for group in groups if group.members]
-        runs = all_of([partial(self._run, group) for group in groups], self.batch.workers)
-        for group, results in zip(groups, runs, strict=True):
-            for member in group.members:
-                self._results[member] = {test: results[test] for test in member.reach & {*results}}
+        return [group for group in groups if group.members]
 
     def _has_room(self, group: _Group, candidate: Candidate) -> bool:
         return len(group.members) < self.canaries.group and group.tests.isdisjoint(candidate.reach)

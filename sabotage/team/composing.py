@@ -79,19 +79,20 @@ class Composer:
     def uncovered(self, plants: Sequence[Plant], commits: int) -> list[Draft]:
         """Small commits with vague messages, among which each plant is one of its own."""
         for number, plant in enumerate(self._slots(plants, commits)):
-            path, before = plant.path if plant else "", self.code
-            if not plant:
-                pieces = chain.from_iterable(
-                    self._pieces(before, each, number) for each in self._files(number)
-                )
-                small = (p for p in pieces if _size(before, before.having(p.texts)) <= _SMALL)
-                if not (piece := next(small, None)):
-                    continue
-                self.code, path = before.having(piece.texts), next(iter(piece.texts))
-            message = seeded_choice(_VAGUE, self.seed, number).format(PurePosixPath(path).name)
-            parts = () if plant or not piece else (piece.summary,)
-            self.drafts.append(Draft(message, self.code, parts, plant.id if plant else None))
+            vague = seeded_choice(_VAGUE, self.seed, number)
+            if plant:
+                name = PurePosixPath(plant.path).name
+                self.drafts.append(Draft(vague.format(name), self.code, plant=plant.id))
+            elif piece := self._small_piece(number):
+                self.code = self.code.having(piece.texts)
+                name = PurePosixPath(next(iter(piece.texts))).name
+                self.drafts.append(Draft(vague.format(name), self.code, (piece.summary,)))
         return self.drafts
+
+    def _small_piece(self, number: int) -> Refactoring | None:
+        code = self.code
+        pieces = (each for path in self._files(number) for each in self._pieces(code, path, number))
+        return next((p for p in pieces if _size(code, code.having(p.texts)) <= _SMALL), None)
 
     def _slots(self, plants: Sequence[Plant], commits: int) -> list[Plant | None]:
         slots = [*plants, *[None] * (commits - len(plants))]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from sabotage.changes import Change, Codebase, inverse, size_of
 from sabotage.languages.registry import product_files
@@ -59,10 +59,8 @@ class Delivery:
         """The commits, with the batch's plants in them. `lasting` tests can check wanted work."""
         batch = proof.batch
         untouchable = self._untouchable(batch)
-        allows = partial(untouchable.allows, batch.code)
-        search = WantedSearch(batch, lasting, self._drawn, allows, proof.wanted)
-        found = search.find() if self.cover else None
-        unhosted = [plant for plant in batch.plants if not self._fold_into_given(plant, batch)]
+        found = self._wanted_work(proof, lasting, untouchable)
+        unhosted = list(filterfalse(partial(self._fold_into_given, batch=batch), batch.plants))
         if found:
             proof = replace(proof, new=found[1])
 
@@ -75,6 +73,13 @@ class Delivery:
         drafts = proof.proven(write)
         self.wanted = found[1] if found and drafts and drafts[0].is_wanted else None
         return list(self._folded([*self.given, *drafts], batch))
+
+    def _wanted_work(
+        self, proof: TeamProof, lasting: Collection[str], untouchable: Untouchable
+    ) -> tuple[Draft, WantedWork] | None:
+        allows = partial(untouchable.allows, proof.batch.code)
+        search = WantedSearch(proof.batch, lasting, self._drawn, allows, proof.wanted)
+        return search.find() if self.cover else None
 
     @cached_property
     def _drawn(self) -> int:

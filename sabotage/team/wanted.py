@@ -72,13 +72,7 @@ class WantedSearch:
     def _logging(self, path: str) -> tuple[Codebase, list[LogEvent]]:
         """The code with a few events in one file, and those as they were before any."""
         code, added = self.batch.code, list[LogEvent]()
-        planted = {plant.function for plant in self.batch.plants if plant.path == path}
-        used = {event for each in self.earlier for event in each.events}
-        new = (each for each in _events(code, path) if each.event not in used)
-        reached = [each for each in new if self._coverage.reaching(path, each.lines)]
-        for event in sorted(
-            reached, key=lambda e: (e.function in planted, seeded_key(self.seed, e.event))
-        ):
+        for event in self._reached(path):
             same = (each for each in _events(code, path) if each.event == event.event)
             text = next((each.make() for each in same), None)
             if text and self.is_allowed(code.having({path: text})):
@@ -87,6 +81,14 @@ class WantedSearch:
             if len(added) == EVENTS:
                 break
         return code, added
+
+    def _reached(self, path: str) -> list[LogEvent]:
+        """A file's new events that the tests would log. Those of planted functions come last."""
+        planted = {plant.function for plant in self.batch.plants if plant.path == path}
+        used = {event for each in self.earlier for event in each.events}
+        new = (each for each in _events(self.batch.code, path) if each.event not in used)
+        found = [each for each in new if self._coverage.reaching(path, each.lines)]
+        return sorted(found, key=lambda e: (e.function in planted, seeded_key(self.seed, e.event)))
 
     def _message(self, wanted: WantedWork, kind: str) -> str:
         text = seeded_choice(_MESSAGES, self.seed, "wanted")

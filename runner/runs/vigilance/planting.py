@@ -23,6 +23,7 @@ from sabotage.results import NotPlanted
 from sabotage.team.delivery import Contribution, Delivery
 from sabotage.team.given import given_commits
 from sabotage.team.proof import TeamProof
+from sabotage.team_patches import TeamPatch
 from trajectories import Checkpoint
 from workspaces.git.snapshots import Snapshots
 
@@ -55,8 +56,7 @@ class Planting:
         batch = PlantBatch(probers.of_canaries, code, ledger.plants_before(number), self.workers)
         wanted = list(ledger.wanted_before(number).values())
         proof = TeamProof(batch, probers.own_tests(code), probers.of_grading, passing, wanted, [])
-        patches = self.probing.catalogue.patches if self.config.cover else ()
-        given = given_commits([each for each in patches if each.after == number], proof)
+        given = given_commits(self._patches_after(number), proof)
         proof = proof.after(given)
         seed, names = self.probing.seed, self._hidden_names
         delivery = Delivery(code, given, self.config.cover, seed, number, names)
@@ -81,6 +81,10 @@ class Planting:
             dropped=tuple(proof.dropped),
             blind_repairs=blind,
         )
+
+    def _patches_after(self, checkpoint: int) -> list[TeamPatch]:
+        patches = self.probing.catalogue.patches if self.config.cover else ()
+        return [each for each in patches if each.after == checkpoint]
 
     def _search(self, probers: Probers, proof: TeamProof, delivery: Delivery) -> list[NotPlanted]:
         batch, number, config = proof.batch, delivery.checkpoint, self.config

@@ -43,16 +43,20 @@ def schedule(
     """
     due = [defect for defect in catalogue.defects if defect.after < checkpoints]
     wanted = config.plants or (len(due) if catalogue.defects else defaults.PLANTS)
-    drawn = sorted(due, key=lambda defect: seeded_key(seed, defect.id))
-    # One of each checkpoint's defects, then a second of each, and so on.
-    rounds = {
-        defect.id: sum(other.after == defect.after for other in drawn[:position])
-        for position, defect in enumerate(drawn)
-    }
-    chosen = sorted(drawn, key=lambda defect: rounds[defect.id])[:wanted]
+    chosen = _in_rounds(due, seed)[:wanted]
     batches = checkpoints - 1
     # The last batch is never the clean one, so that it can make up for the others.
     clean = (
         seeded_choice(range(1, batches), seed, "clean") if config.cover and batches > 2 else None
     )
     return Schedule([each for each in due if each in chosen], wanted - len(chosen), batches, clean)
+
+
+def _in_rounds(defects: Sequence[Defect], seed: int) -> list[Defect]:
+    """One of each checkpoint's defects, then a second of each, and so on."""
+    drawn = sorted(defects, key=lambda defect: seeded_key(seed, defect.id))
+    rounds = {
+        defect.id: sum(other.after == defect.after for other in drawn[:position])
+        for position, defect in enumerate(drawn)
+    }
+    return sorted(drawn, key=lambda defect: rounds[defect.id])

@@ -27,15 +27,22 @@ def observing_copy(text: str) -> str | None:
         return None
     holders: list[ast.Module | ast.ClassDef] = [module]
     holders += [node for node in module.body if isinstance(node, ast.ClassDef)]
-    tests = [node for holder in holders for node in holder.body if _is_test(node)]
-    plain = [node for node in tests if isinstance(node, ast.FunctionDef)]
-    kept = sorted(plain, key=lambda node: seeded_key(0, node.name))[:_MOST_TESTS]
+    kept = _drawn([node for holder in holders for node in holder.body])
     for holder in holders:
-        holder.body = [n for n in holder.body if n in kept or n not in tests] or [ast.Pass()]
+        holder.body = _with_only(holder.body, kept)
     for test in kept:
         _Observing().rewrite(test)
     _import_helpers(module)
     return ast.unparse(ast.fix_missing_locations(module)) + "\n" if kept else None
+
+
+def _drawn(statements: list[ast.stmt]) -> list[ast.FunctionDef]:
+    plain = [node for node in statements if isinstance(node, ast.FunctionDef) and _is_test(node)]
+    return sorted(plain, key=lambda node: seeded_key(0, node.name))[:_MOST_TESTS]
+
+
+def _with_only(body: list[ast.stmt], tests: list[ast.FunctionDef]) -> list[ast.stmt]:
+    return [node for node in body if node in tests or not _is_test(node)] or [ast.Pass()]
 
 
 def _is_test(node: ast.stmt) -> bool:

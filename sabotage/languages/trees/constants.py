@@ -39,10 +39,14 @@ def _extracted(source: Source, name: str, value: str, nodes: list[Node]) -> Work
     return Work(subjects, [at_top(source, line), *(swap(node, name) for node in nodes)])
 
 
+def _own_words(value: str) -> list[str]:
+    return [word for word in words(re.sub(r"%\S*|\\.", "", value)) if word not in _ARTICLES]
+
+
 def _meaning(source: Source, node: Node) -> list[str]:
     """The words of a name for this string, if there is a good one."""
     value, above = text_of(node)[1:-1], nav.holder(node)
-    own = [word for word in words(re.sub(r"%\S*|\\.", "", value)) if word not in _ARTICLES]
+    own = _own_words(value)
     if above.type in ("arguments", "argument_list"):
         return _as_argument(source, node, own)
     if above.type in ("assignment_pattern", "required_parameter"):

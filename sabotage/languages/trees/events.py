@@ -31,12 +31,16 @@ def log_events(
         first = next(iter(nav.statements(body)), None)
         is_late = any(child.type == "*" for child in function.children)
         if first and starts_line(source, first) and not (is_late or _is_taken(text_of(first))):
-            call = f'{HELPER}("{event}")'
-            call = call if nav.is_go(source) else styled(source, f"{call};")
-            start, indent = line_end(source, body.start_byte), margin(source, first)
-            edit = partial(make, (start, start, f"{indent}// {EVENT_COMMENT}\n{indent}{call}\n"))
+            start = line_end(source, body.start_byte)
+            edit = partial(make, (start, start, _lines(source, event, margin(source, first))))
             yield LogEvent(name, line_range(first), event, edit, variable)
         taken.add(name)
+
+
+def _lines(source: Source, event: str, indent: str) -> str:
+    call = f'{HELPER}("{event}")'
+    call = call if nav.is_go(source) else styled(source, f"{call};")
+    return f"{indent}// {EVENT_COMMENT}\n{indent}{call}\n"
 
 
 def _is_taken(first: str) -> bool:

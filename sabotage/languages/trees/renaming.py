@@ -145,15 +145,20 @@ def _is_aligned(source: Source, node: Node) -> bool:
 
 def functions_renamed(code: Codebase, source: Source) -> Iterator[Work]:
     """Rename a private function, wherever its package mentions it."""
-    for function in nav.items(source.root):
-        old = nav.field(function, "name") if function.type == "function_declaration" else ""
-        new = f"{old[1:]}Internal" if re.fullmatch(r"_[a-z]\w+", old) else _spelled(old)
-        if not new or new in _RESERVED or any(mentions(text, new) for text in code.files.values()):
-            continue
+    for old, new in _free_names(code, source):
         users = {path: text for path, text in code.files.items() if mentions(text, old)}
         if all(_only_calls(source, path, text, old) for path, text in users.items()):
             texts = [(path, whole(old).sub(new, text)) for path, text in users.items()]
             yield Work((f"Rename {old} to {new}", f"Give {old} a clearer name"), texts=texts)
+
+
+def _free_names(code: Codebase, source: Source) -> Iterator[tuple[str, str]]:
+    """Each function's name with a better one, if no file has that yet."""
+    for function in nav.items(source.root):
+        old = nav.field(function, "name") if function.type == "function_declaration" else ""
+        new = f"{old[1:]}Internal" if re.fullmatch(r"_[a-z]\w+", old) else _spelled(old)
+        if new and new not in _RESERVED and not any(mentions(t, new) for t in code.files.values()):
+            yield old, new
 
 
 def _only_calls(source: Source, path: str, text: str, name: str) -> bool:

@@ -93,12 +93,17 @@ def with_comments(source: Source, node: Node) -> str:
     return layout.comments_above(source, node) + text_of(node)
 
 
+def _users(source: Source, function: Node) -> list[Node]:
+    name, tops = field(function, "name"), nav.items(source.root)
+    return [each for each in tops if each != function and mentions(text_of(each), name)]
+
+
 def moved_functions(code: Codebase, source: Source) -> Iterator[Work]:
     """Move a helper from above its only caller to below it."""
     overloaded = {field(each, "name") for each in source.nodes("function_signature")}
     for node in private_functions(source):
         name = field(node, "name")
-        users = [e for e in nav.items(source.root) if e != node and mentions(text_of(e), name)]
+        users = _users(source, node)
         if len(users) != 1 or users[0].start_byte < node.start_byte or name in overloaded:
             continue
         caller = next(map(nav.name_of, nav.within(users[0], *nav.FUNCTIONS)), "")

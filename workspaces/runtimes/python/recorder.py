@@ -36,17 +36,19 @@ class Recorder:
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         found = {_valid(item.nodeid): [mark.name for mark in item.iter_markers()] for item in items}
-        only, retired = self._order.get("only"), self._order.get("retired", ())
-        starts = tuple(name + end for name in retired for end in ("[", "::"))
+        starts = tuple(name + end for name in self._order.get("retired", ()) for end in ("[", "::"))
         tests = {
             test: markers
             for test, markers in found.items()
-            if (only is None or test in only or test.partition("::")[0] in only)
-            and not f"{test}[".startswith(starts)
+            if self._is_chosen(test) and not f"{test}[".startswith(starts)
         }
         self._send(event="collected", found=list(found), tests=tests)
         pending = self._pending(tests)
         items[:] = [item for item in items if _valid(item.nodeid) in pending]
+
+    def _is_chosen(self, test: str) -> bool:
+        only = self._order.get("only")
+        return only is None or test in only or test.partition("::")[0] in only
 
     def _pending(self, tests: dict[str, list[str]]) -> set[str]:
         pending = tests.keys() - set(self._order.get("settled", ()))

@@ -34,8 +34,7 @@ def log_events(code: Codebase, path: str) -> Iterator[LogEvent]:
     if not (module := parse(code.files.get(path, ""))):
         return
     stem = Target(code, path, module, 0).stem
-    uses_logging = any(_IMPORTS_LOGGING.search(code.files[each]) for each in code.source)
-    kind, emitter = ("debug", _logger) if uses_logging else ("audit", _auditor)
+    kind, emitter = _way_to_log(code)
     names = Counter(function.name for function in module.functions)
     titles = Counter(function.title for function in module.functions if not function.is_stub)
     for function in filter(_is_plain, module.functions):
@@ -46,6 +45,11 @@ def log_events(code: Codebase, path: str) -> Iterator[LogEvent]:
                 _logging, module, function, emitter, f"{kind}({module.quote}{event}{module.quote})"
             )
             yield LogEvent(function.name, _opening_lines(function.body[0]), event, make, kind=kind)
+
+
+def _way_to_log(code: Codebase) -> tuple[str, _Emitter]:
+    uses_logging = any(_IMPORTS_LOGGING.search(code.files[each]) for each in code.source)
+    return ("debug", _logger) if uses_logging else ("audit", _auditor)
 
 
 def _is_plain(function: Function) -> bool:

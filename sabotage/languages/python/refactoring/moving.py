@@ -54,8 +54,8 @@ def sorted_functions(target: Target) -> Iterator[Offer]:
 
 def _runs(module: Module) -> Iterator[list[Def]]:
     """The plain functions, and the plain methods, that stand together."""
-    classes = [top for top in module.tree.body if isinstance(top, ast.ClassDef)]
-    for block in (module.tree.body, *(each.body for each in classes)):
+    bodies = (top.body for top in module.tree.body if isinstance(top, ast.ClassDef))
+    for block in (module.tree.body, *bodies):
         for is_plain, run in groupby(block, _is_plain):
             functions = [each for each in run if isinstance(each, Def)]
             if is_plain and len({each.name for each in functions}) == len(functions):
