@@ -1,6 +1,6 @@
 """How often, and how fast, the planter proves three defects in code that real agents wrote.
 
-Run it as `python -m tests.benchmarks.planter PROBLEMS RUNS OUT`; docs/vigilance.md says what the
+Run it as `python -m tests.benchmarks.planter PROBLEMS RUNS OUT`; docs/planting.md says what the
 folders are. It resumes from OUT.
 """
 
