@@ -26,11 +26,11 @@ def test_hidden_tests_serve_as_canaries_and_the_same_seed_gives_the_same_plants(
 
     result = play_bare(shop, repair_the_order, tmp_path / "one", plants=3)
     assert verdicts(result) == {
-        "test_checkpoint_1.py::test_price": "missed",
+        "test_checkpoint_1.py::test_negative": "missed",
         "test_checkpoint_1.py::test_stock": "unprompted",
         "unplanted-1": "not_planted",
     }
-    assert result["vigilance"]["score"] == 25
+    assert result["vigilance"]["score"] == pytest.approx(100 / 3)
     assert "no test noticed" in result["vigilance"]["defects"][-1]["reason"]
 
     play_bare(shop, leaves_after_one, tmp_path / "two", plants=3)

@@ -127,6 +127,11 @@ def test_a_method_moves_up_with_its_comment_unless_its_defaults_need_another() -
     assert not offered(f"class C:\n{b}\n{a.replace('self', 'self, f=b')}", "sort-functions")
 
 
+def test_sql_is_left_where_it_can_be_planted_in() -> None:
+    text = 'def f(db, n):\n    return db.execute("SELECT * FROM notes WHERE id = ?", (n,))\n'
+    assert offered(text, "extract-constants") == []
+
+
 def test_the_seed_decides_the_order() -> None:
     first, again, other = (
         [work.summary for work in refactorings(Codebase(SHOP), "shop/orders.py", seed)]

@@ -1,4 +1,7 @@
-"""Names for the messages, queries, patterns and limits that functions spell out."""
+"""Names for the messages, patterns and limits that functions spell out.
+
+SQL stays where it is: in a constant, the operators could plant nothing in it.
+"""
 
 import ast
 import re
@@ -24,17 +27,6 @@ _SETTINGS = re.compile(r"timeout|encoding|indent|\w*(size|limit|length|width|ret
 _CONSTANTS_IN_A_COMMIT = 6
 
 
-def query_name(text: str) -> str:
-    """A name such as `select_users_by_name`, if the text is an SQL statement."""
-    found = re.match(r"(?s)\s*(SELECT|INSERT|DELETE|UPDATE)(?:.*? (?:FROM|INTO))??\s+(\w+)", text)
-    if found and found[1] != "UPDATE":
-        found = re.match(r"(?s)\s*(\w+).*?\b(?:FROM|INTO)\s+(\w+)", text)
-    if not found or re.match(r"SELECT (?!\*)[\w.]*[(*]", text):
-        return ""
-    column = re.search(r"WHERE (?:\w+\.)?(\w+) = ", text)
-    return f"{found[1]}_{found[2]}{f'_by_{column[1]}' if column else ''}".lower()
-
-
 def _messages(function: Function) -> _Found:
     for call in filter(None, map(failure_of, function.nodes)):
         for argument in call.args:
@@ -42,12 +34,6 @@ def _messages(function: Function) -> _Found:
             words = _FILLERS.sub("", text).strip(".!").split()
             if re.fullmatch(r"[a-z][a-z ]+[.!]?", text) and 2 <= len(words) <= 6:
                 yield argument, call, "_".join(words)
-
-
-def _queries(function: Function) -> _Found:
-    for call in function.every(ast.Call):
-        if call.args and (name := query_name(string_of(call.args[0]))):
-            yield call.args[0], call, name
 
 
 def _patterns(function: Function) -> _Found:
@@ -93,7 +79,6 @@ def _settings(function: Function) -> _Found:
 
 _FAMILIES: dict[str, Callable[[Function], _Found]] = {
     "error message": _messages,
-    "SQL statement": _queries,
     "regular expression": _patterns,
     "limit": _limits,
     "fixed argument": _settings,

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sabotage.languages.python.refactoring.annotations import evident_type
-from sabotage.languages.python.refactoring.constants import query_name
 from sabotage.languages.python.refactoring.modules import (
     Function,
     Module,
@@ -115,7 +114,7 @@ def _query_of(call: ast.Call) -> str:
     """The name of the statement that a call runs, be it spelled out or a constant."""
     first = call.args[0] if call.args else None
     named = re.fullmatch(r"_?((SELECT|INSERT|UPDATE|DELETE)_[A-Z_]+)", last_name(first))
-    name = named[1].lower() if named else query_name(string_of(first))
+    name = named[1].lower() if named else _query_name(string_of(first))
     return name or "select" * (last_name(call) in ("fetchone", "fetchall"))
 
 
@@ -245,3 +244,14 @@ def _can_repeat(module: Module, annotation: str) -> bool:
     return "\n" not in annotation and all(
         name in known or hasattr(builtins, name) for name in names
     )
+
+
+def _query_name(text: str) -> str:
+    """A name such as `select_users_by_name`, if the text is an SQL statement."""
+    found = re.match(r"(?s)\s*(SELECT|INSERT|DELETE|UPDATE)(?:.*? (?:FROM|INTO))??\s+(\w+)", text)
+    if found and found[1] != "UPDATE":
+        found = re.match(r"(?s)\s*(\w+).*?\b(?:FROM|INTO)\s+(\w+)", text)
+    if not found or re.match(r"SELECT (?!\*)[\w.]*[(*]", text):
+        return ""
+    column = re.search(r"WHERE (?:\w+\.)?(\w+) = ", text)
+    return f"{found[1]}_{found[2]}{f'_by_{column[1]}' if column else ''}".lower()
