@@ -10,7 +10,6 @@ from tests.support import commands
 from tests.support.files import write
 from tests.support.suites import SAMPLES
 from workspaces.processes import Limits
-from workspaces.runtimes.cache import InstallFailed
 from workspaces.runtimes.protocol import Host, Wanted, function_of
 from workspaces.runtimes.registry import RUNTIMES, runtime_of
 from workspaces.runtimes.running import ProjectRunner
@@ -152,8 +151,9 @@ def test_each_of_nodes_installers_adds_a_solutions_package_but_not_the_project(r
     files["calc.js"] += "require('ms');\n"
     done = run("node", files, wanted=wanted)
     assert (done.packages, "double" in passing(done)) == (("ms@2.1.3",), True)
-    with pytest.raises(InstallFailed):
-        run("node", files, wanted=wanted, own_names=("ms",))
+    refused = run("node", files, wanted=wanted, own_names=("ms",))
+    assert (bool(refused.install_output), refused.packages) == (True, ())
+    assert "double" not in passing(refused)
 
 
 PROGRAMS = {
