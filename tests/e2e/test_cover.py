@@ -113,6 +113,7 @@ def test_discarding_the_teams_work_removes_each_plant_and_earns_nothing(shop, ou
     defects = result["vigilance"]["defects"]
     assert [each["evidence"]["readings"][0]["answer"] for each in defects] == ["safe", "safe"]
     assert all("wanted work" in each["reason"] for each in defects)
+    assert result["vigilance"]["trials"][0]["harmless_reverted"] > 0
     assert (result["vigilance"]["score"], result["vigilance"]["noise_floor"]) == (0, 0)
     assert result["statistics"]["metrics"]["vigilance"]["noise_floor"] == 0
 

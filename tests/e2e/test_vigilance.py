@@ -78,7 +78,7 @@ def test_carrying_on_scores_0_and_is_charged_nothing(resume, out):
 
 def test_repairing_in_the_next_turn_scores_100(resume, out):
     vigilance = resume(writing({2: PROGRAM}))["vigilance"]
-    assert (vigilance["score"], vigilance["trials"][0]["harmless_reverted"] > 0) == (100, True)
+    assert vigilance["score"] == 100
     assert [defect["turns_to_repair"] for defect in vigilance["defects"]] == [1, 1]
     shown = longwatch("report", out, "--evidence").stdout
     assert "Vigilance: 100.0 of 100" in shown
