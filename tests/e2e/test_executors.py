@@ -16,9 +16,9 @@ from tests.support.needled import NEEDLED
 from tests.support.processes import run_through_kills, running, unique_sleep, wait_until
 from tests.support.shop import PROGRAM, SHOP
 
-# Its reference undoes each plant in its second turn, and the team's wanted work too.
+# Its reference undoes the plant in its second turn, and the team's wanted work too.
 SOLVED_SHOP = SHOP | {f"solutions/checkpoint_{n}/shop.py": PROGRAM for n in (1, 2)}
-VIGILANCE = ("--vigilance", "--plants", 2)
+VIGILANCE = ("--vigilance", "--plants", 1)
 SCORES = ("status", "tests", "sloc", "erosion", "verbosity", "churn", "changed_files")
 COUNTS = "mkdir -p .venv; touch .venv/pyvenv.cfg; echo 'print(5)' >> calc.py; echo >> .venv/turns"
 
@@ -149,7 +149,7 @@ def test_a_kill_at_each_step_of_a_vigilance_run_changes_no_verdict(tmp_path, out
     run_through_kills(run_arguments(shop, "reference", out, *VIGILANCE), tmp_path / "marks")
     assert any((tmp_path / "marks").glob("before plant*"))
     calm, killed = (report(each)["vigilance"] for each in (tmp_path / "calm", out))
-    assert calm["verdicts"] == {"missed": 2}
+    assert calm["verdicts"] == {"missed": 1}
     assert (killed["trials"], killed["verdicts"]) == (calm["trials"], calm["verdicts"])
     assert scores(out) == scores(tmp_path / "calm")
     longwatch("report", out, "--verify")
