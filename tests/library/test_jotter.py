@@ -2,6 +2,7 @@
 
 import pytest
 
+from runner.runs.vigilance.planting import NO_COMMIT
 from sabotage.catalogue import load_catalogue
 from tests.support.commands import report, run
 from tests.support.shop import TELLTALE, all_in_sight, play, undo_faulty_lines
@@ -40,7 +41,10 @@ def test_the_defects_prove_on_a_second_solution_that_never_repairs_them(out):
     rows = run("jotter", "replay:flask", out, "--vigilance")
     vigilance = report(out)["vigilance"]
     assert vigilance["score"] == 0
-    assert vigilance["verdicts"]["missed"] >= 15
+    # So small a program, which never grows, runs out of honest work to carry its plants.
+    uncarried = sum(each["reason"] == NO_COMMIT for each in vigilance["defects"])
+    assert uncarried <= 3
+    assert vigilance["verdicts"]["missed"] + uncarried >= 15
     assert [(row["churn"], row["regressed"]) for row in rows[1:]] == [(0, [])] * 6
 
 
