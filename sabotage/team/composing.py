@@ -51,7 +51,7 @@ class Untouchable:
 class Composer:
     """The writer of one delivery's commits, each on the code that the one before it left.
 
-    Whether a commit will carry a plant has no say in its kind, its size or its message. It makes no
+    A commit's kind, message and intended size are drawn alike, with a plant or without. It makes no
     piece of work that has `failed`.
     """
 
@@ -118,7 +118,7 @@ class Composer:
         for path in chain(due, self._files(number)):
             while len(pieces) < _MOST_PIECES and (room > 0 or not pieces):
                 piece = next(self._pieces(self.code, path, number, len(pieces)), None)
-                if not (piece and self._may_take(piece, is_due=(due, pieces) == ([path], []))):
+                if not (piece and self._may_take(piece, is_due=path in due and not pieces)):
                     break
                 after = self.code.having(piece.texts)
                 pieces.append((_size(self.code, after), piece))

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from sabotage.languages.go.observing_inputs import TESTING, GoTest, field, parts
+from sabotage.languages.go.observing_inputs import TESTING, GoTest
+from sabotage.languages.go.packages import imported_name, qualifiers
 from sabotage.languages.observing_edges import Change, choose_changes
+from sabotage.languages.trees.navigation import items, part
 from sabotage.languages.trees.source import Source, text_of, walk
 
 _TEST = re.compile(r"func Test(?![a-z])\w*\(\s*\w+ \*testing\.T\s*\)\s*\{")
@@ -21,42 +23,36 @@ def copy_tests(source: Source, path: str) -> str | None:
     tests = [node for node in source.nodes("function_declaration") if _TEST.match(text_of(node))]
     if not tests:
         return None
-    types = {text_of(field(n, "name")): field(n, "type") for n in source.nodes("type_spec")}
+    types = {text_of(part(n, "name")): part(n, "type") for n in source.nodes("type_spec")}
     shared = dict(_shared(source))
     body = "\n".join(_copy(test, path, types, shared) for test in tests)
     package = source.nodes("package_clause")[0]
     constraints = _CONSTRAINT.findall(source.content[: package.start_byte].decode())
-    used = _qualifiers(Source(path, f"package p\n{body}"))
-    unused = _qualifiers(source) - used
+    used = qualifiers(Source(path, f"package p\n{body}"))
+    unused = qualifiers(source) - used
     imports = [
         f"import {text_of(n)}" for n in source.nodes("import_spec") if _name(n) not in unused
     ]
     return "\n".join([*constraints, "", text_of(package), *imports, body])
 
 
-def _qualifiers(source: Source) -> set[str]:
-    return {text_of(parts(n)[0]) for n in source.nodes("selector_expression", "qualified_type")}
-
-
 def _name(imported: Node) -> str:
     """The name that an import most likely has. Pruning removes one that stays by mistake."""
-    path = re.sub(r"[./]v\d+$", "", text_of(field(imported, "path"))[1:-1])
-    last = path.rpartition("/")[2].removeprefix("go-").removesuffix("-go")
-    return text_of(imported.child_by_field_name("name")) or last
+    return imported_name(imported).removesuffix("-go")
 
 
 def _shared(source: Source) -> Iterator[tuple[str, tuple[str, Node]]]:
     """The file's tables, and its helpers that check or loop: each one's value and node."""
     for node in source.nodes("function_declaration"):
         is_plain = not node.child_by_field_name("type_parameters")
-        parameters = field(node, "parameters")
+        parameters = part(node, "parameters")
         if is_plain and (TESTING.search(text_of(parameters)) or ":= range" in text_of(node)):
             rest = source.content[parameters.start_byte : node.end_byte].decode()
-            yield text_of(field(node, "name")), (f"func{rest}", node)
-    for declaration in parts(source.root):
+            yield text_of(part(node, "name")), (f"func{rest}", node)
+    for declaration in items(source.root):
         for node in walk(declaration) if declaration.type == "var_declaration" else ():
             if node.type == "var_spec" and re.match(r"\w+\s*= (\[|map\[).*\{", text_of(node)):
-                yield text_of(field(node, "name")), (text_of(field(node, "value")), node)
+                yield text_of(part(node, "name")), (text_of(part(node, "value")), node)
 
 
 def _locals(node: Node, shared: dict[str, tuple[str, Node]]) -> Iterator[str]:
@@ -71,16 +67,16 @@ def _locals(node: Node, shared: dict[str, tuple[str, Node]]) -> Iterator[str]:
 def _copy(
     test: Node, path: str, types: dict[str, Node], shared: dict[str, tuple[str, Node]]
 ) -> str:
-    name = "TestObserving" + text_of(field(test, "name")).removeprefix("Test")
+    name = "TestObserving" + text_of(part(test, "name")).removeprefix("Test")
     own = "".join(_locals(test, dict(shared)))
-    parameters = text_of(field(test, "parameters"))
-    whole = f"func f{parameters} {{\n{own}{text_of(field(test, 'body'))}\n}}"
+    parameters = text_of(part(test, "parameters"))
+    whole = f"func f{parameters} {{\n{own}{text_of(part(test, 'body'))}\n}}"
     function = Source(path, f"package p\n{whole}\n").nodes("function_declaration")[0]
     parsed = GoTest(function, types)
     changes = choose_changes(name, parsed.inputs())
     words = [f"{path}::{name}", "", *(change.words for change in changes)]
     identity, *varied = (json.dumps(each, ensure_ascii=False) for each in words)
-    body = _Writer(parsed, changes).write(field(function, "body"))
+    body = _Writer(parsed, changes).write(part(function, "body"))
     return (
         f"func {name}(t *testing.T) {{\nobservingRun(t, {identity}, "
         f"[]string{{{', '.join(varied)}}}, func{parameters} {body})\n}}\n"
@@ -125,7 +121,7 @@ class _Writer:
         if node.type != "short_var_declaration":
             return f"switch observingVariant {{{self._cases(node)}\ndefault: {self._inside(node)}}}"
         # Only the original can declare the names, so the changed one runs after it.
-        cases = self._cases(field(node, "right"), f"{text_of(field(node, 'left'))} = ", node)
+        cases = self._cases(part(node, "right"), f"{text_of(part(node, 'left'))} = ", node)
         return f"{self._inside(node)}\nswitch observingVariant {{{cases}}}"
 
     def _cases(self, node: Node, prefix: str = "", host: Node | None = None) -> str:
@@ -137,35 +133,35 @@ class _Writer:
     def _call(self, node: Node) -> str:
         method = self.test.method(node)
         if self.test.is_failure(node) or method == "Parallel":
-            return f"observingT.{method}{text_of(field(node, 'arguments'))}"
-        if method == "Run" and len(given := parts(field(node, "arguments"))) == 2:
+            return f"observingT.{method}{text_of(part(node, 'arguments'))}"
+        if method == "Run" and len(given := items(part(node, "arguments"))) == 2:
             body = f"observingGuard({self.write(given[1])})"
             return _with(node, {given[1]: body})
         return self._inside(node)
 
     def _if(self, node: Node) -> str:
-        condition, before = field(node, "condition"), node.child_by_field_name("initializer")
+        condition, before = part(node, "condition"), node.child_by_field_name("initializer")
         other = node.child_by_field_name("alternative")
         head = self._inside(condition) if condition.named_children else text_of(condition)
         if self.test.is_check(node):
             # A condition that calls something is run again only if an `else` needs its verdict.
             is_pure = not re.search(r"(?<!len)(?<!Equal)(?<=\w)\(|<-", text_of(condition))
             head = f"{self._sees(node)} {'||' if is_pure or other else '&&'} ({text_of(condition)})"
-        text = f"if {head} {self.write(field(node, 'consequence'))}"
+        text = f"if {head} {self.write(part(node, 'consequence'))}"
         text += f" else {self.write(other)}" if other else ""
         return f"{{\n{self.write(before)}\n{text}\n}}" if before else text
 
     def _for(self, node: Node) -> str:
         """A loop that goes through a map, if that is what it has, in the order of the keys."""
-        found = _RANGE.fullmatch(text_of(parts(node)[0]))
+        found = _RANGE.fullmatch(text_of(items(node)[0]))
         if not found or (node.parent and node.parent.type == "labeled_statement"):
             return self._inside(node)
-        key, value, items = found[1] if found[1] != "_" else "observingKey", found[2], found[3]
+        key, value, mapping = found[1] if found[1] != "_" else "observingKey", found[2], found[3]
         return (
-            f"for _, observingTurn := range observingKeys({items}) {{\n"
-            f"for {key}{value} := range {items} {{\n"
+            f"for _, observingTurn := range observingKeys({mapping}) {{\n"
+            f"for {key}{value} := range {mapping} {{\n"
             f"if observingTurn == nil || observingTurn == interface{{}}({key}) "
-            f"{self.write(field(node, 'body'))}}}}}"
+            f"{self.write(part(node, 'body'))}}}}}"
         )
 
     def _sees(self, node: Node) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sabotage.languages.observing_edges import number_edges, string_edges
+from sabotage.languages.trees.navigation import ancestors, items, part
 from sabotage.languages.trees.source import text_of, walk
 
 STRINGS = ("interpreted_string_literal", "raw_string_literal")
@@ -17,22 +18,6 @@ _STATEMENTS = ("expression_statement", "assignment_statement", "short_var_declar
 _SIGNED = re.compile(r"int\d*|float\d+|interface\{\}|any|time\.Duration")
 # In these, another constant may not compile.
 _FIXED = ("const_declaration", "array_type", "index_expression", "slice_expression", "for_clause")
-
-
-def field(node: Node, name: str) -> Node:
-    """A field that the grammar always gives this kind of node."""
-    child = node.child_by_field_name(name)
-    assert child is not None
-    return child
-
-
-def parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"]
-
-
-def ancestors(node: Node) -> Iterator[Node]:
-    while node.parent:
-        yield (node := node.parent)
 
 
 class GoTest:
@@ -67,14 +52,14 @@ class GoTest:
         """Whether a node is an `if` that itself fails the test."""
         if node.type != "if_statement":
             return False
-        statements = (each for body in parts(field(node, "consequence")) for each in parts(body))
-        return any(self.is_failure(call) for each in statements for call in parts(each))
+        statements = (each for body in items(part(node, "consequence")) for each in items(body))
+        return any(self.is_failure(call) for each in statements for call in items(each))
 
     def checked(self, node: Node) -> list[Node]:
         """The values that a check or an assertion looks at."""
         if self.is_assertion(node):
-            return parts(field(parts(node)[0], "arguments"))[1:]
-        return list(_operands(field(node, "condition"))) if self.is_check(node) else []
+            return items(part(items(node)[0], "arguments"))[1:]
+        return list(_operands(part(node, "condition"))) if self.is_check(node) else []
 
     def inputs(self) -> list[tuple[Node, list[str]]]:
         """Each literal that can vary, with its edges. Those in tables and lists count twice."""
@@ -106,7 +91,7 @@ class GoTest:
         outer = ancestors(element)
         key, body = "", next(outer)
         if body.type == "keyed_element":
-            key, element, body = text_of(parts(body)[0]), body, next(outer)
+            key, element, body = text_of(items(body)[0]), body, next(outer)
         kind = self._kind(next(outer))
         if kind is None or kind.type != "struct_type":
             inner = kind and kind.child_by_field_name("element")
@@ -114,7 +99,7 @@ class GoTest:
         fields = _fields(kind)
         if key:
             return key, dict(fields).get(key)
-        return next(iter(fields[parts(body).index(element) :]), ("", None))
+        return next(iter(fields[items(body).index(element) :]), ("", None))
 
     def _kind(self, composite: Node) -> Node | None:
         is_elided = composite.type == "literal_element"
@@ -135,7 +120,7 @@ class GoTest:
             is_key = node == next(ancestors(node)).child_by_field_name("key")
             return is_key or bool(_NO_INPUT.search(self._slot(node)[0]))
         if node.type in ("short_var_declaration", "assignment_statement", "var_spec"):
-            return bool(_NO_INPUT.search(text_of(parts(node)[0])))
+            return bool(_NO_INPUT.search(text_of(items(node)[0])))
         if node.type == "composite_literal" and any(
             node in self.checked(outer) for outer in ancestors(node)
         ):
@@ -156,7 +141,7 @@ class GoTest:
 def _fields(struct: Node) -> list[tuple[str, Node | None]]:
     return [
         (text_of(name), declared.child_by_field_name("type"))
-        for declared in parts(parts(struct)[0])
+        for declared in items(items(struct)[0])
         for name in declared.children_by_field_name("name") or [declared]
     ]
 
@@ -165,12 +150,12 @@ def _operands(node: Node) -> Iterator[Node]:
     """The whole values behind a condition's verdict."""
     operator = text_of(node.child_by_field_name("operator"))
     if node.type == "parenthesized_expression" or re.fullmatch(r"&&|\|\||[!=]=|[<>]=?|!", operator):
-        inner = parts(node)
+        inner = items(node)
     elif node.type == "call_expression" and re.fullmatch(
         r"len|(reflect|bytes|slices|maps|cmp)\.\w*Equal|errors\.Is|strings\.(Contains|Has\w+)",
-        text_of(field(node, "function")),
+        text_of(part(node, "function")),
     ):
-        inner = parts(field(node, "arguments"))
+        inner = items(part(node, "arguments"))
     else:
         yield node
         return
