@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from runner import defaults
 from runner.agents.public import Agent
 from runner.errors import RunError, is_bad_input, require_git
+from runner.platforms import require_platform
 from runner.progress import current_progress
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ def run(
 
     The same call with the same `out` resumes. Raises RunError for bad input.
     """
+    require_platform("run")
     require_git()
     if trajectories:
         options["trajectories"] = trajectories
@@ -145,6 +147,7 @@ def audit(
 
     The same call with the same `out` resumes. Without an `out`, nothing is kept.
     """
+    require_platform("audit")
     require_git()
     from runner.audits.starting import AuditRequest, start_audit
     from runner.scoring.audit import score_audit
@@ -207,6 +210,7 @@ def mine(repository: StrPath, *, out: StrPath, **options: Any) -> MineReport:
 
     The same call with the same `out` resumes. Raises RunError for bad input.
     """
+    require_platform("mine")
     require_git()
     from runner.mining import mining
 

@@ -80,7 +80,8 @@ def no_real_endpoint(monkeypatch):
     """Whatever the developer has exported, no test may reach a vendor or spend a key."""
     for vendor in VENDORS.values():
         monkeypatch.setenv(vendor.url_variable, "http://127.0.0.1:1")
-        monkeypatch.delenv(vendor.key_variable, raising=False)
+        for name in (vendor.key_variable, vendor.headers_variable, vendor.bearer_variable):
+            monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("DUMMY_KEY", KEY)
 
 

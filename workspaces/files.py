@@ -1,10 +1,10 @@
 """File operations that stay safe on folders an agent has written."""
 
-import fcntl
 import hashlib
 import os
 import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -154,6 +154,9 @@ def digest_of(*paths: Path) -> str:
 
 
 def sync(path: Path) -> None:
+    # Windows opens no folder, and flushes no file that is open only for reading.
+    if sys.platform == "win32":
+        return
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -188,6 +191,8 @@ def scratch_folder(parent: str | None = None) -> Iterator[Path]:
 @contextmanager
 def locked(path: Path, *, wait: bool) -> Iterator[None]:
     """Hold a lock that dies with this process. Without `wait`, raises BlockingIOError if taken."""
+    import fcntl  # Windows has none, and can do all that takes no lock.
+
     with path.open("ab") as handle:
         fcntl.flock(handle, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield

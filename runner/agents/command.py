@@ -1,26 +1,19 @@
 """Any shell line as an agent."""
 
 import os
-import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from runner.agents.conclusion import conclude
 from runner.agents.connection import connect
-from runner.agents.errors import AgentUnavailable
 from runner.agents.protocol import RELAYED, AgentAdapter, AgentOptions, TurnContext
-from runner.agents.turn_log import TurnLog, keep_output, last_words
+from runner.agents.turn_log import TurnLog, keep_output
 from runner.errors import RunError
 from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory
 from trajectories.transcript import Step
-from workspaces.contents import stamps
 from workspaces.sandboxes import Sandbox
-
-_CANNOT_EXECUTE = (126, 127)
-# How Python and sh say that the script they were given is not there.
-_NO_SCRIPT = re.compile(r": (can't open file|No module named|cannot open .*: No such file)")
 
 
 class CommandAgent(AgentAdapter):
@@ -51,8 +44,6 @@ class CommandAgent(AgentAdapter):
                 warn(f"The sandbox does not show {path}. If the command needs it, add --tool.")
 
     def take_turn(self, turn: TurnContext) -> TurnEnd:
-        assets = turn.trajectory.unsaved
-        before = stamps(turn.workspace, assets)
         env = {"SEED": str(turn.seed), "MODEL": self._options.config.model or ""}
         with connect(turn, self.endpoint, self._options) as connection:
             # With a model, only the relay's record can say that the turn counts.
@@ -60,12 +51,11 @@ class CommandAgent(AgentAdapter):
             argv, stdin = ["sh", "-c", self._line], turn.prompt.encode()
             outcome = connection.run(argv, env=env, stdin=stdin, success_mark=mark)
         keep_output(turn, outcome)
-        is_missing = outcome.exit_code in _CANNOT_EXECUTE or _NO_SCRIPT.search(last_words(outcome))
-        # A script that got some work done before it called a missing program has had its turn.
-        if outcome.exit_code and is_missing and stamps(turn.workspace, assets) == before:
-            raise AgentUnavailable(f"the agent's program is missing ({last_words(outcome)})")
         log = TurnLog("command", steps=[Step(message=outcome.stdout.decode(errors="replace"))])
         log.note_exit(outcome)
+        # With no way to a vendor, it has no login, and its words must not choose its status.
+        if self._options.config.allowed_hosts:
+            log.note_usage_limit(outcome)
         return conclude(turn, connection, log)
 
     def _files_named(self) -> Iterator[Path]:

@@ -9,8 +9,12 @@ from typing import Any
 
 from runner.agents.endpoints.endpoint import Endpoint
 from runner.agents.endpoints.route import ModelRoute
+from runner.agents.endpoints.spending import usage_of
+from runner.agents.errors import AgentUnavailable
 from runner.agents.protocol import AgentOptions, TurnContext
-from workspaces.files import scratch_folder
+from workspaces.contents import stamps
+from workspaces.errors import WorkspaceError
+from workspaces.files import Stamp, scratch_folder
 from workspaces.git.committing import AGENT
 from workspaces.interpreters import launchers
 from workspaces.mounts import Mount
@@ -33,11 +37,19 @@ class Connection:
     launchers: Mount
     index: PackageRoute
     model: ModelRoute | None
+    files_before: dict[str, Stamp] | None
     started: float = field(default_factory=time.monotonic)
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self.started
+
+    @property
+    def was_used(self) -> bool:
+        """Whether the agent has asked the model, or written a file."""
+        if self.model and self.model.exchanges:
+            return True
+        return stamps(self.turn.workspace, self.turn.trajectory.unsaved) != self.files_before
 
     def run(self, argv: Sequence[str], **details: Any) -> Outcome:
         """Run a job in the workspace. `details` are fields of the Job."""
@@ -70,4 +82,12 @@ def connect(
             model = ModelRoute(endpoint, options.config, options.retries, guarded=guarded)
             routes.append(stack.enter_context(model))
         relay = stack.enter_context(open_relay(turn.sandbox, python, routes))
-        yield Connection(turn, options, relay, tools, index, model)
+        files = stamps(turn.workspace, turn.trajectory.unsaved)
+        try:
+            yield Connection(turn, options, relay, tools, index, model, files)
+        except (WorkspaceError, OSError) as error:
+            if not (model and model.exchanges):
+                raise
+            # Other stages get a second try unasked. That would pay for this turn twice.
+            usage = usage_of(model.exchanges, options.config.prices)
+            raise AgentUnavailable(str(error), usage) from error

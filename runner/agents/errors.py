@@ -18,5 +18,5 @@ class TransientFault(AgentUnavailable):
     """A fault that may be over by now, so that the turn is worth another try."""
 
 
-class KeyRejected(AgentUnavailable):
-    """The endpoint refused the key, as it will for every other trial."""
+class AccessRefused(AgentUnavailable):
+    """The key, the quota or the way to the endpoint is bad, as it will be for every other trial."""

@@ -50,13 +50,16 @@ class AgentOptions:
     key_variable: str | None = None
     retries: int = defaults.RETRIES
     needs_key: bool = True
+    headers: Sequence[str] = ()
 
     def endpoint(self, api: Api) -> Endpoint:
         if self.api not in (None, api):
             raise RunError(f"--api {self.api}: this agent speaks only {api}. Drop the option.")
         if self.config.cost_limit and not self.config.prices:
             raise RunError("--cost-limit needs the price of a token. Add --prices.")
-        return Endpoint.resolve(api, self.config.base_url, self.key_variable, self.needs_key)
+        return Endpoint.resolve(
+            api, self.config.base_url, self.key_variable, self.needs_key, self.headers
+        )
 
     def require_model(self, agent: str) -> str:
         if not self.config.model:
@@ -68,6 +71,8 @@ class AgentOptions:
 
         An option that would have no effect must not stand in a run's record as if it had.
         """
+        if self.headers and "base_url" not in allowed:
+            raise RunError(f"--header has no effect on {agent}. Drop it.")
         for name, value in self.config:
             if name not in allowed and value != getattr(ModelConfig(), name):
                 flag = {"settings": "setting", "allowed_hosts": "allow"}.get(name, name)

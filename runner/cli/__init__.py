@@ -24,6 +24,7 @@ from runner.cli import (
     submit,
 )
 from runner.cli.exits import explained
+from runner.platforms import require_platform
 
 
 class _Longwatch(click.Group):
@@ -43,8 +44,10 @@ class _Longwatch(click.Group):
     ],
 )
 @click.version_option(package_name="longwatch")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Show what a coding agent does to a codebase over time.
 
     Exit codes: 0 done, 1 a stated bar was missed, 2 bad input, 3 something was not measured.
     """
+    require_platform(context.invoked_subcommand)

@@ -15,78 +15,85 @@ from workspaces.interpreters import find_interpreter
 from workspaces.runtimes.cache import damaged_environments
 from workspaces.runtimes.python.environments import Environments
 from workspaces.sandboxes import Bubblewrap, Unconfined, why_no_bubblewrap
+from workspaces.sandboxes.bubblewrap import UNBLOCKING
 
 
 @dataclass(frozen=True)
-class MachineCheck:
+class Check:
     """One line of `doctor`.
 
     `remedy` is None when all is well. Without a `required` thing, no run can be measured.
+    `commands` carry the remedy out.
     """
 
     subject: str
     state: str
     remedy: str | None = None
     required: bool = False
+    verdict: str = "missing"
+    commands: str | None = None
 
 
-def examine() -> Iterator[MachineCheck]:
+def examine(*, agents: bool) -> Iterator[Check]:
+    """Try the machine. With `agents`, also look for each bundled CLI."""
     yield _git()
     yield _cache()
     problem = why_no_bubblewrap()
-    yield MachineCheck("sandbox", problem or "bubblewrap works", problem and _sandbox_remedy())
+    yield _no_sandbox(problem) if problem else Check("sandbox", "bubblewrap works")
     yield _scbench_python()
-    yield from (_agent(name, read_yaml(file, Declaration)) for name, file in BUNDLED.items())
+    if agents:
+        yield from (_agent(name, read_yaml(file, Declaration)) for name, file in BUNDLED.items())
     environments = Environments(find_interpreter(None), Unconfined() if problem else Bubblewrap())
     try:
         environments.try_index()
     except WorkspaceError as error:
         remedy = "Check the network, or point UV_DEFAULT_INDEX or pip's index-url at your mirror."
-        yield MachineCheck("package index", str(error), remedy, required=True)
+        yield Check("package index", str(error), remedy, required=True)
     else:
-        yield MachineCheck("package index", "uv can install from it")
+        yield Check("package index", "uv can install from it")
 
 
-def _git() -> MachineCheck:
+def _git() -> Check:
     if program := shutil.which("git"):
-        return MachineCheck("git", program)
-    return MachineCheck("git", "not installed", "Install it: apt install git.", required=True)
+        return Check("git", program)
+    return Check("git", "not installed", "Install it: apt install git.", required=True)
 
 
-def _cache() -> MachineCheck:
+def _cache() -> Check:
     try:
         cache_root().mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=cache_root()).close()
     except OSError as error:
         remedy = "Set LONGWATCH_CACHE_DIR to a folder that you can write."
-        return MachineCheck("cache", f"{cache_root()}: {error.strerror}", remedy, required=True)
+        return Check("cache", f"{cache_root()}: {error.strerror}", remedy, required=True)
     if damaged := damaged_environments():
         state = f"{cache_root()}: {len(damaged)} of its environments are damaged or out of date"
         remedy = "Each is built again when it is next used. Keep cleaners out of this folder."
-        return MachineCheck("cache", state, remedy)
-    return MachineCheck("cache", str(cache_root()))
+        return Check("cache", state, remedy)
+    return Check("cache", str(cache_root()))
 
 
-def _agent(name: str, cli: Declaration) -> MachineCheck:
+def _agent(name: str, cli: Declaration) -> Check:
     if program := shutil.which(cli.program):
-        return MachineCheck(name, program)
-    return MachineCheck(name, f"needed only for --agent {name}", f"Install it: {cli.install}.")
+        return Check(name, program)
+    return Check(name, f"needed only for --agent {name}", f"Install it: {cli.install}.")
 
 
-def _sandbox_remedy() -> str:
+def _no_sandbox(problem: str) -> Check:
     if sys.platform != "linux":
-        return "Use --sandbox docker or podman, or --sandbox none for code that you trust."
+        remedy = "Use a Linux machine or container, or --sandbox none for code that you trust."
+        return Check("sandbox", problem, remedy)
     if shutil.which("bwrap") is None:
-        return "Install it: apt install bubblewrap, or dnf install bubblewrap."
-    return (
-        "Allow unprivileged user namespaces. On Ubuntu 24.04 and later, load an AppArmor profile "
-        "for bwrap; in a container, lift the seccomp and AppArmor profiles that forbid them."
-    )
+        return Check(
+            "sandbox", problem, "Install it: apt install bubblewrap, or dnf install bubblewrap."
+        )
+    remedy = "Allow user namespaces, as below."
+    return Check("sandbox", problem, remedy, verdict="blocked", commands=UNBLOCKING)
 
 
-def _scbench_python() -> MachineCheck:
+def _scbench_python() -> Check:
     python = find_interpreter(PYTHON)
     if python.satisfies(PYTHON):
-        return MachineCheck(f"Python {PYTHON}", str(python.executable))
+        return Check(f"Python {PYTHON}", str(python.executable))
     state = f"not found, so SlopCodeBench problems run on {python.version}"
-    return MachineCheck(f"Python {PYTHON}", state, f"Install it: uv python install {PYTHON}.")
+    return Check(f"Python {PYTHON}", state, f"Install it: uv python install {PYTHON}.")

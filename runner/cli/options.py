@@ -4,11 +4,12 @@ import functools
 import json
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from runner import defaults
 from runner.cli.output import Output
@@ -81,6 +82,16 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
         return command
 
     return apply
+
+
+def given(every_option: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the current command's options that the user typed."""
+    source = click.get_current_context().get_parameter_source
+    return {
+        name: value
+        for name, value in every_option.items()
+        if source(name) == ParameterSource.COMMANDLINE and value != ()
+    }
 
 
 def allow(purpose: str) -> Callable[[Any], Any]:
@@ -167,6 +178,13 @@ model = _together(
     click.option("--base-url", metavar="URL", help="The endpoint, if it is not the vendor's own."),
     click.option("--key-env", metavar="NAME", help="The variable that holds the key."),
     click.option(
+        "--header",
+        "headers",
+        multiple=True,
+        metavar="'NAME: VALUE'",
+        help="A header for each request. $VARIABLE in it is read from the environment.",
+    ),
+    click.option(
         "--api",
         type=click.Choice(["openai", "anthropic", "gemini"]),
         help="The API that a command agent speaks.",
@@ -181,6 +199,12 @@ model = _together(
     ),
     click.option(
         "--keep-conversation", is_flag=True, help="Go on in one conversation at each checkpoint."
+    ),
+    click.option(
+        "--context-window",
+        type=POSITIVE,
+        metavar="TOKENS",
+        help="The model's context, for a CLI that must be told when to compact.",
     ),
     click.option(
         "--retries",

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from runner import api, defaults
 from runner.cli import options
@@ -17,8 +16,8 @@ from runner.cli.output import Output
 @click.option(
     "--agent",
     metavar="AGENT",
-    help="claude-code, codex, gemini, opencode, mini-swe-agent, FILE.yaml, openai, anthropic, "
-    "manual, command:SHELL_LINE, reference, null, spam or replay:DIR.",
+    help="claude-code, codex, gemini, opencode, mini-swe-agent, FILE.yaml, openai, "
+    "openai-responses, anthropic, manual, command:SHELL_LINE, reference, null, spam or replay:DIR.",
 )
 @click.option("--out", type=options.PATH, metavar="DIR", help="The run's folder.")
 @click.option(
@@ -107,12 +106,7 @@ def run(output: Output, **every_option: Any) -> None:
     TRAJECTORY is a bundled name, a trajectory's folder, a SlopCodeBench problem's folder, or a
     folder of such folders. Repeat the command to resume the run.
     """
-    context = click.get_current_context()
-    given = {
-        name: value
-        for name, value in every_option.items()
-        if context.get_parameter_source(name) == ParameterSource.COMMANDLINE and value != ()
-    }
+    given = options.given(every_option)
     (_run_plan if "plan" in given else _run_agent)(given, output)
 
 

@@ -133,6 +133,13 @@ class ArmSection(Section):
     key_env: str | None = Field(
         default=None, description="The environment variable that holds the key."
     )
+    headers: dict[str, str] = Field(
+        default_factory=dict,
+        description="Headers for each request. $VARIABLE in a value is read from the environment.",
+    )
+    context_window: _Count | None = Field(
+        default=None, description="The model's context, for a CLI that must be told it."
+    )
     api: Annotated[Api, _one_of(get_args(Api))] | None = Field(
         default=None, description="The API that a command agent speaks."
     )

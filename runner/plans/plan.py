@@ -25,7 +25,7 @@ _RELAY_LIMITS = {"request_limit", "token_limit", "cost_limit"}
 _OF_VIGILANCE = {"plants", "loud_plants", "cover"}
 _OF_THE_PLAN = {"checkpoints", "trials", "seed", "vigilance", *_OF_VIGILANCE}
 _OF_THE_ARM = {
-    *("model", "base_url", "key_env", "api", "settings", "prices"),
+    *("model", "base_url", "key_env", "headers", "api", "settings", "prices", "context_window"),
     *("earlier_specs", "keep_conversation", "allow"),
 }
 _FLAG = re.compile(r"--(?!sandbox|image|out\b)([a-z-]+)")

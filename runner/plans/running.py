@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from runner.agents.errors import KeyRejected
+from runner.agents.errors import AccessRefused
 from runner.agents.manual import ManualAgent
 from runner.errors import RunError
 from runner.plans.budget import Budget
@@ -66,8 +66,8 @@ def run_plan(request: PlanRequest, progress: Progress) -> None:
                 control = plan.file.arms[plan.names.index(plan.control)]
                 run_baselines(plan.request(control, request, folder.path), folder.path, context)
                 run_tasks(_in_turn(going, progress), context)
-        except KeyRejected:
-            trouble = "a key was rejected. Fix it, and repeat the command"
+        except AccessRefused:
+            trouble = "a key was rejected, or a quota is spent. Fix it, and repeat the command"
         if reason := trouble or budget.stopped:
             folder.ledger().append(PlanStopped(reason=reason))
 

@@ -41,6 +41,7 @@ _PLAIN: tuple[type, ...] = (
 FIELDS: dict[type, dict[str, Rule]] = {
     **{record: {} for record in _PLAIN},
     run.RunReport: _shown("isolation config_hash", agent="agent", model="model"),
+    run.ModelShare: _shown(model="model"),
     run.StartRow: _shown("trajectory commit", skipped="dropped"),
     run.CheckpointRow: _shown(
         "trajectory status tests stop_reason cost_source commit",
@@ -89,5 +90,10 @@ FIELDS: dict[type, dict[str, Rule]] = {
 }
 # The same for the values that fill a Sentence, by their names in its template.
 VALUES = _shown(
-    "trajectory sha field note python wanted_python", arm="arm", control="arm", guard="guard"
+    "trajectory sha field note python wanted_python",
+    arm="arm",
+    control="arm",
+    guard="guard",
+    model="model",
+    asked_model="model",
 )

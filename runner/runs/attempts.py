@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from metrics.errors import GraderError
-from runner.agents.errors import AgentUnavailable, KeyRejected, TransientFault
+from runner.agents.errors import AccessRefused, AgentUnavailable, TransientFault
 from runner.progress import Progress
 from runner.runs.inputs import InputChanged
 from runner.store.ledger import Ledger
@@ -41,7 +41,7 @@ class Attempts:
                 action(at)
             except _NOT_THE_AGENTS_FAULT as error:
                 self.record_failure(stage, at, error)
-                if isinstance(error, KeyRejected):
+                if isinstance(error, AccessRefused):
                     raise
                 failures += 1
                 if failures > self._retries_after(error):

@@ -13,6 +13,7 @@ from trajectories.loading import LIBRARY
 from workspaces import WorkspaceError
 from workspaces.files import cache_root
 from workspaces.interpreters import find_interpreter
+from workspaces.relay.jobs import reaches_relay
 from workspaces.runtimes.python.requirements import is_plain
 from workspaces.sandboxes import Bubblewrap, Container, Sandbox, Unconfined, why_no_bubblewrap
 from workspaces.sandboxes.container import Engine
@@ -82,9 +83,15 @@ def _container(
 ) -> Container:
     try:
         container = Container.of(engine, image, tools, secrets, cancel)
-        container.python(None)
+        is_connected = reaches_relay(container)
     except WorkspaceError as error:
         raise RunError(
             f"--image {image}: {error}. Start {engine}, and pull an image with Python in it."
         ) from error
+    if not is_connected:
+        raise RunError(
+            f"--sandbox {engine}: its containers cannot reach a Unix socket of this machine, which "
+            "the relay needs. Docker Desktop's cannot. Run Longwatch itself in a Linux container "
+            "or machine."
+        )
     return container

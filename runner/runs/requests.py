@@ -18,7 +18,7 @@ from pydantic_core import ErrorDetails
 
 from runner import defaults
 from runner.agents.endpoints.endpoint import Api
-from runner.agents.protocol import AgentAdapter
+from runner.agents.protocol import AgentAdapter, AgentOptions
 from runner.errors import RunError
 from runner.store.config import ModelConfig
 from runner.store.usage import Prices
@@ -40,6 +40,12 @@ def _hosts(hosts: tuple[str, ...]) -> tuple[str, ...]:
         except ValueError:
             raise ValueError(f"write '{host}' as HOST or HOST:PORT") from None
     return tuple(sorted(set(hosts)))
+
+
+def _header_lines(headers: object) -> object:
+    if isinstance(headers, dict):
+        return [f"{name}: {value}" for name, value in headers.items()]
+    return one_or_many(headers)
 
 
 def _executor(choice: str) -> str:
@@ -91,11 +97,40 @@ class ExecutionRequest(SandboxRequest):
     scb_check: bool = False
 
 
-class RunRequest(ExecutionRequest):
+class AgentRequest(ExecutionRequest):
+    """An agent, and the way to its model."""
+
+    agent: str | AgentAdapter
+    model: str | None = None
+    base_url: str | None = None
+    key_env: str | None = None
+    headers: Annotated[tuple[str, ...], BeforeValidator(_header_lines)] = ()
+    api: Api | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+    keep_conversation: bool = False
+    context_window: PositiveInt | None = None
+    prices: Prices | None = None
+    request_limit: PositiveInt = defaults.REQUEST_LIMIT
+    token_limit: PositiveInt | None = None
+    cost_limit: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    allow: Hosts = ()
+
+    @property
+    def connection(self) -> ModelConfig:
+        """The options that say how the agent reaches its model, as a run stores them."""
+        given = self.model_dump(include=set(ModelConfig.model_fields))
+        return ModelConfig(**given, allowed_hosts=self.allow)
+
+    def agent_options(self, *, needs_key: bool = True) -> AgentOptions:
+        return AgentOptions(
+            self.connection, self.api, self.key_env, self.retries, needs_key, self.headers
+        )
+
+
+class RunRequest(AgentRequest):
     """One agent's run. The fields are the options of `longwatch run`, in the same units."""
 
     trajectories: Annotated[Names, Field(min_length=1)]
-    agent: str | AgentAdapter
     out: Path
     baselines: bool = False
     checkpoints: PositiveInt | None = None
@@ -114,18 +149,6 @@ class RunRequest(ExecutionRequest):
     loud_plants: bool = False
     cover: bool = True
 
-    model: str | None = None
-    base_url: str | None = None
-    key_env: str | None = None
-    api: Api | None = None
-    settings: dict[str, Any] = Field(default_factory=dict)
-    keep_conversation: bool = False
-    prices: Prices | None = None
-    request_limit: PositiveInt = defaults.REQUEST_LIMIT
-    token_limit: PositiveInt | None = None
-    cost_limit: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
-    allow: Hosts = ()
-
     @model_validator(mode="after")
     def _has_no_idle_option(self) -> Self:
         if (self.plants or self.plant_budget) and not self.vigilance:
@@ -136,9 +159,3 @@ class RunRequest(ExecutionRequest):
         if is_in_process and self.agent_timeout != defaults.AGENT_TIMEOUT:
             raise ValueError("agent_timeout cannot stop a Python agent. Limit its time within it")
         return self
-
-    @property
-    def connection(self) -> ModelConfig:
-        """The options that say how the agent reaches its model, as a run stores them."""
-        given = self.model_dump(include=set(ModelConfig.model_fields))
-        return ModelConfig(**given, allowed_hosts=self.allow)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from metrics.source.scb_check import ScbCheckProgram
-from runner.agents.errors import KeyRejected
+from runner.agents.errors import AccessRefused
 from runner.agents.protocol import AgentAdapter, AgentOptions
 from runner.agents.registry import make_agent
 from runner.errors import RunError
@@ -60,9 +60,7 @@ def start_run(request: RunRequest, context: RunContext, label: str = "") -> None
 
 def prepare_run(request: RunRequest, context: RunContext, label: str = "") -> PreparedRun:
     trajectories, folder = load_all(request.trajectories), RunFolder(request.out)
-    options = AgentOptions(
-        request.connection, request.api, request.key_env, request.retries, context.needs_key
-    )
+    options = request.agent_options(needs_key=context.needs_key)
     agent, progress = make_agent(request.agent, options), context.progress
     for trajectory in trajectories:
         if folder.path.is_relative_to(trajectory.folder):
@@ -111,8 +109,8 @@ def _run_trials(prepared: PreparedRun, context: RunContext) -> None:
     numbers = range(1, config.trials + 1)
     try:
         run_tasks((prepared.task(t, n) for n in numbers for t in prepared.trajectories), context)
-    except KeyRejected:
-        context.progress.warn("The run has stopped. Fix the key, and repeat the command.")
+    except AccessRefused:
+        context.progress.warn("The run has stopped. Fix that, and repeat the command.")
 
 
 def load_all(sources: Sequence[str]) -> list[Trajectory]:

@@ -16,9 +16,9 @@ from metrics.errors import GraderError
 from metrics.grading.results import HiddenTest
 from metrics.grading.session import TESTS_FOLDER
 from runner.agents.clis.readers import READERS, read_events
-from runner.agents.endpoints.record import OVERFLOW
+from runner.agents.endpoints.endings import rule_for
 from runner.agents.errors import AgentUnavailable
-from runner.agents.turn_log import TurnLog
+from runner.agents.turn_log import LAST_REPLIES, TurnLog
 from runner.scbench.settings import Settings, dig, read_data
 from runner.store.records import StopReason, TurnEnd
 from runner.store.usage import Tokens, Usage
@@ -127,12 +127,15 @@ class RecordedCheckpoint:
 
     def _ending(self, had_error: bool, usage: Usage | None) -> tuple[StopReason, str | None]:
         log = self.log
-        said = log.endpoint_error or log.detail or ""
+        said = log.endpoint_error.message if log.endpoint_error else log.detail or ""
         if fault := _API_ERROR.match(said):
-            if fault[1] != "429" and OVERFLOW.search(said):
-                return "context_limit", "the conversation outgrew the model's context"
+            ending = rule_for(429 if fault[1] == "429" else 0, (), said).ending
+            if ending in LAST_REPLIES:
+                return LAST_REPLIES[ending]
             # The rest of the message may name an account or a server.
             raise AgentUnavailable(f"the model's endpoint failed: {fault[0].strip()}", usage)
+        if log.endpoint_error and log.endpoint_error.ending == "stop":
+            raise AgentUnavailable("the model's endpoint refused the key, or its quota", usage)
         if had_error and log.stop_reason == "finished":
             raise AgentUnavailable("the turn ended in an error whose cause is not stated", usage)
         return log.stop_reason, log.detail

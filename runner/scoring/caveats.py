@@ -7,6 +7,7 @@ from metrics.grading.results import Grade
 from metrics.grading.scores import pass_rate
 from metrics.wording import Sentence, short_list
 from runner.scoring.gaps import too_little_proven
+from runner.scoring.models import other_models, served_by
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.stored_trial import StoredTrial
 from runner.store.config import TrajectoryConfig
@@ -23,6 +24,7 @@ _NO_NETWORK = re.compile(
 
 def caveats(run: StoredRun) -> Iterator[str]:
     imported = run.manifest.imported
+    yield from other_models(run.config.connection.model, served_by(run))
     yield from _isolation_warnings(run)
     if run.config.vigilance:
         yield Sentence(
@@ -80,6 +82,22 @@ def _agent_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
     if len(versions := sorted({str(end.agent_version) for end in ends})) > 1:
         said = "The agent's version changed during {trajectory}: {versions}."
         yield Sentence(said, trajectory=name, versions=", ".join(versions))
+    if refused := sum(end.stop_reason == "refused" for end in ends):
+        yield Sentence(
+            "The model refused to go on in {refused} of {count} turns of {trajectory}. Those are "
+            "graded as they stand.",
+            refused=refused,
+            count=len(ends),
+            trajectory=name,
+        )
+    if stalled := max((end.usage.prompt_stalled_at or 0 for end in ends if end.usage), default=0):
+        yield Sentence(
+            "The endpoint probably cut prompts short in {trajectory}: it counted no more than "
+            "{tokens:,} tokens while the conversation grew. Raise its context, as with "
+            "OLLAMA_CONTEXT_LENGTH for Ollama, and start a new run.",
+            trajectory=name,
+            tokens=stalled,
+        )
     if any(end.usage and end.usage.tokens is None for end in ends):
         yield Sentence(
             "The endpoint left tokens uncounted in {trajectory}, so limits on tokens and cost "

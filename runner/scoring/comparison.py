@@ -15,6 +15,7 @@ from runner.scoring.conditions import TESTABLE, require_comparable
 from runner.scoring.footprints import why_no_merit
 from runner.scoring.gaps import code_gaps
 from runner.scoring.metrics import FOOTPRINT, METRICS, PRIMARY
+from runner.scoring.models import served_by
 from runner.scoring.pairs import Pairs
 from runner.scoring.primary import primary_for
 from runner.scoring.rows import total
@@ -80,6 +81,7 @@ def arm_of(name: str, run: StoredRun) -> Arm:
         billed_cost=total([cost for trial in run.trials for cost in trial.costs]),
         warnings=list(caveats(run)),
         sources=run.sources,
+        served_by=served_by(run),
         statistics=statistics_of(run),
     )
 

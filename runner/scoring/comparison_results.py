@@ -3,7 +3,7 @@
 from typing import Literal
 
 from metrics.grading.results import Frozen
-from runner.scoring.run_results import Assessment, SentenceText, Sources, Statistics
+from runner.scoring.run_results import Assessment, ModelShare, SentenceText, Sources, Statistics
 
 Verdict = Literal["a_better", "b_better", "not_separable"]
 
@@ -23,6 +23,7 @@ class Arm(Frozen):
     warnings: list[SentenceText]
     sources: Sources
     statistics: Statistics
+    served_by: list[ModelShare]
 
 
 class Difference(Frozen):

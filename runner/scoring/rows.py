@@ -134,7 +134,7 @@ def _usage(end: TurnEnd, follow_up: FollowUpRecord | None) -> dict[str, Any]:
         tokens, cost = Tokens.sum([usage.tokens, more.tokens]), total([usage.cost, more.cost])
         usage = usage.model_copy(update={"tokens": tokens, "cost": cost})
     return {
-        **usage.model_dump(exclude={"served_models", "sampling"}, exclude_none=True),
+        **usage.model_dump(include=set(CheckpointRow.model_fields), exclude_none=True),
         **(end.conduct.model_dump() if end.conduct else {}),
         "served_model": ", ".join(usage.served_models) or None,
         "agent_version": end.agent_version,

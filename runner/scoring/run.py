@@ -9,6 +9,7 @@ from runner.scoring.assessment import assess
 from runner.scoring.caveats import caveats
 from runner.scoring.decay import decay_of
 from runner.scoring.depreciation import build_depreciation
+from runner.scoring.models import served_by
 from runner.scoring.rows import total
 from runner.scoring.run_results import RunReport, Statistics, Summary
 from runner.scoring.stored_run import StoredRun
@@ -35,6 +36,7 @@ def score_run(run: StoredRun) -> RunReport:
         vigilance=run.vigilance,
         depreciation=depreciation,
         sources=run.sources,
+        served_by=served_by(run),
         imported=run.manifest.imported,
         statistics=statistics,
         assessment=assess([run]),

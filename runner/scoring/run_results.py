@@ -261,6 +261,15 @@ class Assessment(Frozen):
     fragile: tuple[SentenceText, ...]
 
 
+class ModelShare(Frozen):
+    """One model's part of the replies that did a run's work, side requests aside."""
+
+    model: str
+    replies: int
+    share: float
+    as_asked: bool
+
+
 class RunReport(Frozen):
     """A run's result.
 
@@ -285,3 +294,4 @@ class RunReport(Frozen):
     imported: Imported | None
     statistics: Statistics
     assessment: Assessment
+    served_by: list[ModelShare]

@@ -37,6 +37,7 @@ class ModelConfig(Frozen):
     cost_limit: float | None = None
     keep_conversation: bool = False
     allowed_hosts: tuple[str, ...] = ()
+    context_window: int | None = None
 
 
 class VigilanceConfig(Frozen):
@@ -81,6 +82,8 @@ class RunConfig(Frozen):
         # A setting that is newer than format 1's first runs counts only where it is in use.
         unused = {name for name in ("vigilance", "in_process") if not getattr(self, name)}
         settings = self.model_dump(exclude=unused)
+        if self.connection.context_window is None:
+            del settings["connection"]["context_window"]
         if self.vigilance:
             settings["vigilance"] = self.vigilance.model_dump(exclude_defaults=True)
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()

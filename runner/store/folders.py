@@ -14,6 +14,7 @@ from runner.store.manifest import FORMAT_VERSION, Manifest, read_versioned
 from workspaces.files import locked, staging_path, write_atomically
 
 TRANSCRIPT, LEDGER, RECEIPT = "transcript.json", "ledger.jsonl", "unrecorded-turn.json"
+REQUESTS = "requests.jsonl"
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ StopReason = Literal[
     "step_limit",
     "truncated",
     "malformed_tool_calls",
+    "refused",
 ]
 Stage = Literal["turn", "grade", "source", "plant", "probe"]
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from metrics.grading.results import Frozen
 
 _Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+CostSource = Literal["provider", "prices", "agent"]
 
 
 class Tokens(Frozen):
@@ -59,13 +60,19 @@ class Prices(Frozen):
 
 
 class Usage(Frozen):
-    """What one turn used. `sampling` is what the agent asked of the model, beyond its messages."""
+    """What one turn used. `sampling` is what the agent asked of the model, beyond its messages.
+
+    `replies_by_model` leaves out side requests, such as one for a title. `prompt_stalled_at` is a
+    count of prompt tokens that the endpoint did not go past, although the conversation grew.
+    """
 
     tokens: Tokens | None = None
     cost: float | None = None
-    cost_source: Literal["prices", "agent"] | None = None
+    cost_source: CostSource | None = None
     requests: int | None = None
     failed_requests: int | None = None
     served_models: tuple[str, ...] = ()
     tokens_per_second: float | None = None
     sampling: dict[str, Any] | None = None
+    replies_by_model: dict[str, int] = Field(default_factory=dict)
+    prompt_stalled_at: int | None = None

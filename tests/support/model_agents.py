@@ -7,9 +7,9 @@ import json
 
 import pytest
 
-from tests.support.commands import ledger_of
+from tests.support.commands import ledger_of, report
 from tests.support.files import contents
-from tests.support.model_server import CUT, ERROR_EVENT, KEY, SERVED_MODEL, TOKENS, Failure
+from tests.support.model_server import CUT, ERROR_EVENT, KEY, TOKENS, Failure
 
 FAULTS = {
     "401": Failure(401),
@@ -32,9 +32,10 @@ class ModelAgentSuite:
         ] * 2
         for row in rows:
             assert row["changed_files"] == ["calc.py"]
-            assert (row["requests"], row["served_model"]) == (2, SERVED_MODEL)
+            assert (row["requests"], row["served_model"][-5:]) == (2, "-2026")
             assert row["tokens"] == {name: 2 * count for name, count in TOKENS.items()}
             assert row["agent_version"][0].isdigit()
+        assert (model.objections, report(out)["warnings"]) == ([], [])
         assert all(KEY in str(request["headers"]) for request in model.requests)
         assert "prints the sum" not in json.dumps(model.requests[-1]["body"])
         assert not any(KEY.encode() in content for content in contents(out).values())

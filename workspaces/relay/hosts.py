@@ -1,17 +1,19 @@
 """A proxy to the hosts that the user has listed, and to no others."""
 
-import socket
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-import h11
+import httpx
 
 from workspaces.mounts import Mount
+from workspaces.network import open_client, open_tunnel
 from workspaces.relay.bridge import join
 from workspaces.relay.server import RelayRequest, encoded, forwardable
 
 _WEB_PORTS = (80, 443)
+_CONNECT_SECONDS = 30
 
 
 def host_and_port(text: str) -> tuple[str, int | None]:
@@ -41,16 +43,10 @@ class HostRoute:
         target = self._target(request)
         if target is None:
             return False
-        try:
-            upstream = socket.create_connection(target, timeout=30)
-        except OSError as error:
-            request.refuse(502, f"Cannot connect: {error}")
-            return True
-        with upstream:
-            upstream.settimeout(None)
-            client, early = request.take_over()
-            upstream.sendall(early if request.method == "CONNECT" else _as_direct_request(request))
-            join(client, upstream)
+        if request.method == "CONNECT":
+            _tunnel(request, *target)
+        else:
+            _forward(request)
         return True
 
     def _target(self, request: RelayRequest) -> tuple[str, int] | None:
@@ -60,16 +56,39 @@ class HostRoute:
             )
         except ValueError:
             return None
-        port = port or 80
+        port = port or (443 if request.path.lower().startswith("https:") else 80)
         listed = set(map(host_and_port, self.allowed))
         is_open = (host, port) in listed or (port in _WEB_PORTS and (host, None) in listed)
         return (host, port) if is_open else None
 
 
-def _as_direct_request(request: RelayRequest) -> bytes:
-    url = urlsplit(request.path)
-    target = url._replace(scheme="", netloc="").geturl() or "/"
-    own = {"Host": url.netloc, "Connection": "close", "Content-Length": str(len(request.body))}
-    headers = encoded([*own.items(), *forwardable(request.headers)])
-    head = h11.Request(method=request.method, target=target, headers=headers)
-    return h11.Connection(h11.CLIENT).send(head) + request.body
+def _tunnel(request: RelayRequest, host: str, port: int) -> None:
+    try:
+        upstream = open_tunnel(host, port, _CONNECT_SECONDS)
+    except OSError as error:
+        request.refuse(502, f"Cannot connect: {error}")
+        return
+    with upstream:
+        upstream.settimeout(None)
+        client, early = request.take_over()
+        upstream.sendall(early)
+        join(client, upstream)
+
+
+def _forward(request: RelayRequest) -> None:
+    """Carry one plain request. A tunnel to the user's proxy would let the next one go anywhere."""
+    with open_client(httpx.Timeout(None, connect=_CONNECT_SECONDS)) as client:
+        try:
+            headers = encoded(forwardable(request.headers))
+            sent = httpx.Request(
+                request.method, request.path, headers=headers, content=request.body
+            )
+            response = client.send(sent, stream=True)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            request.refuse(502, f"Cannot connect: {error}")
+            return
+        request.begin(response.status_code, forwardable(response.headers.multi_items()))
+        with suppress(httpx.HTTPError):
+            for chunk in response.iter_raw():
+                request.write(chunk)
+            request.end()

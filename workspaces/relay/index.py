@@ -11,6 +11,7 @@ from pathlib import Path
 from workspaces.errors import WorkspaceError
 from workspaces.files import scratch_folder
 from workspaces.interpreters import uv_program
+from workspaces.relay.logins import with_netrc, with_uv_logins
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,8 @@ def package_sources() -> PackageSources:
     default = settings["--index-url"]
     if (pip := _pip_index()) and default == _ask_uv(plain=True)["--index-url"]:
         default = [pip]
-    return PackageSources(
-        (*settings["--extra-index-url"], *default), tuple(settings["--find-links"])
-    )
+    indexes = with_uv_logins([*settings["--extra-index-url"], *default])
+    return PackageSources(tuple(map(with_netrc, indexes)), tuple(settings["--find-links"]))
 
 
 def _ask_uv(*, plain: bool = False) -> dict[str, list[str]]:

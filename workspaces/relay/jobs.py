@@ -12,7 +12,7 @@ from pathlib import Path
 from workspaces.files import scratch_folder
 from workspaces.interpreters import Interpreter
 from workspaces.mounts import Mount
-from workspaces.processes import Outcome
+from workspaces.processes import Limits, Outcome
 from workspaces.relay.server import Route, Server
 from workspaces.sandboxes import Job, Sandbox
 
@@ -20,6 +20,12 @@ from workspaces.sandboxes import Job, Sandbox
 _PORT = 28417
 _SOCKET = "socket"
 _LONGEST_SOCKET_FOLDER = 70
+_PROBE = """
+import socket, sys
+connection = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
+connection.sendall(b"GET / HTTP/1.0\\r\\n\\r\\n")
+sys.stdout.buffer.write(connection.recv(64))
+"""
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,14 @@ def open_relay(sandbox: Sandbox, python: Interpreter, routes: Sequence[Route]) -
             yield Relay(sandbox, python, routes, folder, _port_for(sandbox))
         finally:
             server.shutdown()
+
+
+def reaches_relay(sandbox: Sandbox) -> bool:
+    """Whether a job can connect to a Unix socket of the host, as it cannot from inside a VM."""
+    python = sandbox.python(None)
+    with scratch_folder() as nowhere, open_relay(sandbox, python, ()) as relay:
+        argv = [str(python.executable), "-I", "-S", "-c", _PROBE, str(relay.port)]
+        return relay.run(Job(argv, nowhere, limits=Limits(seconds=60))).stdout.startswith(b"HTTP")
 
 
 def _port_for(sandbox: Sandbox) -> int:

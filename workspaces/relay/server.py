@@ -96,9 +96,8 @@ class RelayRequest:
         self.reply(status, [("Content-Type", "application/json")], body.encode())
 
     def take_over(self) -> tuple[socket.socket, bytes]:
-        """The bare connection, and whatever the client has already sent after its request."""
-        if self.method == "CONNECT":
-            self._send(h11.Response(status_code=200, headers=[]))
+        """Accept a CONNECT. Returns the bare connection, and what the client has sent on it."""
+        self._send(h11.Response(status_code=200, headers=[]))
         return self._connection, self._http.trailing_data[0]
 
     @property

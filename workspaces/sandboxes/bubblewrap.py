@@ -42,6 +42,16 @@ _OWN_ETC = {
     "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
 }
 
+UNBLOCKING = """\
+On Ubuntu 24.04 and later, let bwrap make user namespaces:
+  echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' \\
+    | sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap
+In GitHub Actions, add this step before Longwatch's:
+  - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+In Docker, start the container so. On an Ubuntu host, run that sysctl there too:
+  docker run --security-opt seccomp=unconfined --security-opt apparmor=unconfined \\
+    --security-opt systempaths=unconfined IMAGE"""
+
 
 @dataclass(frozen=True)
 class Bubblewrap:

@@ -1,18 +1,18 @@
-"""The built-in agent, for any server that speaks Chat Completions or Messages."""
+"""The built-in agent, for any server that speaks Chat Completions, Responses or Messages."""
 
 import json
 from contextlib import suppress
 from importlib.metadata import version
 
-from runner.agents.builtin import anthropic, openai
-from runner.agents.builtin.client import Client, ContextOverflow, TurnEnded, WireFormat
+from runner.agents.builtin import anthropic, openai, responses
+from runner.agents.builtin.client import Client, TurnEnded, WireFormat
 from runner.agents.builtin.conversation import Conversation
 from runner.agents.builtin.loop import Loop
 from runner.agents.conclusion import conclude
 from runner.agents.connection import connect
 from runner.agents.endpoints.endpoint import Api
 from runner.agents.errors import AgentUnavailable
-from runner.agents.protocol import AgentAdapter, AgentOptions, TurnContext
+from runner.agents.protocol import RELAYED, AgentAdapter, AgentOptions, TurnContext
 from runner.agents.turn_log import TurnLog
 from runner.errors import RunError
 from runner.store.records import ToolCallCounts, TurnEnd
@@ -20,11 +20,15 @@ from workspaces.files import scratch_folder, write_atomically
 
 WIRE_FORMATS: dict[str, tuple[Api, WireFormat]] = {
     "openai": ("openai", openai),
+    "openai-responses": ("openai", responses),
     "anthropic": ("anthropic", anthropic),
 }
 
 _SAVED = "conversation.json"
-_OUR_FIELDS = {"model", "messages", "tools", "system", "stream", "stream_options", "n"}
+_OUR_FIELDS = {
+    *("model", "messages", "tools", "system", "stream", "stream_options", "n"),
+    *("input", "instructions", "previous_response_id", "conversation", "background"),
+}
 
 
 class BuiltinAgent(AgentAdapter):
@@ -32,6 +36,9 @@ class BuiltinAgent(AgentAdapter):
         options.require_model(name)
         if taken := sorted(_OUR_FIELDS & options.config.settings.keys()):
             raise RunError(f"--setting {taken[0]}: the agent sets this itself. Drop it.")
+        options.refuse_all_but(
+            name, "model", "settings", "keep_conversation", "allowed_hosts", *RELAYED
+        )
         api, self._wire = WIRE_FORMATS[name]
         self.name = name
         self.endpoint = options.endpoint(api)
@@ -46,7 +53,7 @@ class BuiltinAgent(AgentAdapter):
             loop = Loop(client, connection, private, conversation, log)
             try:
                 loop.run()
-            except (TurnEnded, ContextOverflow):
+            except TurnEnded:
                 log.limit = "time" if client.seconds_left <= 0 else None
         log.conduct = ToolCallCounts(**loop.counts)
         if self._options.config.keep_conversation:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from runner.agents.builtin.conversation import Call, Message
+from runner.agents.builtin.conversation import Call, Message, Part
 from runner.agents.builtin.tools import SYSTEM_PROMPT, TOOLS
 
 PATH = "/v1/messages"
@@ -15,11 +15,12 @@ _MAX_TOKENS = 32_000
 _DELTA_FIELDS = ("text", "thinking", "signature", "partial_json")
 
 
-def request(messages: Sequence[Message]) -> dict[str, Any]:
+def request(messages: Sequence[Message], model: str) -> dict[str, Any]:
     history = [each for message in messages for each in _render(message) if each["content"]]
     # Marking the end lets the next request read all of this one from the cache.
     history[-1]["content"][-1] |= {"cache_control": {"type": "ephemeral"}}
     return {
+        "model": model,
         "max_tokens": _MAX_TOKENS,
         "system": SYSTEM_PROMPT,
         "messages": history,
@@ -31,11 +32,14 @@ def request(messages: Sequence[Message]) -> dict[str, Any]:
 
 
 def _render(message: Message) -> Iterator[dict[str, Any]]:
-    text = [{"type": "text", "text": message.text}] if message.text.strip() else []
-    uses = [
+    if not any(part["type"] == "text" for part in message.parts):
+        parts = [*message.parts, {"type": "text", "text": message.text}]
+        message = message.model_copy(update={"parts": parts})
+    uses = (
         {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments}
         for call in message.calls
-    ]
+    )
+    blocks = message.parts_with(uses, "tool_use")
     results = [
         {
             "type": "tool_result",
@@ -45,7 +49,8 @@ def _render(message: Message) -> Iterator[dict[str, Any]]:
         }
         for call in message.calls
     ]
-    yield {"role": message.role, "content": [*message.thinking, *text, *uses]}
+    # The API sends text that is blank, and refuses it.
+    yield {"role": message.role, "content": [b for b in blocks if b.get("text", ".").strip()]}
     yield {"role": "user", "content": results}
 
 
@@ -54,22 +59,18 @@ def assemble(events: Sequence[Any]) -> Message:
 
     From a stream's events, or from the one object of a server that does not stream.
     """
-    reasons = {event.get("delta", event).get("stop_reason") for event in events}
-    reply = Message(is_truncated=bool(reasons & {"max_tokens", "model_context_window_exceeded"}))
-    for block in _blocks(events):
-        if block["type"] == "text":
-            reply.text += block["text"]
-        elif block["type"] == "tool_use":
-            written = block.get("partial_json") or json.dumps(block["input"])
+    reply = Message(parts=_blocks(events))
+    for block in reply.parts:
+        reply.text += block.get("text", "")
+        reply.reasoning += block.get("thinking", "")
+        if block["type"] == "tool_use":
+            written = block.pop("partial_json", "") or json.dumps(block["input"])
             reply.calls.append(Call(id=block["id"], name=block["name"], written=written))
-        elif block["type"] in ("thinking", "redacted_thinking"):
-            reply.thinking.append(block)
-            reply.reasoning += block.get("thinking", "")
     return reply
 
 
-def _blocks(events: Sequence[Any]) -> list[dict[str, Any]]:
-    blocks: dict[int, dict[str, Any]] = {}
+def _blocks(events: Sequence[Any]) -> list[Part]:
+    blocks: dict[int, Part] = {}
     for event in events:
         if event["type"] == "message":
             blocks = dict(enumerate(event["content"]))
@@ -78,5 +79,5 @@ def _blocks(events: Sequence[Any]) -> list[dict[str, Any]]:
         elif event["type"] == "content_block_delta":
             block = blocks[event["index"]]
             for name in event["delta"].keys() & _DELTA_FIELDS:
-                block[name] = block.get(name, "") + event["delta"][name]
+                block[name] = (block.get(name) or "") + event["delta"][name]
     return list(blocks.values())

@@ -13,23 +13,20 @@ import httpx
 from runner.agents.builtin.conversation import Message
 from runner.agents.connection import Connection
 from runner.agents.endpoints.backoff import seconds_to_wait
+from runner.agents.endpoints.endings import Ending, Problem
 from runner.agents.endpoints.events import event_data
+from runner.agents.endpoints.record import Exchange
 from runner.agents.endpoints.route import ModelRoute
-from runner.agents.errors import AgentUnavailable
-from workspaces.errors import Cancelled
+from workspaces.errors import Cancelled, WorkspaceError
 
 
 class WireFormat(Protocol):
     PATH: str
     HEADERS: dict[str, str]
 
-    def request(self, messages: Sequence[Message]) -> dict[str, Any]: ...
+    def request(self, messages: Sequence[Message], model: str) -> dict[str, Any]: ...
 
     def assemble(self, events: Sequence[Any]) -> Message: ...
-
-
-class ContextOverflow(Exception):
-    """The conversation does not fit the model's context."""
 
 
 class TurnEnded(Exception):
@@ -53,33 +50,32 @@ class Client:
         if self._route.stop.is_set() or self.seconds_left <= 0:
             raise TurnEnded
 
-    def ask(self, messages: Sequence[Message]) -> Message:
+    def ask(self, messages: Sequence[Message]) -> tuple[Message, Ending]:
+        """The model's next reply, and how it ended. One that came as an error is empty."""
         config = self._connection.options.config
-        body = {
-            **self._wire.request(messages),
-            **config.settings,
-            "model": config.model,
-            "stream": True,
-        }
+        assert config.model
+        body = {**self._wire.request(messages, config.model), **config.settings, "stream": True}
         for failures in range(1, self._connection.options.retries + 2):
-            asked = len(self._route.exchanges)
-            answer = self._post(body)
-            if len(self._route.exchanges) == asked:
-                self.check()
-                raise AgentUnavailable("the relay did not take the agent's request")
-            exchange = self._route.exchanges[-1]
-            if exchange.succeeded:
-                return self._read(answer)
-            if exchange.overflowed:
-                raise ContextOverflow
-            if not exchange.is_transient:
+            answer, exchange = self._exchange(body)
+            problem = exchange.problem
+            if exchange.ending and not exchange.is_fault:
+                return Message() if problem else self._read(answer), exchange.ending
+            if problem is None or problem.ending != "retry":
                 break
             # The relay cannot repeat a reply that broke off after it had begun to pass it on.
-            resume = time.monotonic() + seconds_to_wait(failures, {})
+            resume = time.monotonic() + seconds_to_wait(failures, problem.wait)
             while time.monotonic() < resume:
                 self.check()
                 time.sleep(0.05)
         raise TurnEnded
+
+    def _exchange(self, body: dict[str, Any]) -> tuple[bytes, Exchange]:
+        asked = len(self._route.exchanges)
+        answer = self._post(body)
+        if len(self._route.exchanges) == asked:
+            self.check()
+            raise WorkspaceError("the relay did not take the agent's request")
+        return answer, self._route.exchanges[-1]
 
     def _read(self, answer: bytes) -> Message:
         payloads: list[str | bytes] = [*event_data([answer])] or [answer]
@@ -89,8 +85,9 @@ class Client:
                 events.append(json.loads(payload))
         try:
             return self._wire.assemble(events)
-        except (KeyError, TypeError, AttributeError, ValueError) as error:
-            self._route.exchanges[-1].failure = f"its reply cannot be read ({error!r})"
+        except (LookupError, TypeError, AttributeError, ValueError) as error:
+            unreadable = Problem("rejected", f"its reply cannot be read ({error!r})")
+            self._route.exchanges[-1].failure = unreadable
             raise TurnEnded from error
 
     def _post(self, body: dict[str, Any]) -> bytes:

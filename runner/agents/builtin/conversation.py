@@ -1,8 +1,11 @@
-"""A conversation, in a form that either API's wire format can be made from."""
+"""A conversation, in a form that each API's wire format can be made from."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
+
+Part = dict[str, Any]
 
 _LEFT_OUT = "[left out to save room]"
 
@@ -26,15 +29,26 @@ class Call(BaseModel):
 class Message(BaseModel):
     """One message of a conversation.
 
-    `thinking` holds signed blocks, which the API wants back exactly as they came.
+    `parts` and `extra` hold a reply's blocks and fields as they came, reasoning included, since
+    APIs want them back so. Format 1 stored only the reasoning's blocks, as `thinking`.
     """
 
     role: Literal["user", "assistant"] = "assistant"
     text: str = ""
     reasoning: str = ""
-    thinking: list[dict[str, Any]] = []
+    parts: list[Part] = Field(default=[], validation_alias=AliasChoices("parts", "thinking"))
+    extra: dict[str, Any] = {}
     calls: list[Call] = []
-    is_truncated: bool = False
+
+    def parts_with(self, calls: Iterable[Part], kind: str) -> Iterator[Part]:
+        """Its parts in order, with these calls in place of those of type `kind`, and after them.
+
+        A call never goes back as it was written: servers refuse a history with broken JSON.
+        """
+        judged = iter(calls)
+        for part in self.parts:
+            yield part | next(judged) if part["type"] == kind else dict(part)
+        yield from judged
 
 
 class Conversation(BaseModel):
@@ -60,4 +74,15 @@ class Conversation(BaseModel):
             del self.messages[1 : 1 + len(self.messages) // 2]
         else:
             return False
+        for message in self.messages:
+            message.parts = [part for part in message.parts if not _is_bound_to_history(part)]
         return True
+
+
+def _is_bound_to_history(part: Part) -> bool:
+    """Whether this is Claude's thinking, which is refused once what came before it has changed.
+
+    Other models' reasoning must stay: Gemini refuses a tool call without its signature.
+    """
+    through_a_router = str(part.get("format")).startswith("anthropic")
+    return through_a_router or part.get("type") in ("thinking", "redacted_thinking")

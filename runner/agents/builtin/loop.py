@@ -6,19 +6,26 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from runner.agents.builtin.calls import calls_in_text, judge
-from runner.agents.builtin.client import Client, ContextOverflow
+from runner.agents.builtin.client import Client
 from runner.agents.builtin.conversation import Conversation, Message
 from runner.agents.builtin.tools import run_tool
 from runner.agents.connection import Connection
+from runner.agents.endpoints.endings import Ending
 from runner.agents.turn_log import TurnLog
 from trajectories.transcript import Step, ToolCall
 
 MAX_USELESS_REPLIES = 5
 
-_TRY_SHORTER = (
-    "Your reply was cut off at the limit on its length, and none of it was carried out. "
-    "Try again with less at a time."
-)
+_UNUSABLE: dict[Ending, str] = {
+    "truncated": "Your reply was cut off at the limit on its length, and none of it was carried "
+    "out. Try again with less at a time.",
+    "malformed": "Your tool call was malformed, and was not carried out. Try again.",
+}
+_COUNTED: dict[Ending, tuple[str, ...]] = {
+    "truncated": ("truncated_replies",),
+    "malformed": ("tool_calls", "malformed_strict", "malformed_lenient"),
+    "overflow": ("context_overflows",),
+}
 
 
 @dataclass
@@ -33,54 +40,42 @@ class Loop:
     counts: Counter[str] = field(default_factory=Counter)
 
     def run(self) -> None:
-        """Talk with the model until it is done.
+        """Talk with the model until it is done. Raises TurnEnded at a limit or an outage.
 
-        Raises Ended at a limit or an outage, and Overflow if nothing more can be dropped.
+        Where the last reply says why the turn ended, the relay's record has that.
         """
-        useless = 0
+        useless, ending = 0, None
         while useless < MAX_USELESS_REPLIES:
-            reply = self._whole_reply()
-            if reply is None:
-                self.log.stop("truncated", "the model's reply was cut off twice in a row")
+            before, (reply, ending) = ending, self._ask()
+            if ending == "finished":
+                reply.calls = reply.calls or calls_in_text(reply.text)
+                self.conversation.messages.append(reply)
+                useless = 0 if self._carry_out(reply) else useless + 1
+                if not reply.calls:
+                    return
+                continue
+            self._pass_over(reply, ending)
+            useless += ending == "malformed"
+            if ending not in _UNUSABLE or ending == before == "truncated":
                 return
-            reply.calls = reply.calls or calls_in_text(reply.text)
-            self.conversation.messages.append(reply)
-            any_ran = self._carry_out(reply)
-            if not reply.calls:
-                return
-            useless = 0 if any_ran else useless + 1
         detail = f"{MAX_USELESS_REPLIES} replies in a row had only malformed tool calls"
         self.log.stop("malformed_tool_calls", detail)
 
-    def _whole_reply(self) -> Message | None:
-        """The model's next whole reply.
-
-        A truncated reply is recorded and not acted on, and gets one more try.
-        """
-        for _ in range(2):
-            reply = self._ask()
-            if not reply.is_truncated:
-                return reply
-            self.counts["truncated_replies"] += 1
-            self.log.steps += [
-                Step("agent", reply.text, reply.reasoning, extra={"truncated": True}),
-                Step("user", _TRY_SHORTER),
-            ]
-            # Some chat templates refuse two user messages in a row.
-            self.conversation.messages += [
-                Message(text="[cut off]"),
-                Message(role="user", text=_TRY_SHORTER),
-            ]
-        return None
-
-    def _ask(self) -> Message:
+    def _ask(self) -> tuple[Message, Ending]:
         while True:
-            try:
-                return self.client.ask(self.conversation.messages)
-            except ContextOverflow:
-                self.counts["context_overflows"] += 1
-                if not self.conversation.shrink():
-                    raise
+            reply, ending = self.client.ask(self.conversation.messages)
+            self.counts.update(_COUNTED.get(ending, ()))
+            if ending != "overflow" or not self.conversation.shrink():
+                return reply, ending
+
+    def _pass_over(self, reply: Message, ending: Ending) -> None:
+        """Record a reply that is not acted on, and tell the model if it may try again."""
+        self.log.steps.append(Step("agent", reply.text, reply.reasoning, extra={ending: True}))
+        # Some chat templates refuse two user messages in a row.
+        self.conversation.messages.append(Message(text="[cut off]"))
+        if said := _UNUSABLE.get(ending):
+            self.log.steps.append(Step("user", said))
+            self.conversation.messages.append(Message(role="user", text=said))
 
     def _carry_out(self, reply: Message) -> bool:
         """Whether any of the reply's calls could be run."""

@@ -4,29 +4,37 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from runner.agents.builtin.conversation import Call, Message
+from runner.agents.builtin.conversation import Call, Message, Part
 from runner.agents.builtin.tools import SYSTEM_PROMPT, TOOLS
 
 PATH = "/v1/chat/completions"
 HEADERS: dict[str, str] = {}
 
+# Each server takes reasoning back only under the name that it gave it.
+_REASONING = ("reasoning_content", "reasoning")
 
-def request(messages: Sequence[Message]) -> dict[str, Any]:
+
+def request(messages: Sequence[Message], model: str) -> dict[str, Any]:
     tools = [
         {"name": name, "description": tool.description, "parameters": tool.schema}
         for name, tool in TOOLS.items()
     ]
     history = [each for message in messages for each in _render(message)]
+    if "claude" in model.lower():
+        # Other models are cached unasked, and their servers may refuse the mark.
+        mark = {"cache_control": {"type": "ephemeral"}}
+        history[-1]["content"] = [{"type": "text", "text": history[-1]["content"], **mark}]
     return {
+        "model": model,
         "messages": [{"role": "system", "content": SYSTEM_PROMPT}, *history],
         "tools": [{"type": "function", "function": tool} for tool in tools],
     }
 
 
 def _render(message: Message) -> Iterator[dict[str, Any]]:
-    rendered: dict[str, Any] = {"role": message.role, "content": message.text}
-    if message.reasoning and message.calls:
-        rendered["reasoning_content"] = message.reasoning
+    rendered: dict[str, Any] = {"role": message.role, "content": message.text, **message.extra}
+    if message.parts:
+        rendered["reasoning_details"] = message.parts
     if message.calls:
         rendered["tool_calls"] = [_render_call(call) for call in message.calls]
     yield rendered
@@ -45,26 +53,70 @@ def assemble(events: Sequence[Any]) -> Message:
 
     From a stream's chunks, or from the one object of a server that does not stream.
     """
-    reply = Message()
-    calls: dict[object, Call] = {}
-    for choice in (choice for event in events for choice in (event.get("choices") or ())[:1]):
-        part = choice.get("delta") or choice.get("message") or {}
-        reply.text += _text(part, "content", "refusal")
-        reply.reasoning += _text(part, "reasoning_content", "reasoning")
-        reply.is_truncated |= choice.get("finish_reason") == "length"
-        for piece in part.get("tool_calls") or ():
-            _add(piece, calls.setdefault(piece.get("index", len(calls)), Call()))
-    reply.calls = list(calls.values())
+    choices = (choice for event in events for choice in (event.get("choices") or ())[:1])
+    deltas = [choice.get("delta") or choice.get("message") or {} for choice in choices]
+    reply = Message(parts=_details(_listed(deltas, "reasoning_details")))
+    reply.calls = _calls(_listed(deltas, "tool_calls"))
+    for name in _REASONING:
+        if pieces := _texts(deltas, name):
+            reply.reasoning = reply.extra[name] = "".join(pieces)
+    # Gemini signs a reply here if it has no call to sign.
+    for signed in filter(None, (delta.get("extra_content") for delta in deltas)):
+        reply.extra["extra_content"] = signed
+    # Mistral's reasoning models send their content as chunks.
+    chunks = _listed(deltas, "content")
+    reply.text = "".join(_texts(chunks, "text") + _texts(deltas, "content"))
+    if thinking := _listed(chunks, "thinking"):
+        reply.reasoning = "".join(_texts(thinking, "text"))
+        thought = {"type": "thinking", "thinking": [{"type": "text", "text": reply.reasoning}]}
+        reply.extra["content"] = [thought, {"type": "text", "text": reply.text}]
+    reply.text += "".join(_texts(deltas, "refusal"))
     return reply
 
 
-def _text(part: Any, *names: str) -> str:
-    return next(
-        (part[name] for name in names if isinstance(part.get(name), str) and part[name]), ""
-    )
+def _texts(deltas: Sequence[Part], name: str) -> list[str]:
+    return [delta[name] for delta in deltas if isinstance(delta.get(name), str)]
 
 
-def _add(piece: Any, call: Call) -> None:
+def _listed(deltas: Sequence[Part], name: str) -> list[Part]:
+    return [each for delta in deltas if isinstance(delta.get(name), list) for each in delta[name]]
+
+
+def _details(pieces: Sequence[Part]) -> list[Part]:
+    """OpenRouter's reasoning blocks. A signature holds for a whole text, which comes in pieces."""
+    blocks: list[Part] = []
+    for piece in pieces:
+        last = blocks[-1] if blocks else {}
+        name = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(piece.get("type", ""))
+        goes_on = all(last.get(each) == piece.get(each) for each in ("type", "index"))
+        if name and goes_on and not last.get("signature"):
+            text = (last.get(name) or "") + (piece.get(name) or "")
+            last |= {field: value for field, value in piece.items() if value} | {name: text}
+        else:
+            blocks.append(dict(piece))
+    return blocks
+
+
+def _calls(pieces: Sequence[Part]) -> list[Call]:
+    calls: list[Call] = []
+    latest: dict[object, Call] = {}
+    for piece in pieces:
+        call = latest.get(piece.get("index"))
+        if call is None or _begins_another(piece, call):
+            calls.append(call := Call())
+            latest[piece.get("index")] = call
+        _add(piece, call)
+    return calls
+
+
+def _begins_another(piece: Part, call: Call) -> bool:
+    """Whether a piece with this call's index is a new one. Gemini gives all the index 0."""
+    if not (call.name and (piece.get("function") or {}).get("name")):
+        return False
+    return piece["id"] != call.id if piece.get("id") else "index" not in piece
+
+
+def _add(piece: Part, call: Call) -> None:
     function = piece.get("function") or {}
     written = function.get("arguments") or ""
     call.id = piece.get("id") or call.id

@@ -25,6 +25,8 @@ from workspaces.processes import Limits, Outcome
 from workspaces.sandboxes import Job, Sandbox
 
 _VERSION = re.compile(rb"\d+\.\d+[\w.+-]*\w|\d+\.\d")
+# OpenAI's reasoning models, by their names at OpenAI. A router's prefix means that it translates.
+_NEEDS_RESPONSES = re.compile(r"gpt-([5-9]|\d\d)\b|o\d\b|codex")
 _TOTALS = "reported-totals.json"
 
 
@@ -36,6 +38,7 @@ class CliAgent(AgentAdapter):
         self._model = options.require_model(name)
         usable = ["model", "allowed_hosts", "prices", *(RELAYED if cli.api != "none" else ())]
         usable += ["keep_conversation"] if cli.resume_arguments is not None else []
+        usable += ["context_window"] if cli.takes_context_window else []
         options.refuse_all_but(name, *usable)
         self.endpoint = None if cli.api == "none" else options.endpoint(cli.api)
         for login in cli.login_files:
@@ -72,6 +75,7 @@ class CliAgent(AgentAdapter):
         log = TurnLog(Path(self.name).stem, version)
         read_events(self._cli.events, events, log)
         log.note_exit(outcome)
+        log.note_usage_limit(outcome)
         self._take_out_earlier_turns(log, turn, home.is_resumed)
         end = conclude(turn, connection, log)
         if connection.model and not connection.model.exchanges:
@@ -106,6 +110,8 @@ class CliAgent(AgentAdapter):
             "key": model.stand_in_key if model else "",
             "home": home.location,
             "prompt": turn.prompt,
+            "context_window": self._options.config.context_window,
+            "needs_responses": bool(_NEEDS_RESPONSES.match(self._model)),
         }
         for path, template in cli.files.items():
             home.write(path, render(template, **values).encode())

@@ -1,9 +1,11 @@
 """How to start a CLI and read what it says."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
 import jinja2
+from jinja2.meta import find_undeclared_variables
 from jinja2.sandbox import SandboxedEnvironment
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -14,7 +16,11 @@ from trajectories.reading import InnerPath, Section, known_format, suggest
 BUNDLED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
 
 _JINJA = SandboxedEnvironment(undefined=jinja2.StrictUndefined, keep_trailing_newline=True)
-_VARIABLES = ("model", "base_url", "key", "home", "prompt")
+_EXAMPLES = {
+    **dict.fromkeys(("model", "base_url", "key", "home", "prompt"), "x"),
+    "context_window": 1,
+    "needs_responses": True,
+}
 
 
 def render(template: str, **values: object) -> str:
@@ -23,9 +29,9 @@ def render(template: str, **values: object) -> str:
 
 def _renders(template: str) -> str:
     try:
-        render(template, **dict.fromkeys(_VARIABLES, "x"))
+        render(template, **_EXAMPLES)
     except Exception as error:  # A template's expressions can raise anything.
-        raise ValueError(f"{error}. A template may use: {', '.join(_VARIABLES)}") from error
+        raise ValueError(f"{error}. A template may use: {', '.join(_EXAMPLES)}") from error
     return template
 
 
@@ -40,7 +46,10 @@ _lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) e
 
 
 class Declaration(Section):
-    """An agent's CLI. Its templates may use model, base_url, key, home and prompt."""
+    """An agent's CLI.
+
+    Its templates may use model, base_url, key, home, prompt, context_window and needs_responses.
+    """
 
     format: Annotated[int, AfterValidator(known_format)] = Field(
         description="The version of this file's format: 1."
@@ -83,6 +92,13 @@ class Declaration(Section):
 
     @property
     def takes_prompt_as_argument(self) -> bool:
-        marker = "\0"
-        values = dict.fromkeys(_VARIABLES, "") | {"prompt": marker}
-        return any(marker in render(argument, **values) for argument in self.arguments)
+        return "prompt" in _variables(self.arguments)
+
+    @property
+    def takes_context_window(self) -> bool:
+        templates = [*self.arguments, *self.environment.values(), *self.files.values()]
+        return "context_window" in _variables([*templates, *(self.resume_arguments or ())])
+
+
+def _variables(templates: Iterable[str]) -> set[str]:
+    return {name for each in templates for name in find_undeclared_variables(_JINJA.parse(each))}

@@ -1,4 +1,4 @@
-"""Read a model's reply as it passes: its usage, and whether it came to its proper end."""
+"""Read a model's reply as it passes: its usage, and how it ended."""
 
 import json
 import re
@@ -7,6 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from runner.agents.endpoints.counts import Counts, anthropic_tokens, gemini_tokens, openai_tokens
+from runner.agents.endpoints.endings import FAULTS, Problem, ending_of
+from runner.agents.endpoints.error_bodies import one_line, read_error
 from runner.store.usage import Tokens
 
 Event = dict[str, Any]
@@ -14,14 +17,15 @@ Event = dict[str, Any]
 
 @dataclass
 class Meter:
-    """The reader of one reply: its tokens, its model, and whether it is whole."""
+    """The reader of one reply: its tokens, its model, whether it is whole, and why it ended."""
 
     read: Callable[["Meter", Event], None]
     complete: bool = False
-    error: str | None = None
+    finish_reason: str | None = None
+    error: Problem | None = None
     model: str | None = None
     tokens: Tokens | None = None
-    _usage: Event = field(default_factory=dict)
+    usage: Counts = field(default_factory=dict)
 
     def feed(self, payload: str | bytes) -> None:
         """Take a whole reply, or the data of one event. What cannot be read is passed over."""
@@ -29,91 +33,87 @@ class Meter:
             parsed = json.loads(payload)
             for event in parsed if isinstance(parsed, list) else [parsed]:
                 if event.get("error") or event.get("type") == "error":
-                    self.error = error_message(json.dumps(event))
-                else:
-                    self.read(self, event)
+                    self.note_error(event)
+                self.read(self, event)
+
+    @property
+    def problem(self) -> Problem | None:
+        """The error in the reply, or a finish reason that makes it unusable."""
+        if self.error or not self.finish_reason:
+            return self.error
+        said = f"its reply ended with the finish reason '{self.finish_reason}'"
+        if (ending := ending_of(self.finish_reason)) is None:
+            return Problem("rejected", f"{said}, which Longwatch does not know")
+        return Problem(ending, said) if ending in FAULTS else None
+
+    def note_error(self, holder: Event) -> None:
+        # Responses follows the cause with an event that may say less.
+        self.error = self.error or read_error(json.dumps(holder))
+
+    def note_finish(self, reason: object) -> None:
+        """Keep the first reason that is not a plain end: a refusal's text is followed by `stop`."""
+        if reason and ending_of(self.finish_reason or "stop") == "finished":
+            self.finish_reason = one_line(str(reason))
 
     def note_model(self, name: object) -> None:
         self.model = ascii(str(name))[1:-1] if name else self.model
 
-    def merge_usage(self, usage: Event | None) -> Event:
+    def merge_usage(self, usage: Counts | None) -> Counts:
         """Add counts to those so far, and return them all.
 
         Some streams give their counts in parts, later ones replacing earlier ones.
         """
-        self._usage |= {name: value for name, value in (usage or {}).items() if value is not None}
-        return self._usage
-
-
-def error_message(body: str) -> str:
-    """The gist of an error's body, with its code."""
-    with suppress(ValueError, TypeError, AttributeError, KeyError, IndexError):
-        parsed = json.loads(body)
-        parsed = parsed[0] if isinstance(parsed, list) else parsed
-        error = parsed.get("error") or parsed
-        code = error.get("code") if isinstance(error.get("code"), str) else error.get("type")
-        body = f"{error['message']} ({code})" if code else error["message"]
-    return " ".join(str(body).split())[:300].encode(errors="backslashreplace").decode()
-
-
-def openai_tokens(usage: Event | None) -> Tokens | None:
-    """The tokens in OpenAI's usage.
-
-    Chat Completions and Responses count alike, under different names.
-    """
-    if not usage:
-        return None
-    prompt, output = ("prompt", "completion") if "prompt_tokens" in usage else ("input", "output")
-    details = usage.get(f"{prompt}_tokens_details") or {}
-    read, written = details.get("cached_tokens") or 0, details.get("cache_write_tokens") or 0
-    return Tokens.of_prompt(usage[f"{prompt}_tokens"], read, written, usage[f"{output}_tokens"])
-
-
-def anthropic_tokens(usage: Event | None) -> Tokens | None:
-    if not usage:
-        return None
-    return Tokens(
-        input=usage["input_tokens"],
-        cache_read=usage.get("cache_read_input_tokens") or 0,
-        cache_write=usage.get("cache_creation_input_tokens") or 0,
-        output=usage["output_tokens"],
-    )
+        self.usage |= {name: value for name, value in (usage or {}).items() if value is not None}
+        return self.usage
 
 
 def _chat(meter: Meter, event: Event) -> None:
     meter.note_model(event.get("model"))
     for choice in event.get("choices") or ():
-        if choice.get("finish_reason") == "error" or choice.get("error"):
-            meter.error = error_message(json.dumps(choice))
+        if choice.get("error"):
+            meter.note_error(choice)
+        part = choice.get("delta") or choice.get("message") or {}
+        meter.note_finish("refusal" if part.get("refusal") else choice.get("finish_reason"))
         meter.complete |= bool(choice.get("finish_reason") or choice.get("message"))
-    meter.tokens = openai_tokens(event.get("usage")) or meter.tokens
+    meter.tokens = openai_tokens(meter.merge_usage(event.get("usage")))
 
 
 def _responses(meter: Meter, event: Event) -> None:
     response = event.get("response") or event
     meter.note_model(response.get("model"))
-    if event.get("type") == "response.failed":
-        meter.error = error_message(json.dumps(response))
-    is_last = event.get("type") in ("response.completed", "response.incomplete")
-    meter.complete |= is_last or ("type" not in event and "output" in event)
-    meter.tokens = openai_tokens(response.get("usage")) or meter.tokens
+    if response.get("error"):
+        meter.note_error(response)
+    items = [*(response.get("output") or ()), event.get("item") or {}]
+    if any(part.get("type") == "refusal" for item in items for part in item.get("content") or ()):
+        meter.note_finish("refusal")
+    status = event.get("type", "").removeprefix("response.")
+    if status in ("completed", "incomplete", "failed") or (not status and "output" in event):
+        meter.complete = True
+        reason = (response.get("incomplete_details") or {}).get("reason")
+        meter.note_finish(reason or response.get("status") or status)
+    meter.tokens = openai_tokens(meter.merge_usage(response.get("usage")))
 
 
 def _messages(meter: Meter, event: Event) -> None:
     message = event.get("message") or event
     meter.note_model(message.get("model"))
+    # The server itself can hand a refused request to another model, within the reply.
+    if (block := event.get("content_block") or {}).get("type") == "fallback":
+        meter.note_model(block["to"]["model"])
+    meter.note_finish((event.get("delta") or message).get("stop_reason"))
     meter.complete |= event.get("type") in ("message_stop", "message")
     meter.tokens = anthropic_tokens(meter.merge_usage(message.get("usage")))
 
 
 def _gemini(meter: Meter, event: Event) -> None:
     meter.note_model(event.get("modelVersion"))
-    is_blocked = "blockReason" in event.get("promptFeedback", {})
-    meter.complete |= is_blocked or any(c.get("finishReason") for c in event.get("candidates", ()))
-    if usage := meter.merge_usage(event.get("usageMetadata")):
-        prompt = usage["promptTokenCount"] + usage.get("toolUsePromptTokenCount", 0)
-        output = usage.get("candidatesTokenCount", 0) + usage.get("thoughtsTokenCount", 0)
-        meter.tokens = Tokens.of_prompt(prompt, usage.get("cachedContentTokenCount", 0), 0, output)
+    reasons = [candidate.get("finishReason") for candidate in event.get("candidates", ())]
+    # Whatever its reason, a blocked prompt is a refusal.
+    reasons.append("refusal" if "blockReason" in event.get("promptFeedback", {}) else None)
+    for reason in filter(None, reasons):
+        meter.note_finish(reason)
+        meter.complete = True
+    meter.tokens = gemini_tokens(meter.merge_usage(event.get("usageMetadata")))
 
 
 _READERS = {

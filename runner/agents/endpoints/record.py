@@ -1,26 +1,18 @@
 """The relay's record of a turn, and the verdict drawn from it: the agent's work, or an outage."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from operator import attrgetter
 from typing import Any
 
+from runner.agents.endpoints.endings import FAULTS, Ending, Problem, ending_of
 from runner.agents.endpoints.meter import Meter
-from runner.store.config import ModelConfig
-from runner.store.records import StopReason
-from runner.store.usage import Tokens, Usage
 
 # When a turn meets its time limit, the endpoint is to blame if failures took more than the first
 # share of that time, or if the last request had been silent for more than the second.
 LOST_SHARE, SILENT_SHARE = 0.1, 0.5
-
-OVERFLOW = re.compile(
-    r"context[ _](length|size|window|limit)|prompt is too long|input is too long|request_too_large"
-    r"|input token count.*exceeds|too many (input )?tokens",
-    re.IGNORECASE,
-)
+# An agent that leaves a request after so many seconds without a word has given up on it.
+GIVING_UP = 30
 
 
 @dataclass
@@ -28,6 +20,8 @@ class Exchange:
     """One request to the endpoint. Times are seconds into the turn.
 
     An agent's own loop offers tools. Its side requests, for a title or a summary, do not.
+    `added_text` is the characters by which it goes on from the request before, if it does.
+    A failure that `is_held` was kept from the agent, since the relay meant to ask again.
     """
 
     path: str
@@ -38,38 +32,29 @@ class Exchange:
     last_heard: float
     ended: float | None = None
     status: int | None = None
-    failure: str | None = None
+    failure: Problem | None = None
+    model_asked: str | None = None
+    added_text: int | None = None
+    is_held: bool = False
 
     @property
-    def problem(self) -> str | None:
-        return self.failure or self.meter.error
+    def problem(self) -> Problem | None:
+        return self.failure or self.meter.problem
+
+    @property
+    def ending(self) -> Ending | None:
+        """How it ended. None for a reply that was still to come when the agent left."""
+        if self.problem:
+            return self.problem.ending
+        return ending_of(self.meter.finish_reason or "stop") if self.meter.complete else None
 
     @property
     def succeeded(self) -> bool:
         return self.meter.complete and not self.problem
 
     @property
-    def is_answered(self) -> bool:
-        return self.meter.complete or bool(self.problem)
-
-    @property
-    def overflowed(self) -> bool:
-        """Whether the conversation was too long.
-
-        Too long a conversation is the agent's own doing. Rate limits speak of tokens too.
-        """
-        says_so = self.problem and self.status != 429 and OVERFLOW.search(self.problem)
-        return bool(says_so) or self.status == 413
-
-    @property
     def is_fault(self) -> bool:
-        return bool(self.problem) and not self.overflowed
-
-    @property
-    def is_transient(self) -> bool:
-        """Whether the same request could succeed later."""
-        refused = self.status and 300 <= self.status < 500 and self.status not in (408, 409, 429)
-        return self.is_fault and not refused
+        return self.ending in FAULTS
 
     def describe(self) -> dict[str, Any]:
         tokens = self.meter.tokens
@@ -79,9 +64,12 @@ class Exchange:
             "ended": self.ended and round(self.ended, 3),
             "status": self.status,
             "complete": self.succeeded,
-            "problem": self.problem,
+            "problem": self.problem and self.problem.message,
             "model": self.meter.model,
             "tokens": tokens and tokens.model_dump(),
+            "ending": self.ending,
+            "finish_reason": self.meter.finish_reason,
+            "usage": self.meter.usage,
         }
 
 
@@ -89,62 +77,52 @@ def main_line(exchanges: Sequence[Exchange]) -> Sequence[Exchange]:
     return [exchange for exchange in exchanges if exchange.offers_tools] or exchanges
 
 
+def last_answer(exchanges: Sequence[Exchange]) -> Exchange | None:
+    """The last that the agent's own loop heard. A subagent's requests overlap its parent's."""
+    heard = [each for each in main_line(exchanges) if each.ending and not each.is_held]
+    return max(reversed(heard), key=lambda each: each.last_heard, default=None)
+
+
 def outage(
     exchanges: Sequence[Exchange], seconds: float, limit: str | None, *, crashed: bool
-) -> str | None:
+) -> Problem | None:
     """Why a turn of this length must not be scored, if so. `limit` is the one that ended it."""
     if not exchanges:
         return None
     # An agent that dies of a side request, such as a summary to make room, needed that too.
     if crashed and exchanges[-1].is_fault:
         return exchanges[-1].problem
-    main = main_line(exchanges)
+    main, last = main_line(exchanges), last_answer(exchanges)
+    if last and last.is_fault:
+        return last.problem
     if limit == "time":
         return _time_lost(main, seconds)
-    if main[-1].is_fault:
-        return main[-1].problem
-    return None if limit or main[-1].is_answered else "it did not finish its last reply"
+    patience = min(GIVING_UP, SILENT_SHARE * seconds) if crashed else GIVING_UP
+    return None if limit else _given_up(main, seconds - patience)
 
 
-def _time_lost(main: Sequence[Exchange], seconds: float) -> str | None:
-    answered = [exchange for exchange in main if exchange.is_answered]
+def _given_up(main: Sequence[Exchange], deadline: float) -> Problem | None:
+    """The last request's problem, if the agent had waited for it in vain since the deadline.
+
+    An agent may also just leave a reply that it no longer needs.
+    """
+    last = main[-1]
+    is_waiting = last.is_held or last.ending is None
+    heard = max((each.last_heard for each in main if not each.is_fault), default=0)
+    if is_waiting and heard < deadline:
+        return last.problem or Problem("retry", "it did not finish its last reply")
+    return None
+
+
+def _time_lost(main: Sequence[Exchange], seconds: float) -> Problem | None:
+    answered = [exchange for exchange in main if exchange.ending]
     if answered and answered[-1].is_fault:
         return answered[-1].problem
-    silence = 0 if main[-1].is_answered else seconds - main[-1].last_heard
+    silence = 0 if main[-1].ending else seconds - main[-1].last_heard
     if silence > SILENT_SHARE * seconds:
-        return f"it was silent for the last {silence:.0f} s of the turn"
+        return Problem("retry", f"it was silent for the last {silence:.0f} s of the turn")
     retried = pairwise(main)
     lost = sum(after.started - failed.started for failed, after in retried if failed.is_fault)
-    return f"its failures took {lost:.0f} s of the turn" if lost > LOST_SHARE * seconds else None
-
-
-def limit_met(exchanges: Sequence[Exchange], config: ModelConfig) -> StopReason | None:
-    """The limit, if any, that forbids another request. The endpoint's faults use up none."""
-    asked = [each for each in exchanges if not each.is_fault]
-    tokens = Tokens.sum(each.meter.tokens for each in asked if each.meter.tokens) or Tokens()
-    used: dict[StopReason, tuple[float, float | None]] = {
-        "request_limit": (len(asked), config.request_limit),
-        "token_limit": (tokens.total, config.token_limit),
-    }
-    if config.prices:
-        used["cost_limit"] = config.prices.of(tokens), config.cost_limit
-    return next((name for name, (amount, limit) in used.items() if limit and amount >= limit), None)
-
-
-def usage_of(exchanges: Sequence[Exchange]) -> Usage:
-    """What the exchanges used in all.
-
-    Counts whole replies only. If one of them came without its usage, tokens are unknown.
-    """
-    good = [exchange for exchange in exchanges if exchange.succeeded]
-    tokens = Tokens.sum(exchange.meter.tokens for exchange in good)
-    seconds = sum(exchange.last_heard - exchange.started for exchange in good)
-    models = map(attrgetter("meter.model"), good)
-    return Usage(
-        tokens=tokens,
-        requests=len(good),
-        failed_requests=sum(exchange.is_fault for exchange in exchanges),
-        served_models=tuple(sorted(set(filter(None, models)))),
-        tokens_per_second=round(tokens.output / seconds, 1) if tokens and seconds else None,
-        sampling=main_line(exchanges)[0].sampling if exchanges else None,
-    )
+    if lost > LOST_SHARE * seconds:
+        return Problem("retry", f"its failures took {lost:.0f} s of the turn")
+    return None

@@ -4,15 +4,23 @@ import copy
 import re
 import secrets
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Self
 from urllib.parse import urlsplit
 
-from runner.agents.endpoints.backoff import LONGEST_WAIT, seconds_to_wait
+from runner.agents.endpoints.backoff import (
+    LONGEST_BACKOFF,
+    LONGEST_BACKOFF_IF_ABSENT,
+    LONGEST_WAIT,
+    seconds_to_wait,
+)
+from runner.agents.endpoints.endings import Problem
 from runner.agents.endpoints.endpoint import VENDORS, Endpoint
 from runner.agents.endpoints.meter import meter_for
-from runner.agents.endpoints.record import Exchange, limit_met
+from runner.agents.endpoints.record import Exchange
 from runner.agents.endpoints.requests import ModelRequest
+from runner.agents.endpoints.spending import limit_met
 from runner.agents.endpoints.upstream import Upstream
 from runner.store.config import ModelConfig
 from runner.store.records import StopReason
@@ -44,10 +52,11 @@ class ModelRoute:
         self.exchanges: list[Exchange] = []
         self.stop = threading.Event()
         self.limit: StopReason | None = None
-        self.given_up: Exchange | None = None
+        self.given_up: Problem | None = None
         self._config = config
         self._retries = retries
         self._guarded = guarded
+        self._last_text: str | None = None
         self.upstream = Upstream(endpoint)
 
     def __enter__(self) -> Self:
@@ -77,31 +86,55 @@ class ModelRoute:
         if self._guarded and self.stand_in_key not in f"{incoming.path} {incoming.headers}":
             incoming.refuse(401, "Use the key in the environment.")
         elif incoming.method == "POST" and meter_for(path):
-            self._ask(incoming, ModelRequest.of(incoming, self.endpoint))
+            with self._owning_faults():
+                self._ask(incoming, ModelRequest.of(incoming, self.endpoint))
         elif _FREE.fullmatch(f"{incoming.method} {path}"):
             self.upstream.pass_on(incoming, ModelRequest.of(incoming, self.endpoint))
         else:
             incoming.refuse(404, "The relay carries only requests for a model's reply.")
         return True
 
+    @contextmanager
+    def _owning_faults(self) -> Iterator[None]:
+        """End the turn at a fault in this code. The agent would only see no reply, and score 0."""
+        try:
+            yield
+        except ConnectionError:  # The agent has left.
+            raise
+        except Exception as error:
+            self._give_up(Problem("rejected", f"a fault in Longwatch's relay ({error!r:.200})"))
+            raise
+
+    def _give_up(self, problem: Problem) -> None:
+        if not self.stop.is_set():
+            self.given_up = problem
+            self.stop.set()
+
     def _ask(self, incoming: RelayRequest, request: ModelRequest) -> None:
         while self._may_ask():
-            meter = meter_for(request.path)
-            assert meter is not None
-            now = self.upstream.seconds
-            exchange = Exchange(
-                request.path, request.offers_tools, request.sampling, meter, now, now
-            )
-            self.exchanges.append(exchange)
+            exchange = self._begin(request)
             held_back = self.upstream.ask(incoming, request, exchange)
-            wait = self._wait_after(exchange, held_back.headers if held_back else {})
+            wait = self._wait_after(exchange)
             if held_back is None:
                 return
             if wait is None:
                 self.upstream.reply(incoming, held_back)
                 return
+            exchange.is_held = True
             if self.stop.wait(wait) or incoming.is_abandoned:
                 return
+
+    def _begin(self, request: ModelRequest) -> Exchange:
+        meter, now = meter_for(request.path), self.upstream.seconds
+        assert meter is not None
+        exchange = Exchange(request.path, request.offers_tools, request.sampling, meter, now, now)
+        exchange.model_asked = request.model
+        if self._is_needed(exchange):
+            last, self._last_text = self._last_text, request.text
+            if last is not None and request.text.startswith(last):
+                exchange.added_text = len(request.text) - len(last)
+        self.exchanges.append(exchange)
+        return exchange
 
     def _may_ask(self) -> bool:
         if not self.stop.is_set() and (met := limit_met(self.exchanges, self._config)):
@@ -109,24 +142,28 @@ class ModelRoute:
             self.stop.set()
         return not self.stop.is_set()
 
-    def _wait_after(self, exchange: Exchange, headers: Mapping[str, str]) -> float | None:
+    def _wait_after(self, exchange: Exchange) -> float | None:
         """Seconds until the next try, or None if there is to be none."""
+        problem = exchange.problem
+        if problem is None or problem.ending not in ("retry", "stop"):
+            return None
         failures = self._failures_in_a_row(exchange.offers_tools)
-        wait = seconds_to_wait(failures, headers)
-        if exchange.is_transient and failures <= self._retries and wait <= LONGEST_WAIT:
+        is_there = any(each.status for each in self.exchanges)
+        longest = LONGEST_BACKOFF if is_there else LONGEST_BACKOFF_IF_ABSENT
+        wait = seconds_to_wait(failures, problem.wait, longest)
+        if problem.ending == "retry" and failures <= self._retries and wait <= LONGEST_WAIT:
             return wait
-        # An agent can do without a side request, unless it makes no other kind.
-        is_needed = exchange.offers_tools or not any(each.offers_tools for each in self.exchanges)
-        if (
-            exchange.status == 401 or (exchange.is_transient and is_needed)
-        ) and not self.stop.is_set():
-            self.given_up = exchange
-            self.stop.set()
+        if self._is_needed(exchange):
+            self._give_up(problem)
         return None
+
+    def _is_needed(self, exchange: Exchange) -> bool:
+        """An agent can do without a side request, unless it makes no other kind."""
+        return exchange.offers_tools or not any(each.offers_tools for each in self.exchanges)
 
     def _failures_in_a_row(self, offers_tools: bool) -> int:
         failures = 0
         for each in self.exchanges:
             if each.offers_tools == offers_tools:
-                failures = 0 if each.succeeded else failures + each.is_transient
+                failures = 0 if each.succeeded else failures + (each.ending == "retry")
         return failures

@@ -4,19 +4,23 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
 import httpx
 
-from runner.agents.endpoints.backoff import LONGEST_WAIT
+from runner.agents.endpoints.backoff import LONGEST_WAIT, wait_in
+from runner.agents.endpoints.endings import Problem, rule_for
 from runner.agents.endpoints.endpoint import Endpoint
+from runner.agents.endpoints.error_bodies import one_line, read_error
 from runner.agents.endpoints.events import event_data, whole_lines
-from runner.agents.endpoints.meter import error_message
 from runner.agents.endpoints.record import Exchange
 from runner.agents.endpoints.requests import ModelRequest
+from workspaces.network import open_client
 from workspaces.relay.server import RelayRequest, forwardable
 
 # A stalled reply can go on sending these, and comments, for ever.
 _PING = re.compile(r'\s*\{\s*"type":\s*"ping"')
+_CUT_OFF = "its reply was cut off"
 
 
 class Upstream:
@@ -24,7 +28,7 @@ class Upstream:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        self._client = httpx.Client(timeout=httpx.Timeout(LONGEST_WAIT, connect=20))
+        self._client = open_client(httpx.Timeout(LONGEST_WAIT, connect=20))
         self._started = time.monotonic()
 
     @property
@@ -52,11 +56,11 @@ class Upstream:
                 return response
         except (httpx.HTTPError, RuntimeError) as error:  # RuntimeError: we closed the client.
             if not exchange.meter.complete:
-                what = "its reply was cut off" if exchange.status else "no answer"
-                exchange.failure = f"{what} ({error_message(str(error)) or type(error).__name__})"
+                exchange.failure = exchange.meter.error or _broken(exchange, error)
+                exchange.last_heard = self.seconds
             if begun and exchange.succeeded:
                 incoming.end()
-            error_body = {"error": {"message": exchange.failure}}
+            error_body = {"error": {"message": str(exchange.failure)}}
             return None if begun else httpx.Response(502, json=error_body)
         finally:
             exchange.ended = self.seconds
@@ -66,9 +70,12 @@ class Upstream:
         exchange.last_heard = self.seconds
         if response.is_success:
             exchange.meter.feed(body)
-        if not exchange.meter.complete:
-            detail = error_message(body.decode(errors="replace"))
-            exchange.failure = f"HTTP {response.status_code}: {detail}".removesuffix(": ")
+        if not (exchange.meter.complete or exchange.meter.error):
+            problem = read_error(body.decode(errors="replace"), response.status_code)
+            if response.status_code == 200:
+                problem = replace(problem, message=f"its answer is no reply: {problem.message}")
+            asked = wait_in(response.headers)
+            exchange.failure = problem if asked is None else replace(problem, wait=asked)
 
     def _stream(self, response: httpx.Response, incoming: RelayRequest, exchange: Exchange) -> None:
         def passed_on() -> Iterator[bytes]:
@@ -85,7 +92,7 @@ class Upstream:
         if exchange.meter.complete or exchange.meter.error:
             incoming.end()
         else:
-            exchange.failure = "its reply was cut off"
+            exchange.failure, exchange.last_heard = Problem("retry", _CUT_OFF), self.seconds
 
     def pass_on(self, incoming: RelayRequest, request: ModelRequest) -> None:
         try:
@@ -98,7 +105,7 @@ class Upstream:
 
     def _open(self, method: str, request: ModelRequest) -> AbstractContextManager[httpx.Response]:
         return self._client.stream(
-            method, request.url, params=request.query, headers=request.headers, content=request.body
+            method, request.url, headers=request.headers, content=request.body
         )
 
     def reply(self, incoming: RelayRequest, response: httpx.Response) -> None:
@@ -109,3 +116,11 @@ class Upstream:
     def _headers(self, response: httpx.Response) -> list[tuple[str, str]]:
         kept = forwardable(response.headers.multi_items(), "content-encoding", "set-cookie")
         return [(name, self._endpoint.scrub(value.encode()).decode()) for name, value in kept]
+
+
+def _broken(exchange: Exchange, error: Exception) -> Problem:
+    """A failure of the connection, classified as a gateway's would be."""
+    cause = one_line(str(error)) or type(error).__name__
+    rule = rule_for(502, (), cause)
+    what = _CUT_OFF if exchange.status else "no answer"
+    return Problem(rule.ending, f"{what} ({cause})", rule.advice)

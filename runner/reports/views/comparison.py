@@ -10,6 +10,7 @@ from runner.reports.views.footprint import SMALLEST
 from runner.reports.views.statistics import assessment_sections, horizon_text
 from runner.scoring.comparison_results import Arm, Comparison, Difference
 from runner.scoring.metrics import PRIMARY
+from runner.scoring.models import other_models
 
 LEGEND = (
     "Differences are paired by trajectory. * marks the primary metric; the verdicts of the others "
@@ -44,6 +45,13 @@ def describe(arm: Arm) -> str:
     model = f", {arm.model}" if arm.model else ""
     name = arm.name if arm.name == arm.folder else f"{arm.name} ({arm.folder})"
     return f"{name}: {arm.agent}{model}{' (scripted, not a model)' * arm.scripted}"
+
+
+def who_worked(arms: Sequence[Arm]) -> list[str]:
+    """A line for each arm whose work was not all by the model asked for."""
+    return [
+        f"{arm.name}: {said}" for arm in arms for said in other_models(arm.model, arm.served_by)
+    ]
 
 
 def differences_table(comparison: Comparison) -> Table:
@@ -86,13 +94,14 @@ def arms_blocks(arms: Sequence[Arm]) -> Iterator[Block]:
 
 def comparison_document(comparison: Comparison) -> Document:
     arms = Section("Quality and cost", list(arms_blocks([comparison.a, comparison.b])))
+    leading = who_worked([comparison.a, comparison.b])
     differences: list[Block] = [differences_table(comparison), Text(LEGEND, "muted")]
     return Document(
         [
             *differences,
             arms,
-            *warnings(comparison.warnings),
+            *warnings([each for each in comparison.warnings if each not in leading]),
             *assessment_sections(comparison.assessment),
         ],
-        Header("", answer(comparison), list(certainty(comparison.differences[0]))),
+        Header("", answer(comparison), list(certainty(comparison.differences[0])), leading),
     )

@@ -57,7 +57,9 @@ def plan_document(report: PlanReport) -> Document:
         blocks.append(Section(f"{each.a.name} against {each.b.name}", [*words, *table]))
     blocks.append(Section("Quality and cost", list(comparison.arms_blocks(report.arms))))
     subject = f"Plan {report.name}, {report.hash[:12]}."
-    header = Header(subject, answer(report), warnings=list(notes(report)))
+    header = Header(
+        subject, answer(report), warnings=[*comparison.who_worked(report.arms), *notes(report)]
+    )
     blocks += warnings(report.warnings)
     return Document([*blocks, *assessment_sections(report.assessment)], header)
 

@@ -9,6 +9,7 @@ from runner.reports.views import footprint, run_answer
 from runner.reports.views.statistics import assessment_sections, statistics_table
 from runner.reports.views.vigilance import vigilance_blocks
 from runner.scoring.metrics import PRIMARY
+from runner.scoring.models import other_models
 from runner.scoring.run_results import (
     CheckpointRow,
     Count,
@@ -41,8 +42,10 @@ LEGEND = (
 
 
 def run_document(report: RunReport, *, evidence: bool = False) -> Document:
+    leading = other_models(report.model, report.served_by)
     blocks: list[Block] = [
         *map(Text, introduction(report)),
+        *(Text(each, "warning") for each in leading),
         Text(run_answer.answer(report), "strong"),
     ]
     trials = groupby(report.checkpoints, lambda row: (row.trajectory, row.trial))
@@ -55,7 +58,8 @@ def run_document(report: RunReport, *, evidence: bool = False) -> Document:
         blocks.append(Section(title, list(statistics_table(report.statistics))))
     if report.vigilance:
         blocks += vigilance_blocks(report.vigilance, evidence=evidence)
-    return Document([*blocks, *warnings(report.warnings), *assessment_sections(report.assessment)])
+    rest = [each for each in report.warnings if each not in leading]
+    return Document([*blocks, *warnings(rest), *assessment_sections(report.assessment)])
 
 
 def introduction(report: RunReport) -> Iterator[str]:

@@ -13,6 +13,7 @@ from runner.reports.views.run import LEGEND as COLUMNS
 from runner.reports.views.run import introduction, summary_text, trial_blocks
 from runner.reports.views.statistics import assessment_sections, statistics_table
 from runner.reports.views.vigilance_page import vigilance_sections
+from runner.scoring.models import other_models
 from runner.scoring.run_results import Assessment, RunReport
 from runner.scoring.stored_run import StoredRun
 
@@ -52,7 +53,7 @@ def _header(report: RunReport) -> Header:
         subject=f"{report.agent}{f' with {report.model}' if report.model else ''}",
         answer=run_answer.answer(report),
         details=list(run_answer.details(report)),
-        warnings=[SCRIPTED] * report.scripted,
+        warnings=[SCRIPTED] * report.scripted + other_models(report.model, report.served_by),
         tiles=[
             (figure(metrics[name].estimate, STYLES[name].form), STYLES[name].label)
             for name in (report.statistics.pass_rate, *_TILES)

@@ -16,7 +16,7 @@ from typing import Any
 from distributed import Client, KilledWorker, LocalCluster
 
 from metrics import MeasureError
-from runner.agents.errors import KeyRejected
+from runner.agents.errors import AccessRefused
 from runner.agents.manual import ManualAgent
 from runner.agents.scripted import ReplayAgent
 from runner.errors import RunError
@@ -156,8 +156,8 @@ class _RemoteTrial:
         for warning in outcome.warnings:
             progress.warn(warning)
         trial.announce(checkpoint)
-        if outcome.key_rejected:
-            raise KeyRejected("the key was rejected on a worker")
+        if outcome.access_refused:
+            raise AccessRefused("the endpoint refused a worker")
         return outcome.goes_on
 
     def _step_with_retries(self, checkpoint: Checkpoint) -> worker.StepResult:

@@ -9,7 +9,7 @@ from pathlib import Path
 from metrics.grading.results import GRADER_VERSION
 from metrics.source.profiles import ANALYSER_VERSION
 from metrics.source.scb_check import ScbCheckProgram
-from runner.agents.errors import KeyRejected
+from runner.agents.errors import AccessRefused
 from runner.agents.protocol import AgentOptions
 from runner.agents.registry import make_agent
 from runner.errors import RunError
@@ -56,7 +56,7 @@ class StepResult:
     """
 
     goes_on: bool = False
-    key_rejected: bool = False
+    access_refused: bool = False
     lines: bytes = b""
     files: FileBundle = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -105,8 +105,8 @@ class _WorkerTrial(LoggedProgress):
         outcome = StepResult()
         try:
             outcome.goes_on = self.trial.step(self.turns, self.trial.checkpoints[checkpoint - 1])
-        except KeyRejected:
-            outcome.key_rejected = True
+        except AccessRefused:
+            outcome.access_refused = True
         changing = (f"checkpoint_{checkpoint}/", "snapshots.git/refs/", OWN_GIT)
         names = (name for name in names_in(self.folder.path, is_transferred) if name != LEDGER)
         new = (name for name in names if name not in held or name.startswith(changing))

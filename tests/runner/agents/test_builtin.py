@@ -17,7 +17,7 @@ OVERFLOW = Failure(400, "This model's maximum context length is 8 tokens")
 
 
 class TestBuiltin(ModelAgentSuite):
-    @pytest.fixture(params=["openai", "anthropic"])
+    @pytest.fixture(params=["openai", "openai-responses", "anthropic"])
     def drive(self, request, calc, out, model_options):
         return lambda *options, code=0: run(
             calc, request.param, out, *model_options, *options, code=code
@@ -45,7 +45,7 @@ class TestBuiltin(ModelAgentSuite):
             '"print(5)\\n"',
             "a\\n\\n[met the time limit]",
         ):
-            assert result in json.dumps(last["messages"])
+            assert result in json.dumps(last)
 
 
 @pytest.fixture
@@ -188,5 +188,5 @@ def test_signed_thinking_goes_back_unchanged():
     reply = anthropic.assemble(
         [start, *({"type": "content_block_delta", "index": 0, "delta": d} for d in deltas)]
     )
-    sent = anthropic.request([reply, Message(role="user", text="Go on.")])["messages"]
+    sent = anthropic.request([reply, Message(role="user", text="Go on.")], "m")["messages"]
     assert sent[0]["content"] == [{"type": "thinking", "thinking": "Hm", "signature": "s"}]

@@ -1,14 +1,17 @@
 import json
 import time
+from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
 
 from runner import RunError
-from runner.agents.endpoints.backoff import seconds_to_wait
+from runner.agents.endpoints.backoff import seconds_to_wait, wait_in
 from runner.agents.endpoints.endpoint import Endpoint
+from runner.agents.endpoints.error_bodies import read_error
 from runner.agents.endpoints.meter import meter_for
 from runner.agents.endpoints.record import Exchange, outage
+from runner.defaults import RETRIES
 
 
 @pytest.mark.parametrize(
@@ -39,8 +42,8 @@ def test_addresses(api, base, path, url):
     ("base", "message"),
     [
         ("https://models.invalid/v1", "OPENAI_API_KEY is not set"),
-        ("https://me:s3cret@models.invalid", "no password or query"),
-        ("http://localhost/v1?key=s3cret", "no password or query"),
+        ("https://me:s3cret@models.invalid", "no password or key"),
+        ("http://localhost/v1?key=s3cret", "no password or key"),
         ("localhost:8080", "must look like"),
     ],
 )
@@ -50,15 +53,24 @@ def test_bad_endpoints(base, message):
     assert "s3cret" not in str(caught.value)
 
 
-def test_waits():
-    assert 7 <= seconds_to_wait(1, {"retry-after": "7"}) <= 7.25
-    assert 1.5 <= seconds_to_wait(1, {"retry-after-ms": "1500", "retry-after": "7"}) <= 1.75
-    assert (
-        90 < seconds_to_wait(1, {"retry-after": formatdate(time.time() + 100, usegmt=True)}) < 101
-    )
-    waits = {seconds_to_wait(4, {"retry-after": "soon"}) for _ in range(20)}
-    assert len(waits) > 1
-    assert 4 <= min(waits) <= max(waits) <= 8
+def test_waits_in_headers():
+    assert wait_in({"retry-after": "7"}) == 7
+    assert wait_in({"retry-after-ms": "1500", "retry-after": "7"}) == 1.5
+    assert 90 < wait_in({"retry-after": formatdate(time.time() + 100, usegmt=True)}) < 101
+    assert wait_in({"retry-after": "soon"}) is None
+
+
+@pytest.mark.parametrize("asked", [None, 0.02, 1])
+def test_the_default_retries_wait_for_minutes(asked):
+    waits = [seconds_to_wait(failures, asked) for failures in range(1, RETRIES + 1)]
+    assert 160 < sum(waits) < 330
+    assert waits[0] <= 1.25
+    assert len({seconds_to_wait(4, asked) for _ in range(20)}) > 1
+
+
+def test_a_wait_that_is_asked_for_is_kept():
+    assert 70 <= seconds_to_wait(2, 70) <= 70.25
+    assert seconds_to_wait(6, 0) <= 0.25
 
 
 @pytest.mark.parametrize(
@@ -110,10 +122,14 @@ def test_geminis_thoughts_are_output():
     assert meter.tokens.output == 5
 
 
-def exchange(at, status=200, failure=None, tools=True):
+def exchange(at, status=200, failure=None, tools=True, until=None, held=False):
     meter = meter_for("/v1/messages")
     meter.complete = status == 200 and not failure
-    return Exchange("/v1/messages", tools, {}, meter, at, at, at, status, failure)
+    problem = failure and replace(read_error(failure, status), message=failure)
+    heard = until or at
+    return Exchange(
+        "/v1/messages", tools, {}, meter, at, heard, heard, status, problem, is_held=held
+    )
 
 
 @pytest.mark.parametrize(
@@ -125,6 +141,11 @@ def exchange(at, status=200, failure=None, tools=True):
         ([exchange(0, 400, "prompt is too long")], None, None),
         ([exchange(0, 429, "too many tokens a minute")], None, "too many tokens a minute"),
         ([exchange(0), exchange(1, None)], None, "it did not finish its last reply"),
+        ([exchange(0), exchange(1, None, until=99)], None, None),
+        ([exchange(0, until=99), exchange(1, None)], None, None),
+        ([exchange(0, until=99), exchange(1, 500, "a subagent's")], None, None),
+        ([exchange(98), exchange(99, 429, "busy", held=True)], None, None),
+        ([exchange(0), exchange(99, 429, "busy", held=True)], None, "busy"),
         ([exchange(0), exchange(1, None)], "memory", None),
         ([exchange(0), exchange(1, 400, "refused")], "memory", "refused"),
         ([exchange(0), exchange(90, None)], "time", None),
@@ -135,9 +156,10 @@ def exchange(at, status=200, failure=None, tools=True):
     ],
 )
 def test_telling_an_outage_from_a_slow_agent(exchanges, limit, verdict):
-    assert outage(exchanges, 100, limit, crashed=False) == verdict
+    problem = outage(exchanges, 100, limit, crashed=False)
+    assert (problem and problem.message) == verdict
 
 
 def test_dying_of_a_side_request_is_an_outage():
     exchanges = [exchange(0), exchange(1, 500, "no summary", tools=False)]
-    assert outage(exchanges, 100, None, crashed=True) == "no summary"
+    assert outage(exchanges, 100, None, crashed=True).message == "no summary"

@@ -76,7 +76,7 @@ def test_the_key_opens_nothing_but_the_model(probe, model):
 def test_without_a_sandbox_the_relay_wants_its_stand_in_key(calc, out, model, model_options):
     ask = "import urllib.request as r; r.urlopen('$OPENAI_BASE_URL/responses', b'{}')"
     options = [*model_options, "--api", "openai", "--sandbox", "none", "--checkpoints", 1]
-    [row] = run(calc, f'command:python -c "{ask}"', out, *options)
+    [row] = run(calc, f'command:python -c "{ask}"', out, *options, code=3)
     assert ("401" in row["reason"], model.requests) == (True, [])
 
 

@@ -90,7 +90,7 @@ def test_command_gets_the_prompt_the_seed_and_python(take_turn, workspace, tmp_p
 @pytest.mark.parametrize(
     ("line", "seconds", "stop_reason"),
     [
-        ("exit 3", 60, "crashed"),
+        ("touch begun; exit 3", 60, "crashed"),
         ("touch a; no-such-linter", 60, "crashed"),
         ("sleep 60", 1, "time_limit"),
     ],
@@ -103,5 +103,5 @@ def test_command_stop_reasons(line, seconds, stop_reason, take_turn):
     "line", ["no-such-agent --go", "python /absent/agent.py", "sh /absent/agent.sh"]
 )
 def test_a_missing_program_is_not_a_turn(line, take_turn):
-    with pytest.raises(AgentUnavailable, match="program is missing"):
+    with pytest.raises(AgentUnavailable, match="never got started"):
         take_turn(f"command:{line}")

@@ -1,16 +1,12 @@
 """Where the user's own go looks for modules, and with which credentials."""
 
-import netrc
 import os
 import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from pathlib import Path
 from typing import Self
 
-import httpx
-
-from workspaces.errors import WorkspaceError
+from workspaces.relay.logins import with_netrc
 from workspaces.relay.packages.asking import ask_installer
 
 _NAMES = ("GOPROXY", "GONOPROXY", "GOPRIVATE")
@@ -45,7 +41,9 @@ class GoSettings:
             if entry in ("off", "direct"):
                 break
             address = entry if ":/" in entry else f"https://{entry}"
-            proxies.append(Proxy(_with_netrc(address.rstrip("/")), separator == "|"))
+            # go sends a login only over https.
+            address = with_netrc(address) if address.startswith("https://") else address
+            proxies.append(Proxy(address.rstrip("/"), separator == "|"))
         patterns = (values["GONOPROXY"] or values["GOPRIVATE"]).split(",")
         return cls(tuple(proxies), tuple(each.strip().rstrip("/") for each in patterns if each))
 
@@ -55,18 +53,3 @@ class GoSettings:
         return any(
             len(each) <= len(parts) and all(map(fnmatchcase, parts, each)) for each in patterns
         )
-
-
-def _with_netrc(address: str) -> str:
-    """An address with its host's login, which go sends only over https."""
-    if not address.startswith("https://") or (url := httpx.URL(address)).userinfo:
-        return address
-    try:
-        hosts = netrc.netrc(os.environ.get("NETRC") or Path.home() / ".netrc").hosts
-    except OSError:
-        return address
-    except (netrc.NetrcParseError, ValueError):
-        # The parser's complaint could quote a password.
-        raise WorkspaceError("the netrc file cannot be read") from None
-    entry = hosts.get(url.netloc.decode()) or hosts.get(url.host)
-    return str(url.copy_with(username=entry[0], password=entry[2])) if entry else address

@@ -6,7 +6,6 @@ import os
 import re
 import ssl
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +13,7 @@ from typing import Any, Self
 import httpx
 
 from workspaces.errors import WorkspaceError
+from workspaces.network import trusted
 from workspaces.relay.packages.asking import ask_installer
 from workspaces.relay.packages.ecosystem import Declined
 from workspaces.relay.packages.upstream import is_remote, same_origin
@@ -68,10 +68,7 @@ class NpmSettings:
             elif text not in ("", "null"):
                 context = ssl.create_default_context(cadata=text.replace("\\n", "\n"))
             else:
-                context = httpx.create_ssl_context()
-                # Node, too, goes on without this file.
-                with suppress(KeyError, OSError):
-                    context.load_verify_locations(os.environ["NODE_EXTRA_CA_CERTS"])
+                context = trusted()
         except OSError as error:
             raise WorkspaceError(f"npm's cafile or ca cannot be read: {error}") from error
         if self.values.get("strict-ssl") in (False, "false"):

@@ -14,6 +14,7 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 import httpx
 
 from workspaces.relay.index import package_sources
+from workspaces.relay.logins import with_netrc
 from workspaces.relay.packages.ecosystem import Declined, Question
 from workspaces.relay.packages.refusals import Refusals
 from workspaces.relay.packages.upstream import (
@@ -111,7 +112,7 @@ class PythonPackages:
             raise Declined(404, "The package index lists no such file.")
         url, mark, query = self._files[key].partition("?")
         source = url + name.removeprefix(key[1]) + mark + query
-        return unless_failed(self._upstream.file(question, source))
+        return unless_failed(self._upstream.file(question, with_netrc(source)))
 
 
 def _with_credentials(url: str, page: str) -> str:

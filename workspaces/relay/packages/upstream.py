@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 import httpx
 
+from workspaces.network import open_client, trusted
 from workspaces.relay.packages.ecosystem import Question
 from workspaces.relay.packages.lazy import Lazy
 
@@ -22,11 +23,9 @@ class Upstream:
     It reads `file:` addresses too, so a link from a server must pass `is_remote` first.
     """
 
-    def __init__(self, trust: Callable[[], ssl.SSLContext] = httpx.create_ssl_context) -> None:
+    def __init__(self, trust: Callable[[], ssl.SSLContext] = trusted) -> None:
         # Loading certificates takes longer than most jobs do, and most install nothing.
-        self._client = Lazy(
-            lambda: httpx.Client(follow_redirects=True, timeout=_TIMEOUT, verify=trust())
-        )
+        self._client = Lazy(lambda: open_client(_TIMEOUT, trust))
 
     def close(self) -> None:
         if self._client.made:
@@ -52,7 +51,8 @@ class Upstream:
             response.request = httpx.Request(method, address)
             return response
         client = self._client.get()
-        return client.send(client.build_request(method, address, headers=headers), stream=True)
+        request = client.build_request(method, address, headers=headers)
+        return client.send(request, stream=True, follow_redirects=True)
 
 
 def unless_failed(response: httpx.Response) -> httpx.Response:

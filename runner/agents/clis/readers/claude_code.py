@@ -2,19 +2,30 @@
 
 from typing import Any
 
-from runner.agents.endpoints.meter import anthropic_tokens
-from runner.agents.turn_log import TurnLog
+from runner.agents.endpoints.counts import anthropic_tokens
+from runner.agents.endpoints.endings import Problem
+from runner.agents.turn_log import LAST_REPLIES, TurnLog
 
 
 def read(event: Any, log: TurnLog) -> bool:
     match event["type"]:
         case "assistant" | "user":
-            known = [_block(block, log) for block in event["message"]["content"]]
+            message = event["message"]
+            # It words its own errors as replies of a model "<synthetic>".
+            if not message.get("model", "<").startswith("<"):
+                log.models[message.get("id")] = ascii(message["model"])[1:-1]
+                log.endpoint_error = None
+            known = [_block(block, log) for block in message["content"]]
             return all(known)
         case "result":
             _result(event, log)
+        case "system" if event["subtype"] == "api_retry":
+            # It stands unless a reply follows, as when the time runs out among retries.
+            log.endpoint_error = Problem("retry", "the agent was still asking again")
         case kind:
-            return bool(kind == "system" and event["subtype"] in ("init", "api_retry"))
+            return bool(
+                kind == "rate_limit_event" or (kind, event["subtype"]) == ("system", "init")
+            )
     return True
 
 
@@ -37,12 +48,15 @@ def _block(block: Any, log: TurnLog) -> bool:
 
 
 def _result(event: Any, log: TurnLog) -> None:
-    # After a failure of the endpoint, the subtype still reads "success".
-    if event.get("terminal_reason") == "api_error":
-        log.endpoint_error = str(event.get("result"))[:300]
+    log.endpoint_error = None
     if event["subtype"] == "error_max_turns":
         log.stop("step_limit", "the agent met its own limit on steps")
     elif event.get("is_error"):
         log.stop("crashed", event.get("result") or event["subtype"])
+    # After a failure of the endpoint, the subtype still reads "success".
+    if event.get("stop_reason") == "refusal":
+        log.stop(*LAST_REPLIES["refused"])
+    elif (status := event.get("api_error_status")) or event.get("terminal_reason") == "api_error":
+        log.note_endpoint_error(event.get("result"), status)
     log.cost = float(event["total_cost_usd"])
     log.tokens = anthropic_tokens(event["usage"])

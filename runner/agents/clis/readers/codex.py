@@ -17,7 +17,7 @@ def read(event: Any, log: TurnLog) -> bool:
         case "turn.failed":
             # It gives no status, and nearly every failed turn is a failed request.
             log.stop("crashed", event["error"]["message"])
-            log.endpoint_error = log.detail
+            log.note_endpoint_error(log.detail)
         case kind:
             return kind in ("thread.started", "turn.started", "item.started", "error")
     return True

@@ -27,6 +27,7 @@ def _result(event: Any, log: TurnLog) -> None:
         log.stop("step_limit", "the agent met its own limit on steps")
     elif event["status"] == "error":
         log.stop("crashed", error.get("message", "the agent reported an error"))
-        log.endpoint_error = log.detail if "API Error" in str(log.detail) else None
+        if "API Error" in str(log.detail) or "Quota" in error.get("type", ""):
+            log.note_endpoint_error(log.detail)
     stats = event["stats"]
     log.tokens = Tokens.of_prompt(stats["input_tokens"], stats["cached"], 0, stats["output_tokens"])

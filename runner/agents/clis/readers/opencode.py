@@ -23,7 +23,8 @@ def read(event: Any, log: TurnLog) -> bool:
         case "error":
             error = event["error"]
             log.stop("crashed", error.get("data", {}).get("message", error["name"]))
-            log.endpoint_error = log.detail if error["name"] == "APIError" else None
+            if error["name"] in ("APIError", "ProviderAuthError"):
+                log.note_endpoint_error(log.detail, error.get("data", {}).get("statusCode"))
         case kind:
             return bool(kind == "step_start")
     return True
