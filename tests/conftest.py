@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from runner.agents.endpoints.endpoint import VENDORS
 from tests.support.calc import CALC
 from tests.support.files import write
+from tests.support.indexes import make_certificate
 from tests.support.ledgers import DECAYING, build_run
 from tests.support.model_server import KEY, ModelServer
 from tests.support.sandboxes import SANDBOX
@@ -83,6 +84,11 @@ def no_real_endpoint(monkeypatch):
         for name in (vendor.key_variable, vendor.headers_variable, vendor.bearer_variable):
             monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("DUMMY_KEY", KEY)
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    return make_certificate(tmp_path_factory.mktemp("certificate"))
 
 
 @pytest.fixture

@@ -16,19 +16,16 @@ from runner.reports.document import Column, Table, Text
 @options.sandbox
 def doctor(**every_option: Any) -> None:
     """Say what this machine lacks, and try an agent before a run is paid for."""
-    from runner.cli.doctor_agent import examine_turn
+    from runner.cli.doctor_agent import examine_agent
     from runner.cli.doctor_checks import examine
-    from runner.runs.rehearsal import rehearse
     from runner.runs.requests import AgentRequest
 
     given = options.given(every_option)
     if given and "agent" not in given:
         raise click.UsageError("These options are for trying an agent. Name one with --agent.")
-    checks = list(examine(agents=not given))
-    if given:
-        request = AgentRequest.of(**{"retries": 1, **given})
-        turn = rehearse(request, lambda warning: click.echo(warning, err=True))
-        checks += examine_turn(turn, request.model)
+    # The agent first, so that a mistake in its options is refused at once.
+    tried = list(examine_agent(AgentRequest.of(**{"retries": 1, **given}))) if given else []
+    checks = [*examine(agents=not given), *tried]
     table = Table(
         [Column("", wraps=False), Column("", wraps=False), Column("", joiner="\n")], gap=2
     )

@@ -3,9 +3,13 @@
 import json
 from collections.abc import Iterator
 
+import click
+
 from runner.cli.doctor_checks import Check
-from runner.runs.rehearsal import Rehearsal
+from runner.runs.rehearsal import Rehearsal, rehearse
+from runner.runs.requests import AgentRequest
 from runner.scoring.models import is_same_model
+from workspaces.sandboxes import why_no_bubblewrap
 
 _COST_SOURCES = {
     "provider": "as the provider billed it",
@@ -16,12 +20,17 @@ _COST_SOURCES = {
 _SHORTEST_CACHED_PROMPT = 4096
 
 
-def examine_turn(turn: Rehearsal, model: str | None) -> Iterator[Check]:
+def examine_agent(request: AgentRequest) -> Iterator[Check]:
+    if request.sandbox in ("auto", "bwrap") and why_no_bubblewrap():
+        remedy = "Fix the sandbox first, or choose another with --sandbox."
+        yield Check("turn", "not tried", remedy, required=True, verdict="failed")
+        return
+    turn = rehearse(request, lambda warning: click.echo(f"Warning: {warning}", err=True))
     yield _turn(turn)
     if turn.end:
         yield _tool_call(turn)
     if turn.usage.requests or (turn.end and not turn.requests):
-        yield from (_model(turn, model), _usage(turn), _caching(turn), _cost(turn))
+        yield from (_model(turn, request.model), _usage(turn), _caching(turn), _cost(turn))
 
 
 def _turn(turn: Rehearsal) -> Check:

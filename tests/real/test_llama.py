@@ -1,13 +1,17 @@
-"""The built-in agent against a real server and a real, tiny model. It need not solve anything."""
+"""The built-in agent against a real server and a real model, small enough for a CPU."""
 
 import os
 import socket
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import pytest
 
+from runner.agents.builtin.agent import WIRE_FORMATS
+from runner.runs.rehearsal import rehearse
+from runner.runs.requests import AgentRequest
 from tests.support.commands import run
 from tests.support.processes import wait_until
 
@@ -25,6 +29,7 @@ def server():
         os.environ["LLAMA_MODEL"],
         "--jinja",
         "--offline",
+        *("--chat-template-file", Path(__file__).with_name("tools.jinja")),
     ]
     argv += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", "2048", "--parallel", "1"]
 
@@ -40,16 +45,20 @@ def server():
             process.kill()
 
 
-@pytest.mark.parametrize("agent", ["openai", "anthropic"])
-def test_a_turn(agent, server, calc, out):
-    options = ["--model", "local", "--base-url", server, "--setting", "max_tokens=200"]
-    [row] = run(calc, agent, out, *options, "--checkpoints", 1, "--request-limit", 4)
-    assert row["status"] == "graded"
-    assert row["tokens"]["output"] > 0
-    assert row["tokens_per_second"] > 0
+@pytest.mark.parametrize("agent", WIRE_FORMATS)
+def test_the_model_calls_a_tool(agent, server):
+    length = "max_output_tokens" if agent == "openai-responses" else "max_tokens"
+    settings = {"temperature": 0, length: 80}
+    request = AgentRequest.of(
+        agent=agent, model="local", base_url=server, settings=settings, request_limit=2
+    )
+    turn = rehearse(request, print)
+    assert (turn.fault, turn.wrote_file, turn.usage.requests) == (None, True, 2)
+    assert turn.end.conduct.tool_calls > turn.end.conduct.malformed_strict == 0
+    assert turn.usage.tokens.cache_read > 0
 
 
-@pytest.mark.parametrize("agent", ["openai", "anthropic"])
+@pytest.mark.parametrize("agent", WIRE_FORMATS)
 def test_a_prompt_that_cannot_fit(agent, server, calc, out):
     (calc / "checkpoint_1.md").write_text("Add numbers. " * 2000)
     [row] = run(calc, agent, out, "--model", "local", "--base-url", server, "--checkpoints", 1)

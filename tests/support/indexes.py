@@ -30,9 +30,7 @@ class Index(ThreadingHTTPServer):
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"http{'s' if certificate else ''}://{self.host}"
         if certificate:
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(certificate, certificate.with_suffix(".key"))
-            self.socket = context.wrap_socket(self.socket, server_side=True)
+            self.socket = with_tls(self.socket, certificate)
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     @property
@@ -79,9 +77,15 @@ def make_certificate(folder):
     """A certificate for loopback that signs itself, with its key beside it."""
     path = folder / "loopback.pem"
     argv = ["openssl", "req", "-x509", "-nodes", "-newkey", "rsa:2048", "-subj", "/CN=loopback"]
-    argv += ["-addext", "subjectAltName=IP:127.0.0.1", "-out", path]
+    argv += ["-addext", "subjectAltName=IP:127.0.0.1,DNS:*.company.invalid", "-out", path]
     subprocess.run([*argv, "-keyout", path.with_suffix(".key")], check=True, capture_output=True)
     return path
+
+
+def with_tls(listener, certificate):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, certificate.with_suffix(".key"))
+    return context.wrap_socket(listener, server_side=True)
 
 
 def npm_tarball(manifest):

@@ -109,6 +109,8 @@ def _messages(reply, number, body):
     usage = {"input_tokens": 100, "cache_read_input_tokens": 40, "cache_creation_input_tokens": 0}
     reason = "max_tokens" if reply.truncated else "tool_use" if reply.calls else "end_turn"
     stop = {"stop_reason": reply.finish or reason}
+    if reply.finish == "refusal":
+        stop["stop_details"] = {"type": "refusal", "category": "cyber"}
     head = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": reply.model}
     start = head | {"content": [], "usage": usage | {"output_tokens": 1}}
     content, events = [], [{"type": "message_start", "message": start}]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.calc import ADDER, CALC
+from tests.support.indexes import with_tls
 from tests.support.model_dialects import DIALECTS
 from tests.support.model_rules import objection
 
@@ -101,9 +102,11 @@ class ModelServer(ThreadingHTTPServer):
     daemon_threads = True
     block_on_close = False
 
-    def __init__(self):
+    def __init__(self, certificate=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http{'s' if certificate else ''}://127.0.0.1:{self.server_port}"
+        if certificate:
+            self.socket = with_tls(self.socket, certificate)
         self.script, self.otherwise = [], solve_calc
         self.requests, self.objections, self.closing = [], [], threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()

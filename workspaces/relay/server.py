@@ -120,7 +120,7 @@ def _check_size(size: int) -> None:
         raise h11.RemoteProtocolError("its body is over 64 MiB", error_status_hint=413)
 
 
-class Server(socketserver.ThreadingUnixStreamServer):
+class Server(socketserver.ThreadingTCPServer):
     """A Unix socket at which each request is offered to the routes in turn."""
 
     daemon_threads = True
@@ -128,7 +128,10 @@ class Server(socketserver.ThreadingUnixStreamServer):
     request_queue_size = 128
 
     def __init__(self, path: Path, routes: Sequence[Route]) -> None:
-        super().__init__(str(path), socketserver.BaseRequestHandler)
+        # Not by subclassing the Unix server: Windows has none, and imports this module.
+        self.address_family = socket.AF_UNIX
+        address: Any = str(path)
+        super().__init__(address, socketserver.BaseRequestHandler)
         self._routes = routes
 
     def finish_request(self, connection: Any, address: object) -> None:

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import os
-import resource
 import subprocess
 import sys
 import threading
@@ -144,6 +143,8 @@ class Container:
 
 
 def _limits(limits: Limits) -> Iterator[str]:
+    import resource  # Windows has none, and imports this module.
+
     yield from (f"--memory={limits.memory_bytes}", f"--memory-swap={limits.memory_bytes}")
     yield f"--pids-limit={limits.processes}"
     yield f"--ulimit=fsize={limits.file_bytes}:{limits.file_bytes}"

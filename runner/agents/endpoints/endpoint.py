@@ -115,8 +115,8 @@ def _exported(vendor: _Vendor, own: dict[str, str]) -> dict[str, str]:
     extra = read_headers(lines, vendor.headers_variable)
     if own.keys() & CREDENTIALS:
         return extra | own
-    bearer = _as_header("authorization", _key_in(vendor.bearer_variable))
-    return (bearer or _as_header(vendor.key_header, _key_in(vendor.key_variable))) | extra | own
+    key = _as_header(vendor.key_header, _key_in(vendor.key_variable))
+    return (key or _as_header("authorization", _key_in(vendor.bearer_variable))) | extra | own
 
 
 def _as_header(name: str, key: str) -> dict[str, str]:

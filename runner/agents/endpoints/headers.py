@@ -27,7 +27,8 @@ def read_headers(lines: Iterable[str], source: str) -> dict[str, str]:
     for line in filter(str.strip, lines):
         if not (found := _HEADER.fullmatch(line)):
             raise RunError(f"{source}: write each header as 'Name: value'.")
-        if not re.fullmatch(r"[ -~]+", found[2]):
+        # In double quotes, the shell leaves nothing of a variable that is not set.
+        if not re.fullmatch(r"[ -~]+", found[2]) or found[2].lower() == "bearer":
             raise RunError(f"{source} {found[1]}: its value is empty, or has odd characters.")
         headers[found[1].lower()] = found[2]
     return headers

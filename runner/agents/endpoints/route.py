@@ -103,7 +103,6 @@ class ModelRoute:
             raise
         except Exception as error:
             self._give_up(Problem("rejected", f"a fault in Longwatch's relay ({error!r:.200})"))
-            raise
 
     def _give_up(self, problem: Problem) -> None:
         if not self.stop.is_set():

@@ -1,6 +1,7 @@
 """The mechanism behind CLI agents, and the readers on streams recorded from the real ones."""
 
 import json
+import shlex
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from runner.agents.clis.declaration import BUNDLED
 from runner.agents.clis.readers import read_events
 from runner.agents.turn_log import TurnLog
-from tests.support.commands import longwatch, run, run_arguments
+from tests.support.commands import longwatch, report, run, run_arguments
 from tests.support.files import contents, write
 from tests.support.model_agents import turn_file
 from tests.support.model_server import TOKENS
@@ -152,3 +153,52 @@ def test_a_bad_declaration(old, new, message, declare, calc, out, model_options)
     file = declare("")
     file.write_text(file.read_text().replace(old, new))
     assert message in longwatch(*run_arguments(calc, file, out, *model_options), code=2).stderr
+
+
+LIMIT = "You've hit your limit, resets 1pm"
+RESULT = {"type": "result", "subtype": "success", "total_cost_usd": 0, "usage": None}
+
+
+def says(event):
+    return f"echo {shlex.quote(json.dumps(event))}"
+
+
+@pytest.mark.parametrize(
+    ("more", "trials_begun"),
+    [
+        (f'echo "{LIMIT}"; exit 1', 1),
+        (f'echo "{LIMIT}" >&2; exit 1', 1),
+        (says(RESULT | {"is_error": True, "result": LIMIT}), 1),
+        (says(RESULT | {"is_error": True, "result": "Busy", "api_error_status": 429}), 2),
+        (says({"type": "system", "subtype": "api_retry"}) + "; sleep 60", 2),
+    ],
+)
+def test_a_logins_limit_waits_for_a_resume(more, trials_begun, declare, calc, out):
+    agent = declare(more, "none", "events: claude-code")
+    rows = run(calc, agent, out, "--model", "m", "--trials", 2, "--agent-timeout", 2, code=3)
+    assert {row["status"] for row in rows} == {"not_measured"}
+    assert sum("endpoint failed" in row["reason"] for row in rows) == trials_begun
+
+
+def test_a_login_names_the_models_that_did_the_work(declare, calc, out):
+    replies = [{"id": name, "model": name[0], "content": []} for name in ("a1", "a1", "b1", "b2")]
+    events = [{"type": "assistant", "message": reply} for reply in replies]
+    more = "; ".join(map(says, [*events, RESULT | {"total_cost_usd": 1}]))
+    run(calc, declare(more, "none", "events: claude-code"), out, "--model", "a", "--checkpoints", 1)
+    assert [(each["model"], each["replies"]) for each in report(out)["served_by"]] == [
+        ("b", 2),
+        ("a", 1),
+    ]
+
+
+def test_a_login_cli_that_dies_at_its_start_is_not_measured(declare, calc, out):
+    agent = declare("rm calc.py seen.txt; echo Welcome; echo 'no settings' >&2; exit 1", "none")
+    rows = run(calc, agent, out, "--model", "m", code=3)
+    assert rows[0]["reason"].startswith("the agent never got started")
+
+
+@pytest.mark.parametrize(("allow", "code"), [([], 0), (["--allow", "127.0.0.1:1"], 3)])
+def test_only_a_command_that_can_reach_a_vendor_can_meet_its_limit(allow, code, calc, out):
+    agent = f'command:touch calc.py; echo "{LIMIT}"; exit 1'
+    [row] = run(calc, agent, out, "--checkpoints", 1, *allow, code=code)
+    assert row["status"] == ("not_measured" if code else "graded")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.indexes import Index, make_certificate
+from tests.support.indexes import Index
 from workspaces.interpreters import find_interpreter
 from workspaces.relay.jobs import Relay, open_relay
 from workspaces.relay.packages import PackageRoute
@@ -58,11 +58,6 @@ def new_index(stack):
 @pytest.fixture
 def index(new_index):
     return new_index()
-
-
-@pytest.fixture(scope="session")
-def certificate(tmp_path_factory):
-    return make_certificate(tmp_path_factory.mktemp("certificate"))
 
 
 @pytest.fixture(autouse=True)

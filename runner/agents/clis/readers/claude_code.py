@@ -22,10 +22,10 @@ def read(event: Any, log: TurnLog) -> bool:
         case "system" if event["subtype"] == "api_retry":
             # It stands unless a reply follows, as when the time runs out among retries.
             log.endpoint_error = Problem("retry", "the agent was still asking again")
+        case "system":
+            return event["subtype"] in ("init", "thinking_tokens")
         case kind:
-            return bool(
-                kind == "rate_limit_event" or (kind, event["subtype"]) == ("system", "init")
-            )
+            return bool(kind == "rate_limit_event")
     return True
 
 
