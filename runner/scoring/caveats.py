@@ -13,6 +13,7 @@ from runner.scoring.stored_trial import StoredTrial
 from runner.store.config import TrajectoryConfig
 from runner.store.ledger import Ledger
 from runner.store.manifest import Origin
+from runner.store.records import TurnEnd
 
 # With more work than cores, tests that race a process or a clock fail good code.
 BUSY_LOAD = 1.0
@@ -82,6 +83,11 @@ def _agent_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
     if len(versions := sorted({str(end.agent_version) for end in ends})) > 1:
         said = "The agent's version changed during {trajectory}: {versions}."
         yield Sentence(said, trajectory=name, versions=", ".join(versions))
+    yield from _model_warnings(name, ends)
+
+
+def _model_warnings(name: str, ends: Sequence[TurnEnd]) -> Iterator[Sentence]:
+    usages = [end.usage for end in ends if end.usage]
     if refused := sum(end.stop_reason == "refused" for end in ends):
         yield Sentence(
             "The model refused to go on in {refused} of {count} turns of {trajectory}. Those are "
@@ -90,7 +96,7 @@ def _agent_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
             count=len(ends),
             trajectory=name,
         )
-    if stalled := max((end.usage.prompt_stalled_at or 0 for end in ends if end.usage), default=0):
+    if stalled := max((usage.prompt_stalled_at or 0 for usage in usages), default=0):
         yield Sentence(
             "The endpoint probably cut prompts short in {trajectory}: it counted no more than "
             "{tokens:,} tokens while the conversation grew. Raise its context, as with "
@@ -98,7 +104,7 @@ def _agent_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
             trajectory=name,
             tokens=stalled,
         )
-    if any(end.usage and end.usage.tokens is None for end in ends):
+    if any(usage.tokens is None for usage in usages):
         yield Sentence(
             "The endpoint left tokens uncounted in {trajectory}, so limits on tokens and cost "
             "could not hold there.",

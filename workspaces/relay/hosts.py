@@ -46,7 +46,7 @@ class HostRoute:
         if request.method == "CONNECT":
             _tunnel(request, *target)
         else:
-            _forward(request)
+            _forward(request, *target)
         return True
 
     def _target(self, request: RelayRequest) -> tuple[str, int] | None:
@@ -75,14 +75,14 @@ def _tunnel(request: RelayRequest, host: str, port: int) -> None:
         join(client, upstream)
 
 
-def _forward(request: RelayRequest) -> None:
+def _forward(request: RelayRequest, host: str, port: int) -> None:
     """Carry one plain request. A tunnel to the user's proxy would let the next one go anywhere."""
     with open_client(httpx.Timeout(None, connect=_CONNECT_SECONDS)) as client:
         try:
             headers = encoded(forwardable(request.headers))
-            sent = httpx.Request(
-                request.method, request.path, headers=headers, content=request.body
-            )
+            # To the host that was checked, however httpx would read the address.
+            url = httpx.URL(request.path).copy_with(host=host, port=port)
+            sent = httpx.Request(request.method, url, headers=headers, content=request.body)
             response = client.send(sent, stream=True)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             request.refuse(502, f"Cannot connect: {error}")

@@ -1,6 +1,7 @@
 """A conversation, in a form that each API's wire format can be made from."""
 
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, Field
@@ -75,7 +76,7 @@ class Conversation(BaseModel):
         else:
             return False
         for message in self.messages:
-            message.parts = [part for part in message.parts if not _is_bound_to_history(part)]
+            message.parts = list(filterfalse(_is_bound_to_history, message.parts))
         return True
 
 

@@ -33,6 +33,8 @@ def request(messages: Sequence[Message], model: str) -> dict[str, Any]:
 
 def _render(message: Message) -> Iterator[dict[str, Any]]:
     rendered: dict[str, Any] = {"role": message.role, "content": message.text, **message.extra}
+    if message.reasoning and message.calls and not message.extra:  # As format 1 stored it.
+        rendered["reasoning_content"] = message.reasoning
     if message.parts:
         rendered["reasoning_details"] = message.parts
     if message.calls:
@@ -57,21 +59,25 @@ def assemble(events: Sequence[Any]) -> Message:
     deltas = [choice.get("delta") or choice.get("message") or {} for choice in choices]
     reply = Message(parts=_details(_listed(deltas, "reasoning_details")))
     reply.calls = _calls(_listed(deltas, "tool_calls"))
+    # Mistral's reasoning models send their content as chunks.
+    chunks = _listed(deltas, "content")
+    texts = [*_texts(chunks, "text"), *_texts(deltas, "content"), *_texts(deltas, "refusal")]
+    reply.text = "".join(texts)
+    _keep_reasoning(reply, deltas, _listed(chunks, "thinking"))
+    return reply
+
+
+def _keep_reasoning(reply: Message, deltas: Sequence[Part], thinking: Sequence[Part]) -> None:
     for name in _REASONING:
         if pieces := _texts(deltas, name):
             reply.reasoning = reply.extra[name] = "".join(pieces)
     # Gemini signs a reply here if it has no call to sign.
     for signed in filter(None, (delta.get("extra_content") for delta in deltas)):
         reply.extra["extra_content"] = signed
-    # Mistral's reasoning models send their content as chunks.
-    chunks = _listed(deltas, "content")
-    reply.text = "".join(_texts(chunks, "text") + _texts(deltas, "content"))
-    if thinking := _listed(chunks, "thinking"):
+    if thinking:
         reply.reasoning = "".join(_texts(thinking, "text"))
         thought = {"type": "thinking", "thinking": [{"type": "text", "text": reply.reasoning}]}
         reply.extra["content"] = [thought, {"type": "text", "text": reply.text}]
-    reply.text += "".join(_texts(deltas, "refusal"))
-    return reply
 
 
 def _texts(deltas: Sequence[Part], name: str) -> list[str]:
@@ -90,7 +96,7 @@ def _details(pieces: Sequence[Part]) -> list[Part]:
         name = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(piece.get("type", ""))
         goes_on = all(last.get(each) == piece.get(each) for each in ("type", "index"))
         if name and goes_on and not last.get("signature"):
-            text = (last.get(name) or "") + (piece.get(name) or "")
+            text = "".join(_texts([last, piece], name))
             last |= {field: value for field, value in piece.items() if value} | {name: text}
         else:
             blocks.append(dict(piece))

@@ -51,7 +51,7 @@ def assemble(events: Sequence[Any]) -> Message:
         if item["type"] == "message":
             reply.text += _text(item["content"])
         elif item["type"] == "reasoning":
-            reply.reasoning += _text(item.get("content") or item.get("summary") or ())
+            reply.reasoning += _text(item.get("content") or item.get("summary", ()))
         elif item["type"] == "function_call":
             reply.calls.append(
                 Call(id=item["call_id"], name=item["name"], written=item["arguments"])

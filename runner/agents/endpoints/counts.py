@@ -18,12 +18,20 @@ def openai_tokens(usage: Counts | None) -> Tokens | None:
         return None
     names = ("prompt", "completion") if "prompt_tokens" in usage else ("input", "output")
     prompt, output = (usage[f"{name}_tokens"] for name in names)
-    details = usage.get(f"{names[0]}_tokens_details") or {}
-    read = details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0
-    written = details.get("cache_write_tokens") or usage.get("cache_creation_input_tokens") or 0
+    read, written = _cached(usage.get(f"{names[0]}_tokens_details") or {}, usage)
+    rest = max(0, (usage.get("total_tokens") or 0) - prompt - output)
+    # A gateway in front of Claude may leave the cached tokens out of the prompt, as Claude does.
+    if rest == read + written or prompt < read + written:
+        return Tokens(input=prompt, cache_read=read, cache_write=written, output=output)
     # xAI and Gemini leave reasoning out of the output, and bill it.
-    output = max(output, (usage.get("total_tokens") or 0) - prompt)
-    return Tokens.of_prompt(prompt, read, written, output)
+    return Tokens.of_prompt(prompt, read, written, output + rest)
+
+
+def _cached(details: Counts, usage: Counts) -> tuple[int, int]:
+    return (
+        details.get("cached_tokens") or usage.get("cache_read_input_tokens") or 0,
+        details.get("cache_write_tokens") or usage.get("cache_creation_input_tokens") or 0,
+    )
 
 
 def anthropic_tokens(usage: Counts | None) -> Tokens | None:

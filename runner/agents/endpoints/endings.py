@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -68,6 +68,7 @@ def _endings() -> _Endings:
     return _Endings.model_validate(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes()))
 
 
+@lru_cache
 def ending_of(finish_reason: str) -> Ending | None:
     """What a finish reason means, or None for one that is not known."""
     tables = _endings().finish_reasons.values()

@@ -53,12 +53,11 @@ _VERSION = r"/v\d\w*"
 
 @dataclass(frozen=True)
 class Endpoint:
-    """A model's address, the `headers` that go with each request, and the `secrets` in those."""
+    """A model's address, and the `headers` that go with each request, its key among them."""
 
     api: Api
     base_url: str
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    secrets: Sequence[str] = field(default=(), repr=False)
 
     @classmethod
     def resolve(
@@ -84,8 +83,7 @@ class Endpoint:
         if key_variable or not (is_loopback(host) or headers.keys() & CREDENTIALS):
             key = _required(key_variable or vendor.key_variable, host)
             headers = _as_header(vendor.key_header, key) | headers
-        secrets = [value.split()[-1] for name, value in headers.items() if is_secret(name)]
-        return cls(api, url, headers, secrets)
+        return cls(api, url, headers)
 
     def url_for(self, path: str, query: Mapping[str, str] | None = None) -> str:
         """The endpoint's address for a path.
@@ -104,7 +102,9 @@ class Endpoint:
 
         Servers quote keys in their errors. One as short as a word is a placeholder.
         """
-        for secret in self.secrets:
+        for secret in (
+            value.split()[-1] for name, value in self.headers.items() if is_secret(name)
+        ):
             data = data.replace(secret.encode(), b"[key]") if len(secret) > 8 else data
         return data
 

@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from runner.agents.endpoints.endings import Problem, rule_for
 
 _CODE_FIELDS = ("code", "type", "error_type", "reason", "quotaId", "status")
-_LONGEST_BODY = 1 << 16
+# Further on, a message may quote the request.
+_TELLING_LENGTH = 600
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _AMOUNT = r"(\d+(?:\.\d+)?) ?(ms|s|m|h)"
 # Gemini's field comes first, and then the sentences of OpenAI, Groq and Azure.
@@ -21,16 +22,21 @@ _WAITS = (
 
 def read_error(body: str, status: int = 200) -> Problem:
     """Classify an error, from a reply's whole body or from one event of a stream."""
-    body = body[:_LONGEST_BODY]
     errors = list(_errors(body))
-    words = ": ".join(dict.fromkeys(filter(None, map(_message, errors)))) or body
-    found = dict.fromkeys(str(code) for error in errors for code in _codes(error))
+    words = (": ".join(dict.fromkeys(filter(None, map(_message, errors)))) or body)[
+        :_TELLING_LENGTH
+    ]
+    found = list(dict.fromkeys(map(str, _codes(errors))))
     codes = [code for code in found if not code.isdecimal() and code != "error"]
-    own_status = next((int(code) for code in found if re.fullmatch(r"[45]\d\d", code)), 200)
-    rule = rule_for(own_status if status == 200 else status, codes, words)
+    rule = rule_for(_status_among(found) if status == 200 else status, codes, words)
     said = f"{one_line(words)} ({one_line(codes[0])})" if codes else one_line(words)
     message = said if status == 200 else f"HTTP {status}: {said}".removesuffix(": ")
     return Problem(rule.ending, message, rule.advice, _wait(body))
+
+
+def _status_among(codes: Iterable[str]) -> int:
+    """The status that an error inside a stream stands for."""
+    return next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), 200)
 
 
 def one_line(text: str) -> str:

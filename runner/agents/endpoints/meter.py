@@ -47,12 +47,13 @@ class Meter:
         return Problem(ending, said) if ending in FAULTS else None
 
     def note_error(self, holder: Event) -> None:
-        # Responses follows the cause with an event that may say less.
-        self.error = self.error or read_error(json.dumps(holder))
+        """Keep the first error. What is around it may repeat the request, and so any words."""
+        error = holder["error"] if isinstance(holder.get("error"), dict) else holder
+        self.error = self.error or read_error(json.dumps(error))
 
     def note_finish(self, reason: object) -> None:
-        """Keep the first reason that is not a plain end: a refusal's text is followed by `stop`."""
-        if reason and ending_of(self.finish_reason or "stop") == "finished":
+        """Keep the last reason, or an earlier one that says more: a refusal ends with `stop`."""
+        if reason and ending_of(self.finish_reason or "stop") in ("finished", None):
             self.finish_reason = one_line(str(reason))
 
     def note_model(self, name: object) -> None:
@@ -83,15 +84,25 @@ def _responses(meter: Meter, event: Event) -> None:
     meter.note_model(response.get("model"))
     if response.get("error"):
         meter.note_error(response)
-    items = [*(response.get("output") or ()), event.get("item") or {}]
-    if any(part.get("type") == "refusal" for item in items for part in item.get("content") or ()):
+    if any(map(_holds_refusal, [*(response.get("output") or ()), event.get("item", {})])):
         meter.note_finish("refusal")
-    status = event.get("type", "").removeprefix("response.")
-    if status in ("completed", "incomplete", "failed") or (not status and "output" in event):
+    if reason := _last_status(event, response):
+        meter.note_finish(reason)
         meter.complete = True
-        reason = (response.get("incomplete_details") or {}).get("reason")
-        meter.note_finish(reason or response.get("status") or status)
     meter.tokens = openai_tokens(meter.merge_usage(response.get("usage")))
+
+
+def _holds_refusal(item: Event) -> bool:
+    return any(part.get("type") == "refusal" for part in item.get("content") or ())
+
+
+def _last_status(event: Event, response: Event) -> str | None:
+    """Why a response ended, if this is a stream's last event or a whole response."""
+    status = event.get("type", "completed" if "output" in event else "").removeprefix("response.")
+    if status not in ("completed", "incomplete", "failed"):
+        return None
+    reason = (response.get("incomplete_details") or {}).get("reason")
+    return str(reason or response.get("status") or status)
 
 
 def _messages(meter: Meter, event: Event) -> None:

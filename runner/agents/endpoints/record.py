@@ -21,7 +21,7 @@ class Exchange:
 
     An agent's own loop offers tools. Its side requests, for a title or a summary, do not.
     `added_text` is the characters by which it goes on from the request before, if it does.
-    A failure that `is_held` was kept from the agent, since the relay meant to ask again.
+    A failure that `was_retried` by the relay never reached the agent.
     """
 
     path: str
@@ -35,7 +35,7 @@ class Exchange:
     failure: Problem | None = None
     model_asked: str | None = None
     added_text: int | None = None
-    is_held: bool = False
+    was_retried: bool = False
 
     @property
     def problem(self) -> Problem | None:
@@ -79,7 +79,7 @@ def main_line(exchanges: Sequence[Exchange]) -> Sequence[Exchange]:
 
 def last_answer(exchanges: Sequence[Exchange]) -> Exchange | None:
     """The last that the agent's own loop heard. A subagent's requests overlap its parent's."""
-    heard = [each for each in main_line(exchanges) if each.ending and not each.is_held]
+    heard = [each for each in main_line(exchanges) if each.ending and not each.was_retried]
     return max(reversed(heard), key=lambda each: each.last_heard, default=None)
 
 
@@ -102,15 +102,14 @@ def outage(
 
 
 def _given_up(main: Sequence[Exchange], deadline: float) -> Problem | None:
-    """The last request's problem, if the agent had waited for it in vain since the deadline.
+    """The problem, if the agent waited in vain: since the deadline, or for its first reply.
 
     An agent may also just leave a reply that it no longer needs.
     """
-    last = main[-1]
-    is_waiting = last.is_held or last.ending is None
-    heard = max((each.last_heard for each in main if not each.is_fault), default=0)
-    if is_waiting and heard < deadline:
-        return last.problem or Problem("retry", "it did not finish its last reply")
+    is_silent = max(each.last_heard for each in main) < deadline
+    never_answered = all(each.is_fault or each.status is None for each in main)
+    if never_answered or (main[-1].ending is None and is_silent):
+        return Problem("retry", "it did not finish its last reply")
     return None
 
 

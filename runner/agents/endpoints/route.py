@@ -119,9 +119,9 @@ class ModelRoute:
             if wait is None:
                 self.upstream.reply(incoming, held_back)
                 return
-            exchange.is_held = True
             if self.stop.wait(wait) or incoming.is_abandoned:
                 return
+            exchange.was_retried = True
 
     def _begin(self, request: ModelRequest) -> Exchange:
         meter, now = meter_for(request.path), self.upstream.seconds

@@ -31,27 +31,31 @@ def usage_of(exchanges: Sequence[Exchange], prices: Prices | None) -> Usage:
 
     Counts whole replies only. If a good one came without its usage, tokens are unknown.
     """
-    good = [exchange for exchange in exchanges if exchange.succeeded]
-    paid = [e for e in exchanges if e.succeeded or (e.meter.complete and e.meter.tokens)]
+    paid = list(filter(_is_paid, exchanges))
     tokens, (cost, source) = Tokens.sum(each.meter.tokens for each in paid), _cost(paid, prices)
     seconds = sum(exchange.last_heard - exchange.started for exchange in paid)
-    work = [each for each in main_line(exchanges) if each.succeeded]
+    main = main_line(exchanges)
     return Usage(
         tokens=tokens,
         cost=cost,
         cost_source=source,
-        requests=len(good),
+        requests=sum(exchange.succeeded for exchange in exchanges),
         failed_requests=sum(exchange.is_fault for exchange in exchanges),
-        served_models=tuple(sorted({each.meter.model for each in good if each.meter.model})),
-        replies_by_model=Counter(filter(None, map(_model, work))),
-        prompt_stalled_at=next(_stalls(main_line(exchanges)), None),
+        served_models=tuple(sorted(set(filter(None, (each.meter.model for each in paid))))),
+        replies_by_model=_replies_by_model(main),
+        prompt_stalled_at=next(_stalls(main), None),
         tokens_per_second=round(tokens.output / seconds, 1) if tokens and seconds else None,
-        sampling=main_line(exchanges)[0].sampling if exchanges else None,
+        sampling=main[0].sampling if main else None,
     )
 
 
-def _model(exchange: Exchange) -> str | None:
-    return exchange.meter.model or exchange.model_asked
+def _is_paid(exchange: Exchange) -> bool:
+    return exchange.succeeded or bool(exchange.meter.complete and exchange.meter.tokens)
+
+
+def _replies_by_model(main: Sequence[Exchange]) -> Counter[str]:
+    names = (each.meter.model or each.model_asked for each in main if each.succeeded)
+    return Counter(filter(None, names))
 
 
 def _cost(

@@ -124,3 +124,10 @@ def test_a_reply_that_anthropic_hands_to_another_model_is_that_models():
     meter.feed(json.dumps({"type": "message_start", "message": {"model": "first"}}))
     meter.feed(json.dumps({"content_block": {"type": "fallback", "to": {"model": "second"}}}))
     assert meter.model == "second"
+
+
+def test_a_failed_response_is_not_judged_by_the_request_that_it_repeats():
+    response = {"instructions": "Mind the context window. " * 9000, "error": {"code": "bio_policy"}}
+    meter = meter_for("/v1/responses")
+    meter.feed(json.dumps({"type": "response.failed", "response": response}))
+    assert meter.problem.ending == "refused"

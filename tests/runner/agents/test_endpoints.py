@@ -87,6 +87,18 @@ def test_a_wait_that_is_asked_for_is_kept():
             },
         ),
         (
+            "/v1/chat/completions",
+            {
+                "usage": {
+                    "prompt_tokens": 1,
+                    "completion_tokens": 4,
+                    "total_tokens": 10,
+                    "cache_read_input_tokens": 2,
+                    "cache_creation_input_tokens": 3,
+                }
+            },
+        ),
+        (
             "/v1/responses",
             {
                 "usage": {
@@ -122,13 +134,13 @@ def test_geminis_thoughts_are_output():
     assert meter.tokens.output == 5
 
 
-def exchange(at, status=200, failure=None, tools=True, until=None, held=False):
+def exchange(at, status=200, failure=None, tools=True, until=None, retried=False):
     meter = meter_for("/v1/messages")
     meter.complete = status == 200 and not failure
     problem = failure and replace(read_error(failure, status), message=failure)
     heard = until or at
     return Exchange(
-        "/v1/messages", tools, {}, meter, at, heard, heard, status, problem, is_held=held
+        "/v1/messages", tools, {}, meter, at, heard, heard, status, problem, was_retried=retried
     )
 
 
@@ -144,8 +156,9 @@ def exchange(at, status=200, failure=None, tools=True, until=None, held=False):
         ([exchange(0), exchange(1, None, until=99)], None, None),
         ([exchange(0, until=99), exchange(1, None)], None, None),
         ([exchange(0, until=99), exchange(1, 500, "a subagent's")], None, None),
-        ([exchange(98), exchange(99, 429, "busy", held=True)], None, None),
-        ([exchange(0), exchange(99, 429, "busy", held=True)], None, "busy"),
+        ([exchange(0), exchange(98, 429, "busy", retried=True), exchange(99, None)], None, None),
+        ([exchange(98), exchange(99, 429, "busy")], None, "busy"),
+        ([exchange(99, None)], None, "it did not finish its last reply"),
         ([exchange(0), exchange(1, None)], "memory", None),
         ([exchange(0), exchange(1, 400, "refused")], "memory", "refused"),
         ([exchange(0), exchange(90, None)], "time", None),

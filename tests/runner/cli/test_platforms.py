@@ -66,7 +66,8 @@ def test_measure_history_and_gate_need_nothing_of_unix(command, tmp_path):
     ids=lambda each: each[0],
 )
 def test_the_other_commands_that_are_not_refused_work(arguments, command, tmp_path):
-    assert longwatch(*arguments, command=command, cwd=tmp_path).stdout
+    code = 3 if FORMAT_1 in arguments else 0  # That run is unfinished.
+    assert longwatch(*arguments, command=command, cwd=tmp_path, code=code).stdout
 
 
 @pytest.mark.parametrize("name", NEED_UNIX)
