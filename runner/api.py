@@ -76,7 +76,7 @@ def _run_agent(options: dict[str, Any]) -> RunReport:
     request = RunRequest.of(**options)
     with open_context(request, current_progress()) as context:
         start_run(request, context)
-        if request.baselines and not context.cancel.is_set():
+        if request.baselines and not context.resources.access_refused.is_set():
             run_baselines(request, request.out, context)
     return score_run(StoredRun(request.out))
 

@@ -10,10 +10,9 @@ from typing import Any
 from runner.agents.endpoints.endpoint import Endpoint
 from runner.agents.endpoints.route import ModelRoute
 from runner.agents.endpoints.spending import usage_of
-from runner.agents.errors import AgentUnavailable
 from runner.agents.protocol import AgentOptions, TurnContext
+from runner.store.usage import Usage
 from workspaces.contents import stamps
-from workspaces.errors import WorkspaceError
 from workspaces.files import Stamp, scratch_folder
 from workspaces.git.committing import AGENT
 from workspaces.interpreters import launchers
@@ -85,9 +84,8 @@ def connect(
         files = stamps(turn.workspace, turn.trajectory.unsaved)
         try:
             yield Connection(turn, options, relay, tools, index, model, files)
-        except (WorkspaceError, OSError) as error:
-            if not (model and model.exchanges):
-                raise
-            # Other stages get a second try unasked. That would pay for this turn twice.
-            usage = usage_of(model.exchanges, options.config.prices)
-            raise AgentUnavailable(str(error), usage) from error
+            if model is None:
+                turn.spent.append(Usage())  # Through a login of its own, for all that we know.
+        finally:
+            if model and model.exchanges:
+                turn.spent.append(usage_of(model.exchanges, options.config.prices))

@@ -10,6 +10,7 @@ from runner.agents.endpoints.endpoint import Api, Endpoint
 from runner.errors import RunError
 from runner.store.config import ModelConfig
 from runner.store.records import TurnEnd
+from runner.store.usage import Usage
 from trajectories import Checkpoint, Trajectory
 from workspaces.processes import Limits
 from workspaces.sandboxes import Sandbox
@@ -23,7 +24,8 @@ class TurnContext:
     """All that an agent's adapter is given for one turn.
 
     `records` is the folder for the transcript, and `earlier_records` that of the turn before. Both
-    lie outside the sandbox. Once the file `receipt` exists, the turn is not taken again.
+    lie outside the sandbox. Once the file `receipt` exists, the turn is not taken again. `spent`
+    gets its usage as soon as it may have cost something.
     """
 
     trajectory: Trajectory
@@ -36,6 +38,7 @@ class TurnContext:
     receipt: Path
     sandbox: Sandbox
     limits: Limits
+    spent: list[Usage] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

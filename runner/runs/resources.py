@@ -28,12 +28,14 @@ class SharedResources:
     """The cores, endpoints, gradings and reference footprints that trials share.
 
     `jobs` is how many cores the user gave, and `per_endpoint` how many turns may ask one.
+    Once `access_refused` is set, no turn begins.
     """
 
     def __init__(self, jobs: int = 1, per_endpoint: int | None = None) -> None:
         self._jobs, self._per_endpoint = jobs, per_endpoint
         self._spare = min(jobs, os.cpu_count() or 1)
         self.references = ReferenceFootprints()
+        self.access_refused = threading.Event()
         self._lock = threading.Lock()
         self._endpoints: dict[str, threading.Semaphore] = defaultdict(
             lambda: threading.Semaphore(per_endpoint or 1)

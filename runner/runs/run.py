@@ -8,6 +8,7 @@ from metrics.errors import BrokenTests, GraderError
 from metrics.grading.choosing import grader_for
 from metrics.grading.grader import Grader
 from metrics.source.scb_check import ScbCheckProgram
+from runner.agents.errors import AccessRefused
 from runner.agents.protocol import AgentAdapter
 from runner.errors import RunError
 from runner.progress import Progress
@@ -144,9 +145,15 @@ class Run:
 
     @contextmanager
     def _permit(self, ledger: Ledger) -> Iterator[bool]:
-        place = self.resources.turn_at(self.config.connection.base_url)
-        with place, self.permit(self.config, ledger) as is_permitted:
-            yield is_permitted
+        with self.resources.turn_at(self.config.connection.base_url):
+            is_stopped = self.resources.access_refused.is_set()
+            permit = nullcontext(False) if is_stopped else self.permit(self.config, ledger)
+            try:
+                with permit as is_permitted:
+                    yield is_permitted
+            except AccessRefused:
+                self.resources.access_refused.set()
+                raise
 
     def _overlaps(self, trajectory: Trajectory) -> bool:
         """Whether a grading may go on during the next turn.

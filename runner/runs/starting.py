@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -99,8 +100,18 @@ def check_tests(prepared: PreparedRun, context: RunContext) -> None:
 
 
 def run_tasks(tasks: Iterable[Task], context: RunContext) -> None:
-    executor = context.executor
-    Pool(executor.capacity, context.cancel).run([partial(executor.run_trial, t) for t in tasks])
+    """Run trials. Raises AccessRefused once the turns that had begun by then have ended."""
+    executor, refused = context.executor, context.resources.access_refused
+
+    def run_trial(task: Task) -> None:
+        # Another arm's endpoint is sound, and its turn would be paid for twice if it were cut.
+        with suppress(AccessRefused):
+            if not refused.is_set():
+                executor.run_trial(task)
+
+    Pool(executor.capacity, context.cancel).run([partial(run_trial, task) for task in tasks])
+    if refused.is_set():
+        raise AccessRefused("the endpoint refused a trial")
 
 
 def _run_trials(prepared: PreparedRun, context: RunContext) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 from pydantic import ValidationError
 
+from runner.agents.errors import AgentUnavailable
 from runner.agents.protocol import AgentAdapter, TurnContext
 from runner.runs.vigilance.delivery import deliver
 from runner.store.config import RunConfig
@@ -17,7 +18,7 @@ from runner.store.records import SnapshotRecord, StartRecord, TurnEnd, TurnRecor
 from trajectories import Checkpoint, Trajectory
 from trajectories.prompts import render_prompt
 from workspaces.contents import clear
-from workspaces.errors import TooManyFiles
+from workspaces.errors import TooManyFiles, WorkspaceError
 from workspaces.files import make_folders, mirror, overlay, remove, write_atomically
 from workspaces.git.bundles import adopt_history
 from workspaces.git.snapshots import Snapshot, Snapshots
@@ -64,12 +65,15 @@ class Turns:
             deliver(turn, planting, self._snapshots)
         try:
             end = self._ends[checkpoint.number] = self.agent.take_turn(turn)
-        except Exception:
+            # Without a sandbox, an agent can delete or replace the workspace itself.
+            make_folders(self.folder.path, Path(self.folder.workspace.name))
+            write_atomically(receipt, end.model_dump_json())
+        except Exception as error:
             receipt.unlink(missing_ok=True)
+            # Other stages get a second try unasked. That would pay for this turn twice.
+            if turn.spent and isinstance(error, WorkspaceError | OSError):
+                raise AgentUnavailable(str(error), turn.spent[0]) from error
             raise
-        # Without a sandbox, an agent can delete or replace the workspace itself.
-        make_folders(self.folder.path, Path(self.folder.workspace.name))
-        write_atomically(receipt, end.model_dump_json())
 
     def snapshot(self, checkpoint: Checkpoint) -> None:
         """Keep the workspace as the turn that was just taken left it, and record that turn."""

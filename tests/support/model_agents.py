@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.commands import ledger_of, report
 from tests.support.files import contents
-from tests.support.model_server import CUT, ERROR_EVENT, KEY, TOKENS, Failure
+from tests.support.model_server import CUT, ERROR_EVENT, KEY, TOKENS, Failure, Reply
 
 FAULTS = {
     "401": Failure(401),
@@ -71,6 +71,15 @@ class ModelAgentSuite:
         model.script = [Failure(429), CUT, model.otherwise, Failure(500), ERROR_EVENT]
         [row] = drive("--checkpoints", 1)
         assert (row["strict_pass_rate"], row["stop_reason"], model.script) == (1, "finished", [])
+
+    def test_a_refusal_is_graded(self, drive, model):
+        def refuse(body):
+            own = {"contents": "SAFETY", "system": "refusal", "model": "content_filter"}
+            return Reply("No.", finish=next(own[field] for field in own if field in body))
+
+        model.script, model.otherwise = [model.otherwise], refuse
+        [row] = drive("--checkpoints", 1)
+        assert (row["strict_pass_rate"], row["stop_reason"]) == (1, "refused")
 
     def test_a_limit_is_graded(self, drive, model):
         [row] = drive("--checkpoints", 1, "--request-limit", 1)

@@ -70,6 +70,10 @@ errors:
   - ending: stop
     advice: Add your network's certificate to the system's, or name its file in SSL_CERT_FILE
     wording: [certificate.verify.failed]
+  - ending: retry
+    advice: Check --base-url, that the server is up, and any proxy in HTTPS_PROXY
+    status: [502]  # A connection that fails counts as a gateway's error.
+    wording: [connection refused, name or service not known, name resolution, ConnectTimeout]
   - ending: overflow
     wording: ["context[ _](length|size|window|limit)", (prompt|input) is too long,
               "maximum (prompt|model) length", input token count.*exceeds,

@@ -109,7 +109,8 @@ def _given_up(main: Sequence[Exchange], deadline: float) -> Problem | None:
     is_silent = max(each.last_heard for each in main) < deadline
     never_answered = all(each.is_fault or each.status is None for each in main)
     if never_answered or (main[-1].ending is None and is_silent):
-        return Problem("retry", "it did not finish its last reply")
+        # Without the silence, nothing shows that the endpoint failed, or that a repeat would help.
+        return Problem("retry" if is_silent else "rejected", "it did not finish its last reply")
     return None
 
 

@@ -32,6 +32,8 @@ _FREE = re.compile(
     r"POST /v\d\w*/(messages/count_tokens|responses/input_tokens|models/[\w.-]+:countTokens)"
     r"|GET /v\d\w*/models(/\w[\w.-]*)?"
 )
+# A CLI may change a rejected request and ask again. One that only repeats it would never end.
+_MOST_REJECTED = 8
 
 
 class ModelRoute:
@@ -144,9 +146,11 @@ class ModelRoute:
     def _wait_after(self, exchange: Exchange) -> float | None:
         """Seconds until the next try, or None if there is to be none."""
         problem = exchange.problem
-        if problem is None or problem.ending not in ("retry", "stop"):
+        if problem is None or not exchange.is_fault:
             return None
-        failures = self._failures_in_a_row(exchange.offers_tools)
+        failures = self._in_a_row(exchange)
+        if problem.ending == "rejected" and failures < _MOST_REJECTED:
+            return None
         is_there = any(each.status for each in self.exchanges)
         longest = LONGEST_BACKOFF if is_there else LONGEST_BACKOFF_IF_ABSENT
         wait = seconds_to_wait(failures, problem.wait, longest)
@@ -160,9 +164,10 @@ class ModelRoute:
         """An agent can do without a side request, unless it makes no other kind."""
         return exchange.offers_tools or not any(each.offers_tools for each in self.exchanges)
 
-    def _failures_in_a_row(self, offers_tools: bool) -> int:
+    def _in_a_row(self, last: Exchange) -> int:
+        """How many requests of this kind have ended so since one succeeded."""
         failures = 0
         for each in self.exchanges:
-            if each.offers_tools == offers_tools:
-                failures = 0 if each.succeeded else failures + (each.ending == "retry")
+            if each.offers_tools == last.offers_tools:
+                failures = 0 if each.succeeded else failures + (each.ending == last.ending)
         return failures

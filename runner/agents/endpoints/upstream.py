@@ -121,6 +121,6 @@ class Upstream:
 def _broken(exchange: Exchange, error: Exception) -> Problem:
     """A failure of the connection, classified as a gateway's would be."""
     cause = one_line(str(error)) or type(error).__name__
-    rule = rule_for(502, (), cause)
+    rule = rule_for(502, (), f"{type(error).__name__}: {cause}")
     what = _CUT_OFF if exchange.status else "no answer"
     return Problem(rule.ending, f"{what} ({cause})", rule.advice)

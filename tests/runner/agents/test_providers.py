@@ -9,7 +9,7 @@ import pytest
 from runner.agents.builtin.agent import WIRE_FORMATS
 from tests.support.commands import ledger_of, report, run
 from tests.support.model_server import PINGS, Events, Failure, Reply, solve_calc
-from workspaces import WorkspaceError
+from tests.support.processes import wait_until
 
 PRICES = ["--prices", "input=1000,output=5000,cache_read=100,cache_write=0"]
 LONG_OUTPUT = Reply(calls=[("shell", {"command": "seq 1000"})], reasoning="Look first.")
@@ -88,6 +88,11 @@ class TestFaultsAreNoScores:
         assert "'moon_phase', which Longwatch does not know" in drive(agent, code=3)["reason"]
         assert len(model.requests) == 1
 
+    def test_an_agent_that_goes_on_past_an_unknown_reason_is_stopped(self, drive_asker, model):
+        model.otherwise = Reply("Hm.", finish="moon_phase")
+        assert "moon_phase" in drive_asker("while True: ask().read()", code=3)["reason"]
+        assert len(model.requests) == 8
+
     def test_geminis_wait_in_the_body_is_kept(self, drive, model):
         times = []
         busy = Failure(429, headers={}, error={"details": [{"retryDelay": "2s"}]})
@@ -160,14 +165,28 @@ class TestNoTurnIsPaidTwice:
         row = drive_asker(f"time.sleep(1); ask(stream=True).readline(); {ending}")
         assert (row["status"], row["failed_requests"], turns_begun(out)) == ("graded", 0, 1)
 
-    def test_for_a_sandbox_that_fails_in_the_middle(self, drive, model, out, monkeypatch):
-        def fail(*_):
-            raise WorkspaceError("the sandbox did not start")
+    @pytest.mark.parametrize(
+        ("step", "requests"),
+        [("runner.agents.builtin.loop.run_tool", 1), ("runner.agents.conclusion.write_atif", 2)],
+    )
+    def test_for_a_fault_of_the_machine(self, step, requests, drive, model, out, monkeypatch):
+        def fail(*_, **__):
+            raise OSError("the disk is full")
 
-        monkeypatch.setattr("runner.agents.builtin.loop.run_tool", fail)
-        assert drive("openai", *PRICES, code=3)["reason"] == "the sandbox did not start"
-        assert len(model.requests) == 1
-        assert report(out)["summary"]["discarded_cost"] == pytest.approx(0.204)
+        monkeypatch.setattr(step, fail)
+        assert drive("openai", *PRICES, code=3)["reason"] == "the disk is full"
+        assert len(model.requests) == requests
+        assert report(out)["summary"]["discarded_cost"] == pytest.approx(0.204 * requests)
+
+    def test_for_another_trials_spent_quota(self, calc, out, model, model_options):
+        def once_the_other_has_failed(body):
+            wait_until(lambda: any('"failure"' in p.read_text() for p in out.rglob("ledger.jsonl")))
+            return solve_calc(body)
+
+        model.script = [once_the_other_has_failed, Failure(402)]
+        rows = run(calc, "openai", out, *model_options, "--trials", 3, "--jobs", 2, code=3)
+        assert [row["checkpoint"] for row in rows if row["status"] == "graded"] == [1]
+        assert len(model.requests) == 3
 
     def test_for_a_side_request_beside_tools_in_the_input(self, drive_asker, model):
         model.script = [Reply("Done."), Failure(404)]

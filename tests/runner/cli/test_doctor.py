@@ -59,6 +59,11 @@ def test_what_to_fix(answer, code, lines, doctor, model):
     assert KEY not in said
 
 
+def test_a_server_that_is_not_there(doctor, model):
+    model.close()
+    assert "Check --base-url, that the server is up" in doctor(code=3)
+
+
 def test_a_model_that_never_stops_is_stopped(doctor, model):
     model.otherwise = Reply(calls=[("shell", {"command": "touch ready.txt"})])
     assert ("met its request limit" in doctor(), len(model.requests)) == (True, 6)
