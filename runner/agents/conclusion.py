@@ -48,7 +48,7 @@ def conclude(turn: TurnContext, connection: Connection, log: TurnLog) -> TurnEnd
         raise _unavailable(log.endpoint_error, end)
     if connection.index.fault:
         raise AgentUnavailable(connection.index.fault, end.usage)
-    if log.stop_reason == "crashed" and not (log.has_acted or connection.was_used):
+    if reason == "crashed" and not (log.has_acted or connection.was_used):
         raise AgentUnavailable(f"the agent never got started ({end.detail})")
     return end
 

@@ -37,8 +37,7 @@ class ModelRequest:
     def of(cls, incoming: RelayRequest, endpoint: Endpoint) -> "ModelRequest":
         address, fields, body = urlsplit(incoming.path), _fields(incoming.body), incoming.body
         if address.path.endswith("/chat/completions") and fields.get("stream"):
-            # Without this, a stream carries no usage, and no limit could be enforced.
-            body = json.dumps(fields | {"stream_options": {"include_usage": True}}).encode()
+            body = json.dumps(_with_usage(fields, endpoint)).encode()
         query = {name: value for name, value in parse_qsl(address.query) if name != "key"}
         kept = forwardable(incoming.headers, *CREDENTIALS, *endpoint.headers)
         return cls(
@@ -58,6 +57,14 @@ def _fields(body: bytes) -> dict[str, Any]:
         if isinstance(parsed := json.loads(body), dict):
             return parsed
     return {}
+
+
+def _with_usage(fields: dict[str, Any], endpoint: Endpoint) -> dict[str, Any]:
+    """A request for a stream that carries its usage, without which no limit could be enforced."""
+    # Mistral sends it unasked, and refuses to be asked.
+    if str(urlsplit(endpoint.base_url).hostname).endswith(".mistral.ai"):
+        return {name: value for name, value in fields.items() if name != "stream_options"}
+    return fields | {"stream_options": {"include_usage": True}}
 
 
 def _offers_tools(fields: dict[str, Any]) -> bool:

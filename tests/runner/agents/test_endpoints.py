@@ -2,6 +2,7 @@ import json
 import time
 from dataclasses import replace
 from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from runner.agents.endpoints.endpoint import Endpoint
 from runner.agents.endpoints.error_bodies import read_error
 from runner.agents.endpoints.meter import meter_for
 from runner.agents.endpoints.record import Exchange, outage
+from runner.agents.endpoints.requests import ModelRequest
 from runner.defaults import RETRIES
 
 
@@ -51,6 +53,14 @@ def test_bad_endpoints(base, message):
     with pytest.raises(RunError, match=message) as caught:
         Endpoint.resolve("openai", base, None)
     assert "s3cret" not in str(caught.value)
+
+
+@pytest.mark.parametrize(("host", "is_asked"), [("api.mistral.ai", False), ("m.invalid", True)])
+def test_a_stream_is_asked_for_its_usage_where_it_may_be(host, is_asked):
+    body = b'{"stream": true, "stream_options": {}}'
+    incoming = SimpleNamespace(path="/v1/chat/completions", headers=[], body=body)
+    sent = json.loads(ModelRequest.of(incoming, Endpoint("openai", f"https://{host}")).body)
+    assert sent.get("stream_options") == ({"include_usage": True} if is_asked else None)
 
 
 def test_waits_in_headers():
