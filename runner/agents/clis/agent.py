@@ -75,6 +75,8 @@ class CliAgent(AgentAdapter):
         log = TurnLog(Path(self.name).stem, version)
         read_events(self._cli.events, events, log)
         log.note_exit(outcome)
+        if self._left_idle(log, connection):
+            log.stop("crashed", "it exited with no sign of a model's reply")
         log.note_usage_limit(outcome)
         self._take_out_earlier_turns(log, turn, home.is_resumed)
         end = conclude(turn, connection, log)
@@ -82,6 +84,12 @@ class CliAgent(AgentAdapter):
             said = log.detail or last_words(outcome) or "it gave no reason"
             raise AgentUnavailable(f"{self._cli.program} never asked the model ({said})")
         return end
+
+    def _left_idle(self, log: TurnLog, connection: Connection) -> bool:
+        """Whether a login's CLI exited cleanly, although its events show that it never began."""
+        is_clean = log.exit_code == 0 and log.stop_reason == "finished"
+        can_tell = self._cli.events != "text" and connection.model is None
+        return is_clean and can_tell and not (log.has_acted or connection.was_used)
 
     def _find(self, sandbox: Sandbox) -> tuple[Program, str | None]:
         """The image's own copy, if there is an image, or else the user's."""

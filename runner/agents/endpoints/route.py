@@ -151,14 +151,17 @@ class ModelRoute:
         failures = self._in_a_row(exchange)
         if problem.ending == "rejected" and failures < _MOST_REJECTED:
             return None
-        is_there = any(each.status for each in self.exchanges)
-        longest = LONGEST_BACKOFF if is_there else LONGEST_BACKOFF_IF_ABSENT
-        wait = seconds_to_wait(failures, problem.wait, longest)
+        wait = seconds_to_wait(failures, problem.wait, self._longest_backoff)
         if problem.ending == "retry" and failures <= self._retries and wait <= LONGEST_WAIT:
             return wait
         if self._is_needed(exchange):
             self._give_up(problem)
         return None
+
+    @property
+    def _longest_backoff(self) -> float:
+        is_there = any(each.status for each in self.exchanges)
+        return LONGEST_BACKOFF if is_there else LONGEST_BACKOFF_IF_ABSENT
 
     def _is_needed(self, exchange: Exchange) -> bool:
         """An agent can do without a side request, unless it makes no other kind."""

@@ -168,6 +168,7 @@ def says(event):
     [
         (f'echo "{LIMIT}"; exit 1', 1),
         (f'echo "{LIMIT}" >&2; exit 1', 1),
+        (f'rm calc.py seen.txt; echo "{LIMIT}"', 1),
         (says(RESULT | {"is_error": True, "result": LIMIT}), 1),
         (says(RESULT | {"is_error": True, "result": "Busy", "api_error_status": 429}), 2),
         (says({"type": "system", "subtype": "api_retry"}) + "; sleep 60", 2),
