@@ -100,7 +100,7 @@ def test_a_missing_agent_is_not_measured_and_the_run_resumes(calc, out, tmp_path
     assert [(row["status"], row["strict_pass_rate"]) for row in rows] == [
         ("not_measured", None)
     ] * 2
-    assert "program is missing" in rows[0]["reason"]
+    assert "never got started" in rows[0]["reason"]
     assert "No checkpoint was measured" in longwatch("report", out, code=3).stdout
     write(tool, {"my-agent": "#!/bin/sh\necho 'print(5)' > calc.py"})
     (tool / "my-agent").chmod(0o755)
