@@ -34,7 +34,7 @@ def conclude(turn: TurnContext, connection: Connection, log: TurnLog) -> TurnEnd
     reason, detail = _ending(model, log)
     end = TurnEnd(
         stop_reason=reason,
-        detail=detail and detail.encode(errors="backslashreplace").decode(),
+        detail=detail,
         exit_code=log.exit_code,
         seconds=round(connection.seconds, 3),
         agent_version=log.version,

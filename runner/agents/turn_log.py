@@ -73,7 +73,7 @@ class TurnLog:
 
     def stop(self, reason: StopReason, detail: object = None) -> None:
         self.stop_reason = reason
-        self.detail = None if detail is None else " ".join(str(detail).split())[:300]
+        self.detail = None if detail is None else one_line(str(detail))
 
     def note_endpoint_error(self, said: object, status: object = None) -> None:
         """Take the agent's word that its request failed, for when no relay saw it."""

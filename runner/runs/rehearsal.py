@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.agents.errors import AgentUnavailable
+from runner.agents.manual import ManualAgent
 from runner.agents.protocol import AgentAdapter, TurnContext
 from runner.agents.registry import make_agent
 from runner.errors import RunError
@@ -81,7 +82,7 @@ def rehearse(request: AgentRequest, warn: Callable[[str], None]) -> Rehearsal:
 def _limited_agent(request: AgentRequest) -> AgentAdapter:
     options = request.agent_options()
     agent = make_agent(request.agent, options)
-    if agent.scripted or agent.name == "manual":
+    if agent.scripted or agent.name == ManualAgent.name:
         raise RunError(f"--agent {agent.name} asks no model, so there is nothing to try.")
     if agent.endpoint is None or "request_limit" in request.model_fields_set:
         return agent

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -102,11 +103,14 @@ class Endpoint:
 
         Servers quote keys in their errors. One as short as a word is a placeholder.
         """
-        for secret in (
-            value.split()[-1] for name, value in self.headers.items() if is_secret(name)
-        ):
-            data = data.replace(secret.encode(), b"[key]") if len(secret) > 8 else data
+        for secret in self._secrets:
+            data = data.replace(secret, b"[key]") if len(secret) > 8 else data
         return data
+
+    @cached_property
+    def _secrets(self) -> list[bytes]:
+        values = (value for name, value in self.headers.items() if is_secret(name))
+        return [value.split()[-1].encode() for value in values]
 
 
 def _exported(vendor: _Vendor, own: dict[str, str]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from runner.agents.endpoints.counts import Counts, anthropic_tokens, gemini_tokens, openai_tokens
-from runner.agents.endpoints.endings import FAULTS, Problem, ending_of
+from runner.agents.endpoints.endings import FAULTS, Ending, Problem, ending_of
 from runner.agents.endpoints.error_bodies import one_line, read_error
 from runner.store.usage import Tokens
 
@@ -37,12 +37,17 @@ class Meter:
                 self.read(self, event)
 
     @property
+    def ending(self) -> Ending | None:
+        """What the finish reason means, or None if that is not known. A reply may give none."""
+        return ending_of(self.finish_reason) if self.finish_reason else "finished"
+
+    @property
     def problem(self) -> Problem | None:
         """The error in the reply, or a finish reason that makes it unusable."""
         if self.error or not self.finish_reason:
             return self.error
         said = f"its reply ended with the finish reason '{self.finish_reason}'"
-        if (ending := ending_of(self.finish_reason)) is None:
+        if (ending := self.ending) is None:
             return Problem("rejected", f"{said}, which Longwatch does not know")
         return Problem(ending, said) if ending in FAULTS else None
 
@@ -53,11 +58,11 @@ class Meter:
 
     def note_finish(self, reason: object) -> None:
         """Keep the last reason, or an earlier one that says more: a refusal ends with `stop`."""
-        if reason and ending_of(self.finish_reason or "stop") in ("finished", None):
+        if reason and self.ending in ("finished", None):
             self.finish_reason = one_line(str(reason))
 
     def note_model(self, name: object) -> None:
-        self.model = ascii(str(name))[1:-1] if name else self.model
+        self.model = model_name(name) or self.model
 
     def merge_usage(self, usage: Counts | None) -> Counts:
         """Add counts to those so far, and return them all.
@@ -66,6 +71,11 @@ class Meter:
         """
         self.usage |= {name: value for name, value in (usage or {}).items() if value is not None}
         return self.usage
+
+
+def model_name(name: object) -> str | None:
+    """A model's name from a request or a reply, in characters that are safe to store and show."""
+    return ascii(str(name))[1:-1] if name else None
 
 
 def _chat(meter: Meter, event: Event) -> None:

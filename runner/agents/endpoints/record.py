@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from runner.agents.endpoints.endings import FAULTS, Ending, Problem, ending_of
+from runner.agents.endpoints.endings import FAULTS, Ending, Problem
 from runner.agents.endpoints.meter import Meter
 
 # When a turn meets its time limit, the endpoint is to blame if failures took more than the first
@@ -46,7 +46,7 @@ class Exchange:
         """How it ended. None for a reply that was still to come when the agent left."""
         if self.problem:
             return self.problem.ending
-        return ending_of(self.meter.finish_reason or "stop") if self.meter.complete else None
+        return self.meter.ending if self.meter.complete else None
 
     @property
     def succeeded(self) -> bool:

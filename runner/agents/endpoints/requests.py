@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from runner.agents.endpoints.endpoint import Endpoint
 from runner.agents.endpoints.headers import CREDENTIALS
+from runner.agents.endpoints.meter import model_name
 from workspaces.relay.server import RelayRequest, forwardable
 
 _SAMPLING = (
@@ -47,7 +48,7 @@ class ModelRequest:
             body=body,
             offers_tools=_offers_tools(fields),
             sampling={name: fields[name] for name in _SAMPLING if name in fields},
-            model=ascii(fields["model"])[1:-1] if isinstance(fields.get("model"), str) else None,
+            model=model_name(fields.get("model")),
             text="".join(_text(fields)),
         )
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from runner.agents.endpoints.counts import anthropic_tokens
 from runner.agents.endpoints.endings import Problem
+from runner.agents.endpoints.meter import model_name
 from runner.agents.turn_log import LAST_REPLIES, TurnLog
 
 
@@ -12,8 +13,8 @@ def read(event: Any, log: TurnLog) -> bool:
         case "assistant" | "user":
             message = event["message"]
             # It words its own errors as replies of a model "<synthetic>".
-            if not message.get("model", "<").startswith("<"):
-                log.models[message.get("id")] = ascii(message["model"])[1:-1]
+            if (model := model_name(message.get("model"))) and not model.startswith("<"):
+                log.models[message.get("id")] = model
                 log.endpoint_error = None
             known = [_block(block, log) for block in message["content"]]
             return all(known)
