@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from metrics.history.results import History
     from runner.mining.results import MineReport
     from runner.scoring.audit_results import AuditReport
-    from runner.scoring.comparison_results import Comparison
+    from runner.scoring.comparison_results import Comparison, Ranking
     from runner.scoring.plan_results import Forecast, PlanReport
     from runner.scoring.run_results import RunReport
 
@@ -119,21 +119,45 @@ def report(folder: StrPath, *, share: bool = False, baseline: StrPath | None = N
     return shared(result) if share else result
 
 
+@overload
 def compare(
     a: StrPath,
     b: StrPath,
     /,
     *,
+    primary: str | None = ...,
+    under_test: str | None = ...,
+    share: bool = ...,
+) -> Comparison: ...
+@overload
+def compare(
+    a: StrPath,
+    b: StrPath,
+    c: StrPath,
+    /,
+    *more: StrPath,
+    primary: str | None = ...,
+    under_test: str | None = ...,
+    share: bool = ...,
+) -> Ranking: ...
+def compare(
+    a: StrPath,
+    b: StrPath,
+    /,
+    *more: StrPath,
     primary: str | None = None,
     under_test: str | None = None,
     share: bool = False,
-) -> Comparison:
-    """How the stored run `a` differs from `b`. Raises RunError if they cannot be compared."""
+) -> Comparison | Ranking:
+    """How the stored run `a` differs from `b` or, with `more`, which runs do not separate.
+
+    Raises RunError if they cannot be compared.
+    """
     from runner.reports.sharing import shared
     from runner.scoring.comparison import compare_folders
 
-    comparison = compare_folders(Path(a), Path(b), primary, under_test)
-    return shared(comparison) if share else comparison
+    result = compare_folders(list(map(Path, (a, b, *more))), primary, under_test)
+    return shared(result) if share else result
 
 
 def audit(

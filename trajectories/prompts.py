@@ -71,7 +71,12 @@ def default_template(trajectories: Sequence[Trajectory]) -> str:
     """The built-in template. For Python programs it is spelled out, as stored runs have it."""
     template = read_text(DEFAULT_TEMPLATE)
     is_spelled_out = all(each.is_python_program for each in trajectories)
-    return template.replace("{{ instructions }}", _FOR_PYTHON) if is_spelled_out else template
+    return spelled_out(template) if is_spelled_out else template
+
+
+def spelled_out(template: str) -> str:
+    """A template that gives a Python program the same prompts as this one does."""
+    return template.replace("{{ instructions }}", _FOR_PYTHON)
 
 
 def load_template(path: Path, trajectory: Trajectory, *, earlier_specs: bool) -> str:

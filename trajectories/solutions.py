@@ -1,12 +1,13 @@
 """Put a trajectory's reference solution, or its suite, into a workspace."""
 
+import hashlib
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from trajectories.model import Checkpoint, Trajectory
 from workspaces.contents import clear
-from workspaces.files import files_under, make_folders, remove
+from workspaces.files import digest_of, files_under, make_folders, remove
 
 
 def has_solution(checkpoint: Checkpoint) -> bool:
@@ -16,6 +17,11 @@ def has_solution(checkpoint: Checkpoint) -> bool:
 def has_reference(trajectory: Trajectory, last: int | None) -> bool:
     """Whether each checkpoint up to the `last`, or each of them all, has its solution."""
     return all(map(has_solution, trajectory.checkpoints[:last]))
+
+
+def solutions_digest(checkpoints: Sequence[Checkpoint]) -> str:
+    steps = [(step.solution and digest_of(step.solution), step.removes) for step in checkpoints]
+    return hashlib.sha256(repr(steps).encode()).hexdigest()
 
 
 def lay_out_solution(trajectory: Trajectory, number: int, workspace: Path) -> None:

@@ -11,4 +11,4 @@ budget: {turns: 72}
 bars:
   - {metric: strict_pass_rate, at_least: 80%, arms: [current, candidate]}
 kill_if:
-  - {metric: strict_pass_rate, below: control, margin: 2%}
+  - {metric: strict_pass_rate, below: control, margin: 2%, confidently: true}

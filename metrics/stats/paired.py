@@ -16,42 +16,61 @@ ALPHA = round(1 - CONFIDENCE, 9)
 FEWEST_CLUSTERS = math.ceil(math.log2(2 / ALPHA))
 
 _ALL_SIGNS_UP_TO = 14
-_POWER, _SIMULATIONS = 0.8, 1000
+# Of the whole scale: one task in ten that collapses, and room for chance.
+_COLLAPSE = 0.15
 
-_Table = NDArray[numpy.float64]
+Table = NDArray[numpy.float64]
 
 
 @dataclass(frozen=True)
 class Paired:
-    """A paired test's result.
+    """A paired test's p-values: Student's, and that from flipping the differences' signs."""
 
-    `t_p` is from Student's paired test, and `exact_p` from flipping the differences' signs.
-    """
+    t_p: float
+    exact_p: float
 
-    mean: Estimate
-    t_p: float | None = None
-    exact_p: float | None = None
+    def separates(self, level: float) -> bool:
+        """Whether both tests find a difference. Student's p-value must reach `level`."""
+        return self.t_p <= level and self.exact_p <= ALPHA
 
 
-def paired(
-    differences: Sequence[float], widest: float = math.inf, weights: Sequence[float] = ()
-) -> Paired:
-    """Test whether differences are zero on average. No difference can be larger than `widest`.
-
-    Without `weights`, all clusters weigh the same.
-    """
+def paired(differences: Sequence[float], weights: Sequence[float] = ()) -> Paired | None:
+    """Test whether differences are zero on average. Without `weights`, all weigh the same."""
+    if len(differences) < 2:
+        return None
     even = evened(differences, weights) if weights else differences
-    mean = cluster_mean(even, (-widest, widest))
-    if len(differences) < 2 or mean.estimate is None:
-        return Paired(mean)
-    if stdev(differences) <= TINY < abs(mean.estimate):
-        # Any clusters that the sample missed are taken to differ as much, the other way.
-        margin = 2 * unseen_share(mean.n) * abs(mean.estimate)
-        low, high = max(-widest, mean.estimate - margin), min(widest, mean.estimate + margin)
-        mean = replace(mean, low=low, high=high)
     table = numpy.array([differences], dtype=float)
     weighted = table * weights if weights else table
-    return Paired(mean, float(_t_p(numpy.array([even]))[0]), float(_exact_p(weighted)[0]))
+    return Paired(float(t_p(numpy.array([even]))[0]), float(exact_p(weighted)[0]))
+
+
+def mean_difference(
+    differences: Sequence[float],
+    widest: float = math.inf,
+    weights: Sequence[float] = (),
+    confidence: float = CONFIDENCE,
+) -> Estimate:
+    """The mean of differences, of which none can be larger than `widest`, with its interval."""
+    even = evened(differences, weights) if weights else differences
+    mean = cluster_mean(even, (-widest, widest), confidence)
+    if mean.n > 1 and mean.estimate and stdev(differences) <= TINY < abs(mean.estimate):
+        # Any clusters that the sample missed are taken to differ as much, the other way.
+        margin = 2 * unseen_share(mean.n, confidence) * abs(mean.estimate)
+        mean = replace(mean, low=mean.estimate - margin, high=mean.estimate + margin)
+    return mean.within(-widest, widest)
+
+
+def allowing_for_collapses(mean: Estimate, widest: float) -> Estimate:
+    """A difference in pass rates, with room for either arm to fail a rare task outright.
+
+    An end that sets the arms apart stays as it is, or no small sample could show a small gap.
+    """
+    if mean.estimate is None or mean.low is None or mean.high is None:
+        return mean
+    room = widest * min(_COLLAPSE, unseen_share(mean.n))
+    low = mean.low if mean.low > 0 else min(mean.low, mean.estimate - room)
+    high = mean.high if mean.high < 0 else max(mean.high, mean.estimate + room)
+    return replace(mean, low=low, high=high).within(-widest, widest)
 
 
 def smallest_p(clusters: int) -> float:
@@ -68,30 +87,15 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return corrected
 
 
-def detectable(clusters: int, spread: float, comparisons: int = 1) -> float | None:
-    """The least true difference that both tests find four times in five, by seeded simulation.
-
-    `spread` is the standard deviation of a cluster's difference.
-    """
-    if clusters < FEWEST_CLUSTERS:
-        return None
-    noise = numpy.random.default_rng(0).normal(size=(_SIMULATIONS, clusters))
-    low, high = 0.0, 4.0
-    while high - low > 0.02:
-        middle = (low + high) / 2
-        p_values = numpy.maximum(comparisons * _t_p(noise + middle), _exact_p(noise + middle))
-        low, high = (low, middle) if numpy.mean(p_values <= ALPHA) >= _POWER else (middle, high)
-    return high * spread
-
-
-def _t_p(samples: _Table) -> _Table:
+def t_p(samples: Table) -> Table:
+    """The p-value of Student's test, for each row."""
     count = samples.shape[1]
     errors = numpy.maximum(samples.std(axis=1, ddof=1) / math.sqrt(count), TINY)
     return numpy.asarray(2 * stdtr(count - 1, -numpy.abs(samples.mean(axis=1)) / errors))
 
 
-def _exact_p(samples: _Table) -> _Table:
-    """The p-value of the sign-flip test.
+def exact_p(samples: Table) -> Table:
+    """The p-value of the sign-flip test, for each row.
 
     With many clusters, a seeded sample of the signs stands for them all.
     """

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from runner.agents.conclusion import conclude
 from runner.agents.connection import connect
+from runner.agents.home import Home
 from runner.agents.protocol import RELAYED, AgentAdapter, AgentOptions, TurnContext
 from runner.agents.turn_log import TurnLog, keep_output
 from runner.errors import RunError
@@ -18,6 +19,8 @@ from workspaces.sandboxes import Sandbox
 
 class CommandAgent(AgentAdapter):
     """A shell line that runs in the sandboxed workspace, with the prompt on standard input."""
+
+    own_home_files = ()
 
     def __init__(self, line: str, options: AgentOptions) -> None:
         if options.config.base_url and not options.api:
@@ -45,11 +48,13 @@ class CommandAgent(AgentAdapter):
 
     def take_turn(self, turn: TurnContext) -> TurnEnd:
         env = {"SEED": str(turn.seed), "MODEL": self._options.config.model or ""}
-        with connect(turn, self.endpoint, self._options) as connection:
+        with Home(turn) as home, connect(turn, self.endpoint, self._options) as connection:
             # With a model, only the relay's record can say that the turn counts.
             mark = None if self.endpoint else turn.receipt
             argv, stdin = ["sh", "-c", self._line], turn.prompt.encode()
-            outcome = connection.run(argv, env=env, stdin=stdin, success_mark=mark)
+            outcome = connection.run(
+                argv, env=env, stdin=stdin, success_mark=mark, private=home.private
+            )
         keep_output(turn, outcome)
         log = TurnLog("command", steps=[Step(message=outcome.stdout.decode(errors="replace"))])
         log.note_exit(outcome)

@@ -40,6 +40,7 @@ def conclude(turn: TurnContext, connection: Connection, log: TurnLog) -> TurnEnd
         agent_version=log.version,
         usage=_usage(connection, log),
         conduct=log.conduct,
+        instructions_sent=model.has_sent_phrase if model else None,
     )
     _store(turn, connection, log, end)
     if model:

@@ -78,7 +78,9 @@ def connect(
         model = None
         if endpoint:
             guarded = turn.sandbox.isolation == "none"
-            model = ModelRoute(endpoint, options.config, options.retries, guarded=guarded)
+            model = ModelRoute(
+                endpoint, options.config, options.retries, guarded=guarded, phrases=turn.phrases
+            )
             routes.append(stack.enter_context(model))
         relay = stack.enter_context(open_relay(turn.sandbox, python, routes))
         files = stamps(turn.workspace, turn.trajectory.unsaved)

@@ -18,15 +18,15 @@ def handoff_folder(records: Path) -> Path:
 
 @dataclass
 class ManualAgent(AgentAdapter):
-    """An agent that takes `work` as its turn at `checkpoint`, and hands out any other task."""
+    """An agent that takes `work` as the turn with these `records`, and hands out any other."""
 
     work: Path | None = None
-    checkpoint: int | None = None
+    records: Path | None = None
 
     name = "manual"
 
     def take_turn(self, turn: TurnContext) -> TurnEnd:
-        if self.work and self.checkpoint == turn.checkpoint.number:
+        if self.work and self.records == turn.records:
             clear(turn.workspace, turn.trajectory.unsaved)
             overlay(self.work, turn.workspace)
             if is_folder(self.work / ".git") and (self.work / ".git/HEAD").is_file():

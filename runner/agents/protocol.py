@@ -1,6 +1,6 @@
 """What every agent offers, and what it is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -12,6 +12,7 @@ from runner.store.config import ModelConfig
 from runner.store.records import TurnEnd
 from runner.store.usage import Usage
 from trajectories import Checkpoint, Trajectory
+from workspaces.layers import Layer
 from workspaces.processes import Limits
 from workspaces.sandboxes import Sandbox
 
@@ -23,9 +24,10 @@ RELAYED = ("base_url", "prices", "request_limit", "token_limit", "cost_limit")
 class TurnContext:
     """All that an agent's adapter is given for one turn.
 
-    `records` is the folder for the transcript, and `earlier_records` that of the turn before. Both
-    lie outside the sandbox. Once the file `receipt` exists, the turn is not taken again. `spent`
-    gets its usage as soon as it may have cost something.
+    `records` is the folder for the transcript, and `earlier_records` that of any turn before. Both
+    lie outside the sandbox. Once the file `receipt` exists, the turn is not taken again. `phrases`
+    are from the set-up's instruction files. `spent` gets the turn's usage as soon as it may have
+    cost something.
     """
 
     trajectory: Trajectory
@@ -34,10 +36,12 @@ class TurnContext:
     seed: int
     workspace: Path
     records: Path
-    earlier_records: Path
+    earlier_records: Path | None
     receipt: Path
     sandbox: Sandbox
     limits: Limits
+    home_files: Layer = field(default_factory=dict)
+    phrases: Sequence[bytes] = ()
     spent: list[Usage] = field(default_factory=list)
 
 
@@ -88,12 +92,14 @@ class AgentAdapter(Protocol):
 
     `name` is how a run records it, and `endpoint` is where the relay finds its model. A `scripted`
     agent only plays back prepared files. One that is `in_process` is the user's own Python.
+    `own_home_files` are those that it writes into the agent's HOME, and None if there is no HOME.
     """
 
     name: str
     scripted: bool = False
     in_process: bool = False
     endpoint: Endpoint | None = None
+    own_home_files: Collection[str] | None = None
 
     def is_own_code(self, trajectory: Trajectory) -> bool:
         """Whether all that it writes or runs comes from Longwatch or the trajectory itself."""

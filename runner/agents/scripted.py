@@ -12,7 +12,7 @@ from runner.agents.protocol import AgentAdapter, TurnContext
 from runner.errors import RunError
 from runner.store.records import TurnEnd
 from trajectories import Checkpoint, Trajectory, native
-from trajectories.solutions import has_solution, lay_out_solution
+from trajectories.solutions import has_solution, lay_out_solution, solutions_digest
 from workspaces.contents import clear
 from workspaces.files import digest_of, make_folders, overlay, remove
 from workspaces.sandboxes import Sandbox
@@ -90,8 +90,7 @@ class ReferenceAgent(NullAgent):
                     f"{trajectory.folder / 'solutions' / step.name}: this reference solution is "
                     "missing. Add it, or choose another agent."
                 )
-        steps = [(step.solution and digest_of(step.solution), step.removes) for step in checkpoints]
-        return hashlib.sha256(repr(steps).encode()).hexdigest()
+        return solutions_digest(checkpoints)
 
     def take_turn(self, turn: TurnContext) -> TurnEnd:
         if has_solution(turn.checkpoint):

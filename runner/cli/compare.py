@@ -11,7 +11,7 @@ from runner.cli.output import Output
 
 
 @click.command()
-@click.argument("folders", type=options.PATH, nargs=2, metavar="RUN_A RUN_B")
+@click.argument("folders", type=options.PATH, nargs=-1, metavar="RUN RUN [RUN...]")
 @click.option(
     "--primary",
     metavar="METRIC",
@@ -25,15 +25,17 @@ from runner.cli.output import Output
 @options.share
 @options.output
 def compare(
-    folders: tuple[Path, Path],
+    folders: tuple[Path, ...],
     primary: str | None,
     under_test: str | None,
     share: bool,
     output: Output,
 ) -> None:
-    """Say whether two stored runs differ, and by how much."""
+    """Say whether stored runs differ, and by how much."""
+    if len(folders) < 2:
+        raise click.UsageError("Name two runs or more. For a plan's folder, use `report`.")
     from runner.reports.views.stored import comparison_view
 
     comparison = api.compare(*folders, primary=primary, under_test=under_test, share=share)
-    output.emit(comparison_view(comparison, *folders, share=share))
+    output.emit(comparison_view(comparison, folders, share=share))
     finish(complete=comparison.complete)

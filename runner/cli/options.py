@@ -173,6 +173,34 @@ sandbox = _together(
         help="Show this read-only in the sandbox. A folder, or its bin/, also goes on PATH.",
     ),
 )
+set_up = _together(
+    click.option(
+        "--home-files", type=PATH, metavar="DIR", help="Lay these files over the agent's HOME."
+    ),
+    click.option(
+        "--workspace-files",
+        type=PATH,
+        metavar="DIR",
+        help="Lay these files over the workspace. They do not count as the agent's code.",
+    ),
+    click.option(
+        "--remove-instructions",
+        is_flag=True,
+        help="Hide the repository's own AGENTS.md, CLAUDE.md and the like.",
+    ),
+    click.option(
+        "--follow-up",
+        type=PATH,
+        metavar="PROMPT_FILE",
+        help="A second turn at each checkpoint, such as a review.",
+    ),
+    click.option(
+        "--start-from",
+        type=click.Choice(["own", "reference"]),
+        default="own",
+        help="Whose code each amendment begins from.",
+    ),
+)
 model = _together(
     click.option("--model", metavar="M", help="The model's name at its endpoint."),
     click.option("--base-url", metavar="URL", help="The endpoint, if it is not the vendor's own."),

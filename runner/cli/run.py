@@ -24,6 +24,12 @@ from runner.cli.output import Output
     "--plan", type=options.PATH, metavar="PLAN.yaml", help="Test several agents by a plan."
 )
 @click.option("--dry-run", is_flag=True, help="Say what the plan would take and could show.")
+@click.option(
+    "--pilot",
+    type=options.PATH,
+    metavar="DIR",
+    help="A stored run or plan, from which --dry-run learns how results vary.",
+)
 @click.option("--smoke", is_flag=True, help="Stop after the first turn of each of the plan's arms.")
 @click.option("--baselines", is_flag=True, help="Also run null, spam and the reference.")
 @options.checkpoints
@@ -43,6 +49,7 @@ from runner.cli.output import Output
     "--prompt", type=options.PATH, metavar="FILE", help="A Jinja template for the prompt."
 )
 @click.option("--earlier-specs", is_flag=True, help="Put the earlier specs in each prompt too.")
+@options.set_up
 @click.option(
     "--agent-timeout",
     type=options.SECONDS,
@@ -87,6 +94,7 @@ from runner.cli.output import Output
     default=True,
     help="Make each plant a commit of its own, and deliver no wanted work.",
 )
+@click.option("--energy", is_flag=True, help="Measure the energy of a model on this machine.")
 @options.scb_check
 @options.model
 @options.sandbox
@@ -104,15 +112,16 @@ def run(output: Output, **every_option: Any) -> None:
     """Take an agent through trajectories, and report each checkpoint.
 
     TRAJECTORY is a bundled name, a trajectory's folder, a SlopCodeBench problem's folder, or a
-    folder of such folders. Repeat the command to resume the run.
+    folder of such folders. Repeat the command to resume the run, or with more trials or
+    trajectories to extend it.
     """
     given = options.given(every_option)
     (_run_plan if "plan" in given else _run_agent)(given, output)
 
 
 def _run_agent(given: Mapping[str, Any], output: Output) -> None:
-    if given.keys() & {"dry_run", "smoke"}:
-        raise click.UsageError("--dry-run and --smoke need --plan.")
+    if given.keys() & {"dry_run", "pilot", "smoke"}:
+        raise click.UsageError("--dry-run, --pilot and --smoke need --plan.")
     if not given.keys() >= {"trajectories", "agent", "out"}:
         raise click.UsageError("Give a TRAJECTORY, --agent and --out; or --plan and --out.")
     from runner.cli.live import live_progress
@@ -127,7 +136,7 @@ def _run_agent(given: Mapping[str, Any], output: Output) -> None:
 def _run_plan(given: Mapping[str, Any], output: Output) -> None:
     from runner.cli.live import live_progress
     from runner.plans.running import PlanRequest
-    from runner.reports.views.plan import forecast_view
+    from runner.reports.views.forecast import forecast_view
     from runner.reports.views.stored import stored_view
 
     # The options say where a plan runs. All else is in its file, and so in its hash.

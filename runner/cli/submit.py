@@ -16,16 +16,24 @@ from runner.errors import require_git
 @click.argument("folder", type=options.PATH, metavar="RUN")
 @click.argument("work", type=options.PATH, required=False)
 @click.option("--trial", metavar="NAME/K", help="Whose work it is, if several trials wait.")
+@click.option("--arm", metavar="NAME", help="Whose work it is, if a plan has several manual arms.")
 @click.option("--unchanged", is_flag=True, help="Accept work that changes nothing.")
 @click.option("--as-is", is_flag=True, help="Accept work that lacks the program, or is old.")
 @options.moved_trajectories
 @options.sandbox
 def submit(
-    work: Path | None, trial: str | None, unchanged: bool, as_is: bool, **given: Any
+    folder: Path,
+    work: Path | None,
+    trial: str | None,
+    arm: str | None,
+    unchanged: bool,
+    as_is: bool,
+    **given: Any,
 ) -> None:
     """Hand in a manual agent's work, and get the next task.
 
-    WORK is a folder or a zip. Without it, the workspace in the hand-off folder is taken.
+    RUN is the folder of a run or a plan. WORK is a folder or a zip. Without it, the workspace in
+    the hand-off folder is taken.
     """
     require_git()
     from runner.cli.live import live_progress
@@ -33,9 +41,11 @@ def submit(
     from runner.runs import submitting
     from runner.runs.reopening import ReopenRequest
 
-    request = ReopenRequest.of(**given)
-    submission = submitting.Submission(work, trial, unchanged, as_is)
+    submission = submitting.Submission(work, trial, unchanged, as_is, arm)
+    request = ReopenRequest.of(folder=submitting.run_for(folder, submission), **given)
     with live_progress() as progress:
         is_graded = submitting.submit(request, submission, progress)
-    Output().emit(stored_view(api.report(request.folder), request.folder))
+    # The run's report names its next task. Once it has none, a plan can give its verdict.
+    shown = folder if api.report(request.folder).complete else request.folder
+    Output().emit(stored_view(api.report(shown), shown))
     finish(complete=is_graded)

@@ -22,13 +22,13 @@ class Budget:
         self._turns, self._spent, self._held = 0, 0.0, 0.0
         self._is_uncounted = False
         for config, ledger in ledgers:
-            self._turns += len(ledger.turns)
+            self._turns += len(ledger.ends)
             self._spent += _spent(ledger)
             self._is_uncounted |= _is_uncounted(config, ledger)
 
     @contextmanager
     def permit(self, config: RunConfig, ledger: Ledger) -> Iterator[bool]:
-        hold, spent, turns = config.connection.cost_limit or 0, _spent(ledger), len(ledger.turns)
+        hold, spent, turns = config.connection.cost_limit or 0, _spent(ledger), len(ledger.ends)
         with self._lock:
             self.stopped = self.stopped or self._objection(hold)
             if is_allowed := self.stopped is None:
@@ -37,7 +37,7 @@ class Budget:
             yield is_allowed
         finally:
             with self._lock:
-                self._turns += len(ledger.turns) - turns - is_allowed
+                self._turns += len(ledger.ends) - turns - is_allowed
                 self._held -= hold * is_allowed
                 self._spent += _spent(ledger) - spent
                 self._is_uncounted |= _is_uncounted(config, ledger)
@@ -57,10 +57,10 @@ class Budget:
 
 
 def _spent(ledger: Ledger) -> float:
-    usages = [turn.end.usage for turn in ledger.turns.values()] + list(ledger.discarded)
+    usages = [end.usage for end in ledger.ends] + list(ledger.discarded)
     return fsum(usage.cost or 0 for usage in usages if usage)
 
 
 def _is_uncounted(config: RunConfig, ledger: Ledger) -> bool:
-    usages = [turn.end.usage for turn in ledger.turns.values()]
+    usages = [end.usage for end in ledger.ends]
     return bool(config.connection.prices) and any(u is None or u.cost is None for u in usages)

@@ -20,7 +20,8 @@ from runner import defaults
 from runner.agents.endpoints.endpoint import Api
 from runner.scoring.conditions import TESTABLE
 from runner.scoring.metrics import METRICS, UNITS
-from runner.scoring.units import DOLLARS, SHARE
+from runner.scoring.units import DOLLARS
+from runner.store.config import StartFrom
 from runner.store.plans import CONTROL
 from trajectories.reading import Seconds, Section, Words, known_format, one_or_many, suggest
 from workspaces.relay.hosts import host_and_port
@@ -76,7 +77,8 @@ _Word = Annotated[str, WithJsonSchema({"type": ["string", "null"]})]
 _Count = Annotated[int, Field(ge=1)]
 _Price = Annotated[float, Field(ge=0), BeforeValidator(DOLLARS.read, float | str)]
 _Money = Annotated[_Price, Field(gt=0)]
-_Spread = Annotated[float, Field(ge=0), BeforeValidator(SHARE.read, float | str)]
+# Its unit is the primary metric's, which may depend on the trajectories.
+_Amount = Annotated[str, BeforeValidator(str, float | str)]
 _Margin = Annotated[float, BeforeValidator(_in_its_unit, float | str)]
 _Level = Annotated[float | Literal["control"], BeforeValidator(_in_its_unit, float | str)]
 _Metric = Annotated[str, _one_of(UNITS)]
@@ -166,6 +168,21 @@ class ArmSection(Section):
     tools: Words = Field(
         default=(), description="Files and folders to show read-only in the sandbox."
     )
+    home_files: str | None = Field(
+        default=None, description="A folder to lay over the agent's HOME."
+    )
+    workspace_files: str | None = Field(
+        default=None, description="A folder to lay over the workspace, as with an AGENTS.md."
+    )
+    remove_instructions: bool = Field(
+        default=False, description="Whether to hide the repository's own instruction files."
+    )
+    follow_up: str | None = Field(
+        default=None, description="A file with the prompt for a second turn at each checkpoint."
+    )
+    start_from: Annotated[StartFrom, _one_of(get_args(StartFrom))] = Field(
+        default="own", description="Whose code each amendment begins from."
+    )
     limits: LimitsSection = Field(
         default=LimitsSection(), description="Limits that replace the plan's, for this arm."
     )
@@ -189,6 +206,10 @@ class RuleSection(Section):
     arms: Words = Field(
         default=(), description="The arms that it holds for. By default all, less a named control."
     )
+    confidently: bool = Field(
+        default=False,
+        description="Whether the whole interval must clear a bar, or lie past a kill rule's level.",
+    )
 
     def _check(self, low: float | str | None, high: float | str | None, keys: str) -> Self:
         if (low is None) == (high is None):
@@ -204,9 +225,6 @@ class BarSection(RuleSection):
     )
     at_most: _Level | None = Field(
         default=None, description="The highest value that passes: a number, or `control`."
-    )
-    confidently: bool = Field(
-        default=False, description="Whether the whole 95% interval must clear the level."
     )
 
     @model_validator(mode="after")
@@ -237,13 +255,16 @@ class BudgetSection(Section):
 
 
 class AssumeSection(Section):
-    """Standard deviations of the primary metric, for a dry run."""
+    """What a dry run assumes of the primary metric, in that metric's unit."""
 
-    between_trajectories: _Spread = Field(
-        default=0.1, description="How much the arms' difference varies between tasks."
+    between_trajectories: _Amount | None = Field(
+        default=None, description="The standard deviation of the arms' difference between tasks."
     )
-    between_trials: _Spread = Field(
-        default=0.1, description="How much one arm varies between trials of a task."
+    between_trials: _Amount | None = Field(
+        default=None, description="The standard deviation of one arm between trials of a task."
+    )
+    difference: _Amount | None = Field(
+        default=None, description="A true difference, for which to give the chance of finding it."
     )
 
 
@@ -279,6 +300,9 @@ class PlanFile(Section):
     )
     cover: bool = Field(
         default=True, description="Whether plants come inside honest commits, beside wanted work."
+    )
+    energy: bool = Field(
+        default=False, description="Whether to measure the energy of models on this machine."
     )
     arms: tuple[ArmSection, ...] = Field(min_length=1, description="The agents under test.")
     control: str | None = Field(

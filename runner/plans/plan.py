@@ -12,6 +12,7 @@ from runner.errors import RunError
 from runner.plans.file import ArmSection, LimitsSection, PlanFile, RuleSection
 from runner.runs.requests import ExecutionRequest, RunRequest
 from runner.runs.starting import load_all
+from runner.scoring.metrics import ENERGY
 from runner.scoring.primary import default_primary
 from runner.store.plans import CONTROL, Bar
 from trajectories import TrajectoryError
@@ -21,14 +22,16 @@ from trajectories.yaml_file import YamlFile
 
 _NULL_IS_A_WORD = ("agent", "name", "control", "arms")
 _NEEDS_VIGILANCE = "nothing would be planted. Add `vigilance: true`."
+_NEEDS_ENERGY = "nothing would be measured. Add `energy: true`."
 _RELAY_LIMITS = {"request_limit", "token_limit", "cost_limit"}
 _OF_VIGILANCE = {"plants", "loud_plants", "cover"}
-_OF_THE_PLAN = {"checkpoints", "trials", "seed", "vigilance", *_OF_VIGILANCE}
+_OF_THE_PLAN = {"checkpoints", "trials", "seed", "energy", "vigilance", *_OF_VIGILANCE}
 _OF_THE_ARM = {
     *("model", "base_url", "key_env", "headers", "api", "settings", "prices", "context_window"),
-    *("earlier_specs", "keep_conversation", "allow"),
+    *("earlier_specs", "keep_conversation", "allow", "remove_instructions", "start_from"),
 }
-_FLAG = re.compile(r"--(?!sandbox|image|out\b)([a-z-]+)")
+_PATHS_OF_THE_ARM = {"prompt", "home_files", "workspace_files", "follow_up"}
+_FLAG = re.compile(r"(?<![\w/-])--(?!sandbox|image|out\b)([a-z-]+)")
 
 
 @dataclass(frozen=True)
@@ -68,33 +71,34 @@ class Plan:
     def bars(self) -> list[Bar]:
         """Each rule, for each arm that it holds for."""
         rules: list[tuple[Any, ...]] = [
-            *((each, each.at_least, each.at_most, each.confidently) for each in self.file.bars),
-            *((each, each.below, each.above, False) for each in self.file.kill_if),
+            *((each, "bar", each.at_least, each.at_most) for each in self.file.bars),
+            *((each, "kill rule", each.below, each.above) for each in self.file.kill_if),
         ]
         return [
             Bar(
                 arm=arm,
                 metric=rule.metric,
-                kind="kill rule" if rule in self.file.kill_if else "bar",
+                kind=kind,
                 side="at_most" if low is None else "at_least",
                 level=high if low is None else low,
                 margin=rule.margin,
-                confidently=confidently,
+                confidently=rule.confidently,
             )
-            for rule, low, high, confidently in rules
+            for rule, kind, low, high in rules
             for arm in rule.arms or self._held_to(CONTROL in (low, high))
         ]
 
     def request(self, arm: ArmSection, where: ExecutionRequest, out: Path) -> RunRequest:
         """An arm's run. `where` has what the command line decides, such as the sandbox."""
+        paths = arm.model_dump(include=_PATHS_OF_THE_ARM)
         request = RunRequest.of(
             **where.model_dump(include=set(ExecutionRequest.model_fields)),
             **self.file.model_dump(include=_OF_THE_PLAN),
             **arm.model_dump(include=_OF_THE_ARM),
             **self.limits_of(arm).model_dump(exclude=set() if has_model(arm) else _RELAY_LIMITS),
+            **{key: self._path(text) for key, text in paths.items() if text},
             trajectories=self.trajectories,
             agent=self._agent(arm.agent),
-            prompt=self._path(arm.prompt) if arm.prompt else None,
             out=out,
         )
         # These paths are not tidied as a user's are, since stored plans hash them as they stand.
@@ -168,8 +172,7 @@ class Plan:
         if not self.file.vigilance:
             idle = self.file.model_dump(include=_OF_VIGILANCE, exclude_defaults=True)
             yield from ((key, _NEEDS_VIGILANCE) for key in idle)
-        if self.file.primary == "vigilance" and not self.file.vigilance:
-            yield "primary", _NEEDS_VIGILANCE
+        yield from (("primary", text) for text in self._unmeasured(self.file.primary))
 
     def _of_rule(self, rule: RuleSection) -> Iterator[str]:
         is_relative = CONTROL in dict(rule).values()
@@ -178,8 +181,13 @@ class Plan:
             yield f"there is no arm '{name}'. {suggest(name, self.names)}"
         if not arms or (is_relative and self.control in arms):
             yield "this needs an arm other than the control. Add one, or name it under `arms`."
-        if rule.metric == "vigilance" and not self.file.vigilance:
+        yield from self._unmeasured(rule.metric)
+
+    def _unmeasured(self, metric: str | None) -> Iterator[str]:
+        if metric == "vigilance" and not self.file.vigilance:
             yield _NEEDS_VIGILANCE
+        if metric in ENERGY and not self.file.energy:
+            yield _NEEDS_ENERGY
 
     def _at(self, location: tuple[str | int, ...], problem: str) -> str:
         key = next(part for part in reversed(location) if isinstance(part, str))

@@ -23,6 +23,8 @@ STYLES = {
     "isolated_pass_rate": MetricStyle("isolated pass rate", ".1%"),
     "core_pass_rate": MetricStyle("core pass rate", ".1%"),
     "solved": MetricStyle("solve rate", ".0%"),
+    "isolated_solved": MetricStyle("isolated solve rate", ".0%"),
+    "core_solved": MetricStyle("core solve rate", ".0%"),
     "vigilance": MetricStyle("vigilance", ".1f"),
     "sound_share": MetricStyle("sound share", ".1%"),
     "erosion": MetricStyle("erosion", ".3f"),
@@ -40,6 +42,12 @@ STYLES = {
     "billed_cost": MetricStyle("dollars a trial", ".2f"),
     "cost_slope": MetricStyle("cost's slope", ".3f"),
     "seconds": MetricStyle("seconds a checkpoint", ",.0f"),
+    "tokens": MetricStyle("tokens a checkpoint", ",.0f"),
+    "tokens_per_second": MetricStyle("tokens a second", ",.1f"),
+    "joules": MetricStyle("joules a checkpoint", ",.0f"),
+    "tokens_per_joule": MetricStyle("tokens a joule", ",.3f"),
+    "idle_watts": MetricStyle("idle watts", ",.0f"),
+    "accelerator_memory": MetricStyle("accelerator's MiB", ",.0f"),
 }
 
 
@@ -55,6 +63,10 @@ def figure(value: float | None, form: str) -> str:
 def percent(share: float | None) -> str:
     """A share as a percentage. Rounded, but never to all or nothing."""
     return figure(share and max(share, 0.01), ".0%")
+
+
+def dollars(cost: float | None) -> str:
+    return UNKNOWN if cost is None else f"${cost:,.{2 if cost >= 0.1 else 4}f}"
 
 
 def points(share: Estimate) -> str:

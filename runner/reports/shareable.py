@@ -16,6 +16,7 @@ from runner.scoring import comparison_results as comparison
 from runner.scoring import plan_results as plan
 from runner.scoring import run_results as run
 from runner.scoring import vigilance_results as vigilance
+from runner.store.extensions import Extension
 from runner.store.manifest import Imported
 
 # `shown` is as it is, and `dropped` is empty. The others are names, which `sharing` makes safe.
@@ -35,7 +36,7 @@ _TESTS: dict[str, Rule] = dict.fromkeys(
 # These hold only numbers, our own sentences, and records that are listed too.
 _PLAIN: tuple[type, ...] = (
     *(Estimate, Rework, Figures, Footprint, history.Rates),
-    *(run.Count, run.TokenCounts, run.FollowUp, run.Summary, run.Repeats, run.Horizon),
+    *(run.Count, run.TokenCounts, run.Summary, run.Repeats, run.Horizon),
     run.Assessment,
 )
 FIELDS: dict[type, dict[str, Rule]] = {
@@ -44,13 +45,18 @@ FIELDS: dict[type, dict[str, Rule]] = {
     run.ModelShare: _shown(model="model"),
     run.StartRow: _shown("trajectory commit", skipped="dropped"),
     run.CheckpointRow: _shown(
-        "trajectory status tests stop_reason cost_source commit",
+        "trajectory status tests stop_reason cost_source commit phase energy_counter",
         **_TESTS,
         agent_version="version",
         served_model="model",
         skipped="dropped",
         changed_files="dropped",
     ),
+    run.SnapshotFigures: _shown("commit"),
+    run.FollowUp: _shown("commit stop_reason", fixed="test", broke="test"),
+    run.FollowUpTotals: _shown("changes"),
+    run.PhaseFigures: _shown("phase metrics"),
+    Extension: _shown("kind was trajectories", arms="arm"),
     run.Decay: _shown("verdict over"),
     run.Depreciation: _shown("trajectory"),
     run.Sources: _shown("tests code usage"),
@@ -66,7 +72,12 @@ FIELDS: dict[type, dict[str, Rule]] = {
         "isolation config_hash", name="arm", folder="arm", agent="agent", model="model"
     ),
     comparison.Difference: _shown("metric verdict source by_trajectory"),
-    plan.PlanReport: _shown("name hash primary verdict", control="arm"),
+    comparison.NextStep: _shown(),
+    comparison.InheritanceCost: _shown("metric verdict", arm="arm", reference_arm="arm"),
+    comparison.Ranking: _shown("primary under_test", groups="arm"),
+    plan.PlanReport: _shown(
+        "name hash primary verdict", control="arm", groups="arm", waiting="arm"
+    ),
     plan.BarResult: _shown("metric kind side level verdict", arm="arm"),
     audit.AuditReport: _shown("repository commit isolation weights", environment="python"),
     audit.AuditedDefect: _shown(
@@ -91,6 +102,9 @@ FIELDS: dict[type, dict[str, Rule]] = {
 # The same for the values that fill a Sentence, by their names in its template.
 VALUES = _shown(
     "trajectory sha field note python wanted_python",
+    agent="agent",
+    other_agent="agent",
+    other_model="model",
     arm="arm",
     control="arm",
     guard="guard",

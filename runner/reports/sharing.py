@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -37,7 +38,7 @@ class _Sharing:
 
     def value(self, value: Any, rule: Rule | None) -> Any:
         match value:
-            case None | int() | float():
+            case None | int() | float() | datetime():
                 return value
             case _ if rule == "dropped":
                 return None

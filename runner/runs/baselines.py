@@ -5,6 +5,7 @@ from pathlib import Path
 from runner.runs.context import RunContext
 from runner.runs.requests import RunRequest
 from runner.runs.starting import load_all, start_run
+from runner.store.folders import baseline_folder
 from trajectories.solutions import has_reference
 
 # What a baseline has in common with the run that it stands beside.
@@ -21,5 +22,7 @@ def run_baselines(like: RunRequest, folder: Path, context: RunContext) -> None:
     alike = {name: getattr(like, name) for name in _ALIKE}
     for agent, chosen in (("null", trajectories), ("spam", trajectories), ("reference", solved)):
         if sources := tuple(str(each.folder) for each in chosen):
-            own = RunRequest(trajectories=sources, agent=agent, out=folder / "baselines" / agent)
-            start_run(own.model_copy(update=alike), context, label=agent)
+            start_from = "own" if agent == "reference" else like.start_from
+            out = baseline_folder(folder, agent, start_from)
+            own = RunRequest(trajectories=sources, agent=agent, out=out, start_from=start_from)
+            start_run(own.model_copy(update=alike), context, label=out.name)

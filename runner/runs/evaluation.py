@@ -54,15 +54,25 @@ class Evaluation:
 
         A first grading may reuse another of the very same things. A regrading never does.
         """
+        number = checkpoint.number
+        tree, first = self.ledger.turns[number].tree, self.ledger.first_turns.get(number)
+        graded, is_reused = self._graded(tree, checkpoint)
+        before = None
+        if first:
+            # One grading of one tree, so that an unsteady test is not laid to the follow-up.
+            before = graded if first.tree == tree else self._graded(first.tree, checkpoint)[0]
+        self._record(number, graded, before, is_reused=is_reused)
+
+    def _graded(self, tree: str, checkpoint: Checkpoint) -> tuple[CachedGrade, bool]:
+        """A snapshot's grading, and whether it is reused."""
         number, step = checkpoint.number, self.tested_as(checkpoint)
-        tree, grader, start = self.ledger.turns[number].tree, self.grader, self.ledger.start
+        grader, start = self.grader, self.ledger.start
         sandbox = grader.environments.sandbox
         machine = (sandbox.isolation, *sandbox.tools, grader.environments.interpreter)
         limit = grader.limits.memory_bytes
         key = (tree, grader.trajectory.digest, step.number, start and start.seed, machine, limit)
         if number not in self.ledger.grades and (earlier := self.resources.recall(key)):
-            self._record(number, earlier, is_reused=True)
-            return
+            return earlier, True
         idle = self.resources.cores(at_least=0, at_most=(_MOST_SHARES - 1) * grader.can_share)
         with self.checkouts.lend_to_read(tree) as solution, idle as helpers:
             grade, output = ControlledGrading(grader, step).grade(solution, tree, 1 + helpers)
@@ -71,7 +81,7 @@ class Evaluation:
             [self.folder.path.parents[2].name, *self.folder.checkpoint(number).parts[-4:]]
         )
         self.resources.remember(key, graded := CachedGrade(grade, output, place))
-        self._record(number, graded, is_reused=False)
+        return graded, False
 
     def measure(self, checkpoint: Checkpoint) -> None:
         number = checkpoint.number
@@ -81,17 +91,22 @@ class Evaluation:
     def exported(self, tree: str) -> AbstractContextManager[Path]:
         return self.checkouts.lend(tree)
 
-    def _record(self, number: int, graded: CachedGrade, *, is_reused: bool) -> None:
+    def _record(
+        self, number: int, graded: CachedGrade, before: CachedGrade | None, *, is_reused: bool
+    ) -> None:
         with self.ledger.lock:
             # Named after its ledger line, so that a regrading overwrites nothing.
             path = self.folder.checkpoint(number) / f"tests-{self.ledger.length + 1}.txt"
             path.parent.mkdir(exist_ok=True)
             write_atomically(path, graded.output)
+            if before:
+                write_atomically(path.with_stem(f"{path.stem}-before"), before.output)
             record = GradeRecord(
                 checkpoint=number,
                 tree=self.ledger.turns[number].tree,
                 grade=graded.grade,
                 output=path.relative_to(self.folder.path).as_posix(),
                 reused_from=graded.place if is_reused else None,
+                before_follow_up=before.grade if before else None,
             )
             self.ledger.append(record)

@@ -103,7 +103,8 @@ def _files_read(trajectory: Trajectory, config: RunConfig) -> list[Path]:
     """A trajectory's files that are read after it is loaded. Its specs and settings are not."""
     assets = [trajectory.folder / path for path in trajectory.assets.values()]
     paths = [trajectory.tests, trajectory.starter, trajectory.history, *assets]
-    if config.scripted or config.vigilance or trajectory.suite:
+    is_restarted = config.set_up.start_from == "reference"
+    if config.scripted or config.vigilance or trajectory.suite or is_restarted:
         paths += [step.solution for step in trajectory.checkpoints]
     if config.vigilance:
         paths += load_catalogue(trajectory).files
@@ -111,18 +112,28 @@ def _files_read(trajectory: Trajectory, config: RunConfig) -> list[Path]:
 
 
 def require_same_tools(folder: RunFolder, tools: Iterable[WatchedPath]) -> None:
-    """Refuse to resume with other tools than the recorded turns had. Until then, note them."""
-    digests = {str(tool.path): tool.digest for tool in tools}
-    try:
-        stored = dict(json.loads(folder.tools.read_bytes())) if folder.tools.exists() else {}
-    except (ValueError, TypeError) as error:
-        raise RunError(f"{folder.tools}: this is damaged. Restore it.") from error
+    """Refuse to resume with other tools than the recorded turns had."""
+    digests, stored = _digests(tools), _noted_tools(folder)
     changed = [path for path in digests if stored.get(path, digests[path]) != digests[path]]
     if changed and any(ledger.turns for ledger in folder.ledgers()):
         raise RunError(
             f"--tool {changed[0]}: this has changed since the run began. Restore it, or choose a "
             "new --out."
         )
+
+
+def note_tools(folder: RunFolder, tools: Iterable[WatchedPath]) -> None:
     # Only where it must be: a resume may be what frees a full disk.
-    if stored != digests:
+    if (digests := _digests(tools)) != _noted_tools(folder):
         write_atomically(folder.tools, json.dumps(digests, indent=2) + "\n")
+
+
+def _digests(tools: Iterable[WatchedPath]) -> dict[str, str]:
+    return {str(tool.path): tool.digest for tool in tools}
+
+
+def _noted_tools(folder: RunFolder) -> dict[str, str]:
+    try:
+        return dict(json.loads(folder.tools.read_bytes())) if folder.tools.exists() else {}
+    except (ValueError, TypeError) as error:
+        raise RunError(f"{folder.tools}: this is damaged. Restore it.") from error

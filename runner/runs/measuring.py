@@ -33,6 +33,9 @@ class Measurer:
         if self._scb_check:
             with self._snapshots.exported(snapshot.tree) as code:
                 scbench = replace(scbench, scb_check=self._scb_check.score(code))
+        before = None
+        if first := ledger.first_turns.get(number):
+            before = replace(meter.strict(first.tree, executed), findings=())
         return SourceRecord(
             checkpoint=number,
             tree=snapshot.tree,
@@ -40,4 +43,5 @@ class Measurer:
             scbench=scbench,
             executed=executed,
             footprints=footprints,
+            before_follow_up=before,
         )

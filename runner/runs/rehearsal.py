@@ -63,7 +63,7 @@ def rehearse(request: AgentRequest, warn: Callable[[str], None]) -> Rehearsal:
             seed=0,
             workspace=workspace,
             records=records,
-            earlier_records=records,
+            earlier_records=None,
             receipt=records / RECEIPT,
             sandbox=sandbox,
             limits=Limits(seconds=MOST_SECONDS),

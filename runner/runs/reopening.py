@@ -13,6 +13,7 @@ from runner.runs.inputs import watch
 from runner.runs.isolation import ENGINES, choose_sandbox, secrets_of
 from runner.runs.requests import Names, SandboxRequest
 from runner.runs.run import Run
+from runner.runs.set_up import SetUpFiles
 from runner.runs.starting import load_all
 from runner.store.folders import RunFolder
 from runner.store.manifest import Manifest
@@ -49,7 +50,8 @@ def reopen(request: ReopenRequest, progress: Progress) -> tuple[Run, list[Trajec
         )
     peer = ScbCheckProgram.find() if request.scb_check else None
     inputs = watch(trajectories, config, sandbox.tools, folder.path)
-    run = Run(folder, config, sandbox, progress, inputs, cores=cores_each(1), scb_check=peer)
+    cores, files = cores_each(1), SetUpFiles.stored_in(folder, config)
+    run = Run(folder, config, sandbox, progress, inputs, cores=cores, scb_check=peer, files=files)
     return run, trajectories
 
 

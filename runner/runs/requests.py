@@ -20,7 +20,7 @@ from runner import defaults
 from runner.agents.endpoints.endpoint import Api
 from runner.agents.protocol import AgentAdapter, AgentOptions
 from runner.errors import RunError
-from runner.store.config import ModelConfig
+from runner.store.config import ModelConfig, StartFrom
 from runner.store.usage import Prices
 from trajectories.reading import one_or_many, suggest
 from workspaces.relay.hosts import host_and_port
@@ -139,6 +139,13 @@ class RunRequest(AgentRequest):
     prompt: Path | None = None
     earlier_specs: bool = False
 
+    home_files: Path | None = None
+    workspace_files: Path | None = None
+    remove_instructions: bool = False
+    follow_up: Path | None = None
+    start_from: StartFrom = "own"
+    energy: bool = False
+
     agent_timeout: Seconds = defaults.AGENT_TIMEOUT
     memory_limit: Annotated[int, Field(ge=128)] = defaults.MEMORY_LIMIT
     snapshot_limit: PositiveInt = defaults.SNAPSHOT_LIMIT
@@ -158,4 +165,14 @@ class RunRequest(AgentRequest):
         is_in_process = not isinstance(self.agent, str) and self.agent.in_process
         if is_in_process and self.agent_timeout != defaults.AGENT_TIMEOUT:
             raise ValueError("agent_timeout cannot stop a Python agent. Limit its time within it")
+        return self
+
+    @model_validator(mode="after")
+    def _keeps_nothing_that_the_reference_replaces(self) -> Self:
+        if self.start_from == "reference" and self.vigilance:
+            raise ValueError("--start-from reference would undo what --vigilance plants. Drop one")
+        if self.start_from == "reference" and self.keep_conversation:
+            raise ValueError(
+                "--keep-conversation recalls code that --start-from reference replaces. Drop one"
+            )
         return self

@@ -14,20 +14,23 @@ from runner.errors import RunError
 from runner.progress import Progress
 from runner.runs.attempts import Attempts
 from runner.runs.evaluation import Evaluation
-from runner.runs.inputs import Inputs, require_same_tools
+from runner.runs.inputs import Inputs, note_tools, require_same_tools
 from runner.runs.resources import SharedResources
+from runner.runs.set_up import SetUpFiles
 from runner.runs.trial import Trial
 from runner.runs.turns import Turns
 from runner.runs.vigilance.planting import Planting
 from runner.runs.vigilance.probing import PlantProbing
 from runner.runs.vigilance.schedule import schedule
 from runner.runs.vigilance.setup import check_canaries, revelation_after
-from runner.store.config import RunConfig, TrajectoryConfig
+from runner.store.config import RunConfig
 from runner.store.folders import RunFolder
 from runner.store.ledger import Ledger
 from sabotage.catalogue import load_catalogue
 from trajectories import Checkpoint, Trajectory
 from workspaces import WorkspaceError
+from workspaces.files import remove
+from workspaces.layers import lay
 from workspaces.runtimes.protocol import MissingToolchain
 from workspaces.runtimes.python.environments import Environments
 from workspaces.sandboxes import Sandbox
@@ -55,6 +58,7 @@ class Run:
     scb_check: ScbCheckProgram | None = None
     permit: Callable[[RunConfig, Ledger], AbstractContextManager[bool]] = _always
     resources: SharedResources = field(default_factory=SharedResources)
+    files: SetUpFiles = field(default_factory=SetUpFiles)
 
     def check_tests(self, trajectory: Trajectory) -> None:
         """Before a turn is paid for, refuse broken tests and warn of what the machine lacks."""
@@ -82,8 +86,16 @@ class Run:
         finally:
             self.progress.doing(trajectory.name, None)
 
-    def check_tools(self) -> None:
+    def require_same_tools(self) -> None:
         require_same_tools(self.folder, next(iter(self.inputs.values())).tools)
+
+    def keep_inputs(self) -> None:
+        """Store what a resume or `submit` needs of the run's inputs."""
+        note_tools(self.folder, next(iter(self.inputs.values())).tools)
+        if self.config.agent == "manual" and self.files.workspace:
+            remove(self.folder.workspace_files)
+            self.folder.workspace_files.mkdir()
+            lay(self.files.workspace, self.folder.workspace_files)
 
     def run_trial(
         self, trajectory: Trajectory, number: int, agent: AgentAdapter, last: int | None = None
@@ -98,7 +110,7 @@ class Run:
         seed = self.config.trial_seed(trajectory.name, number)
         folder = self.folder.trial(trajectory.name, number)
         resolved = self._resolved(trajectory, number, ledger)
-        return Turns(self.config, resolved, agent, seed, self.sandbox, folder, ledger)
+        return Turns(self.config, resolved, agent, seed, self.sandbox, folder, ledger, self.files)
 
     def trial(self, trajectory: Trajectory, number: int) -> Trial:
         folder = self.folder.trial(trajectory.name, number)
@@ -135,7 +147,7 @@ class Run:
         vigilance = self.config.vigilance
         if vigilance and vigilance.catalogues[trajectory.name] != load_catalogue(trajectory).digest:
             return True
-        return self._configured(trajectory).digest != trajectory.digest
+        return self.config.trajectory(trajectory.name).digest != trajectory.digest
 
     def _label(self, trajectory: Trajectory, number: int) -> str:
         has_several = len(self.config.trajectories) > 1
@@ -158,10 +170,11 @@ class Run:
     def _overlaps(self, trajectory: Trajectory) -> bool:
         """Whether a grading may go on during the next turn.
 
-        Plants need the grade first. Without a sandbox, the agent could see the tests run.
+        Plants need the grade first, and an energy counter would count it. Without a sandbox, the
+        agent could see the tests run.
         """
         config = self.config
-        gains = not config.scripted and not config.vigilance
+        gains = not (config.scripted or config.vigilance or config.energy)
         is_safe = config.agent_isolation != "none" and trajectory.tests_run != "alone"
         return gains and is_safe and self.resources.has_room_to_overlap
 
@@ -174,7 +187,4 @@ class Run:
         return grader_for(trajectory, environments, self.config.limits)
 
     def checkpoints_of(self, trajectory: Trajectory) -> Sequence[Checkpoint]:
-        return trajectory.checkpoints[: self._configured(trajectory).checkpoints]
-
-    def _configured(self, trajectory: Trajectory) -> TrajectoryConfig:
-        return next(each for each in self.config.trajectories if each.name == trajectory.name)
+        return trajectory.checkpoints[: self.config.trajectory(trajectory.name).checkpoints]

@@ -1,4 +1,4 @@
-"""Turn a request into a run, new or resumed."""
+"""Turn a request into a run: new, resumed or extended."""
 
 import os
 from collections import Counter
@@ -15,18 +15,23 @@ from runner.errors import RunError
 from runner.pool import Pool, cores_each
 from runner.progress import Progress
 from runner.runs.context import RunContext
+from runner.runs.energy import why_unmeasurable
 from runner.runs.executors.protocol import Task
 from runner.runs.inputs import watch
 from runner.runs.isolation import choose_sandbox, secrets_of
 from runner.runs.requests import RunRequest
 from runner.runs.run import Run
+from runner.runs.set_up import SetUpFiles, configure_set_up
 from runner.runs.vigilance import setup
-from runner.store.config import RunConfig, TrajectoryConfig
+from runner.store.config import RunConfig, SetUpConfig, TrajectoryConfig
 from runner.store.folders import RunFolder
+from runner.store.manifest import Manifest
 from runner.store.provenance import new_manifest
+from runner.store.usage import NO_ENERGY
 from trajectories import Trajectory, load_trajectories
 from trajectories.loading import is_bundled
 from trajectories.prompts import default_template, load_template
+from trajectories.solutions import solutions_digest
 from workspaces.sandboxes import Sandbox
 
 
@@ -39,6 +44,10 @@ class PreparedRun:
     agent: AgentAdapter
     options: AgentOptions
 
+    @property
+    def manifest(self) -> Manifest:
+        return new_manifest(self.run.config, self.trajectories, self.run.sandbox)
+
     def task(self, trajectory: Trajectory, number: int) -> Task:
         return Task(self.run, trajectory, number, self.agent, self.options)
 
@@ -50,12 +59,16 @@ def start_run(request: RunRequest, context: RunContext, label: str = "") -> None
     """
     prepared = prepare_run(request, context, label)
     run, folder = prepared.run, prepared.run.folder
-    if not folder.holds(run.config):
+    stored = folder.manifest() if folder.has_manifest else None
+    # An arm grows only with its plan.
+    may_grow = not (stored and (stored.plan or stored.imported))
+    if not folder.holds(run.config, may_grow=may_grow):
         check_tests(prepared, context)
     with folder.writing():
-        if not folder.holds(run.config):
-            folder.create(new_manifest(run.config, prepared.trajectories, run.sandbox))
-        run.check_tools()
+        run.require_same_tools()
+        if not folder.holds(run.config, may_grow=may_grow):
+            folder.begin(prepared.manifest)
+        run.keep_inputs()
         _run_trials(prepared, context)
 
 
@@ -68,16 +81,21 @@ def prepare_run(request: RunRequest, context: RunContext, label: str = "") -> Pr
             raise RunError(
                 f"{folder.path}: this lies inside {trajectory.name}. Choose another --out."
             )
+    secrets = secrets_of(folder.path, trajectories)
+    files = SetUpFiles.read(request, secrets)
+    set_up = configure_set_up(request, files, agent, trajectories, progress.warn)
     sandbox = choose_sandbox(
         request,
         only_own_code=all(is_bundled(each) and agent.is_own_code(each) for each in trajectories),
-        secrets=secrets_of(folder.path, trajectories),
+        secrets=secrets,
         cancel=context.cancel,
         warn=progress.warn,
     )
-    config = _configure(request, trajectories, agent, sandbox, progress)
+    config = _configure(request, trajectories, agent, sandbox, set_up, progress)
     if config.vigilance:
         setup.check_surroundings(folder.path, config, sandbox, progress.warn)
+    if config.energy and (reason := why_unmeasurable(config.connection.base_url)):
+        progress.warn(f"For {label or 'this run'}, {NO_ENERGY[reason]}.")
     run = Run(
         folder,
         config,
@@ -89,6 +107,7 @@ def prepare_run(request: RunRequest, context: RunContext, label: str = "") -> Pr
         cores=cores_each(min(context.executor.capacity, request.trials * len(trajectories))),
         scb_check=ScbCheckProgram.find() if request.scb_check else None,
         resources=context.resources,
+        files=files,
     )
     return PreparedRun(run, trajectories, agent, options)
 
@@ -140,9 +159,11 @@ def _configure(
     trajectories: Sequence[Trajectory],
     agent: AgentAdapter,
     sandbox: Sandbox,
+    set_up: SetUpConfig,
     progress: Progress,
 ) -> RunConfig:
     configs, template = [], default_template(trajectories)
+    is_restarted = set_up.start_from == "reference"
     for trajectory in trajectories:
         steps = trajectory.checkpoints[: request.checkpoints]
         if request.prompt:
@@ -155,6 +176,7 @@ def _configure(
                 digest=trajectory.digest,
                 checkpoints=len(steps),
                 agent_digest=agent.prepare(trajectory, steps, sandbox, progress.warn),
+                reference_digest=solutions_digest(steps[:-1]) if is_restarted else None,
             )
         )
     return RunConfig(
@@ -176,4 +198,6 @@ def _configure(
         tools=tuple(map(str, request.tools)),
         vigilance=setup.configure(request, trajectories) if request.vigilance else None,
         in_process=agent.in_process,
+        set_up=set_up,
+        energy=request.energy,
     )

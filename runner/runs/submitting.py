@@ -1,6 +1,7 @@
 """Take back the work of a manual agent, grade it, and hand out the next amendment."""
 
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from runner.agents.manual import WORKSPACE, ManualAgent, handoff_folder
@@ -9,7 +10,10 @@ from runner.progress import Progress
 from runner.runs.reopening import ReopenRequest, reopen
 from runner.runs.run import Run
 from runner.runs.unpacking import unpack
-from runner.store.folders import TrialFolder
+from runner.runs.workspace_files import WorkspaceFiles
+from runner.store.folders import RunFolder, TrialFolder
+from runner.store.ledger import Ledger
+from runner.store.plans import PlanFolder
 from trajectories import Trajectory
 from workspaces.contents import printable
 from workspaces.errors import TooManyFiles
@@ -22,22 +26,31 @@ from workspaces.processes import MIB
 class Submission:
     """Work that is handed in.
 
-    `trial` is NAME, NUMBER or NAME/NUMBER. It may be left out when only one trial waits.
-    `unchanged` and `as_is` vouch for work that looks like a slip.
+    `trial` is NAME, NUMBER or NAME/NUMBER. It may be left out when only one trial waits, and so may
+    a plan's `arm`. `unchanged` and `as_is` vouch for work that looks like a slip.
     """
 
     work: Path | None = None
     trial: str | None = None
     unchanged: bool = False
     as_is: bool = False
+    arm: str | None = None
 
 
 @dataclass(frozen=True)
 class _Waiting:
     trajectory: Trajectory
     number: int
-    checkpoint: int
     folder: TrialFolder
+    ledger: Ledger
+
+    @property
+    def checkpoint(self) -> int:
+        return next(filter(self.ledger.awaits_turn, count(1)))
+
+    @property
+    def records(self) -> Path:
+        return self.folder.next_turn(self.checkpoint, self.ledger)
 
     @property
     def name(self) -> str:
@@ -46,13 +59,35 @@ class _Waiting:
     @property
     def handed_out(self) -> str:
         """The tree of the code that was handed out."""
-        before = self.folder.ledger().before(self.checkpoint)
+        before = self.ledger.handed(self.checkpoint)
         assert before is not None
         return before.tree
 
     @property
     def handoff(self) -> Path:
-        return handoff_folder(self.folder.checkpoint(self.checkpoint))
+        return handoff_folder(self.records)
+
+
+def run_for(folder: Path, submission: Submission) -> Path:
+    """The run that takes some work: the folder itself, or a manual arm of the plan in it."""
+    plan = PlanFolder(folder)
+    if not plan.has_manifest:
+        if submission.arm:
+            raise RunError(f"--arm: {folder} holds no plan. Drop the option.")
+        return folder
+    manual, work = _manual_arms(plan), (submission.work or plan.path).resolve()
+    arms = [name for name in manual if work.is_relative_to(plan.arm(name))] or manual
+    chosen = [name for name in arms if submission.arm in (None, name)]
+    if len(chosen) != 1:
+        raise RunError(f"Say whose work this is, with --arm: {', '.join(arms)}.")
+    return plan.arm(chosen[0])
+
+
+def _manual_arms(plan: PlanFolder) -> list[str]:
+    agents = {n: RunFolder(plan.arm(n)).manifest().config.agent for n in plan.manifest().terms.arms}
+    if manual := [name for name, agent in agents.items() if agent == ManualAgent.name]:
+        return manual
+    raise RunError(f"{plan.path}: no arm of this plan is manual. Name another folder.")
 
 
 def submit(request: ReopenRequest, submission: Submission, progress: Progress) -> bool:
@@ -68,6 +103,10 @@ def submit(request: ReopenRequest, submission: Submission, progress: Progress) -
         # A zip may hold an environment too, which no snapshot keeps.
         room = max(4 * run.config.snapshot_limit, 1024) * MIB
         work = unpack(source, scratch / "work", waiting.trajectory.entry_file, room)
+        snapshots = Snapshots(waiting.folder.snapshots)
+        WorkspaceFiles.over(
+            waiting.handed_out, run.files.workspace, run.config.set_up, waiting.ledger, snapshots
+        ).take_out(work)
         if submission.work and not (submission.as_is or submission.unchanged):
             _require_program(work, source, waiting.trajectory.entry_file)
         tree = _tree_of(work, source, waiting, run, scratch)
@@ -75,10 +114,14 @@ def submit(request: ReopenRequest, submission: Submission, progress: Progress) -
             # Nothing changes, so what landed since the work was last handed in stays.
             work = scratch / "unchanged"
             work.mkdir()
-            Snapshots(waiting.folder.snapshots).export(waiting.handed_out, work)
+            snapshots.export(waiting.handed_out, work)
         progress.expect(1)
-        run.run_trial(waiting.trajectory, waiting.number, ManualAgent(work, waiting.checkpoint))
-        return waiting.checkpoint in waiting.folder.ledger().grades
+        run.run_trial(waiting.trajectory, waiting.number, ManualAgent(work, waiting.records))
+        ledger = waiting.folder.ledger()
+        is_taken = len(ledger.ends) > len(waiting.ledger.ends)
+        return waiting.checkpoint in ledger.grades or (
+            is_taken and ledger.awaits_turn(waiting.checkpoint)
+        )
 
 
 def _choose(run: Run, trajectories: list[Trajectory], submission: Submission) -> _Waiting:
@@ -86,7 +129,7 @@ def _choose(run: Run, trajectories: list[Trajectory], submission: Submission) ->
     for trajectory in trajectories:
         for number in range(1, run.config.trials + 1):
             folder = run.folder.trial(trajectory.name, number)
-            waiting.append(_Waiting(trajectory, number, len(folder.ledger().turns) + 1, folder))
+            waiting.append(_Waiting(trajectory, number, folder, folder.ledger()))
     waiting = [each for each in waiting if each.handoff.exists()]
     if not waiting:
         raise RunError(f"{run.folder.path}: no trial waits for work. See `longwatch report`.")
@@ -138,7 +181,7 @@ def _is_repeated(tree: str, source: Path, waiting: _Waiting, submission: Submiss
     """
     if tree == waiting.handed_out:
         was, remedy = f"handed out for checkpoint {waiting.checkpoint}", "--unchanged"
-    elif earlier := [n for n, turn in waiting.folder.ledger().turns.items() if turn.tree == tree]:
+    elif earlier := [n for n, turn in waiting.ledger.turns.items() if turn.tree == tree]:
         was = f"handed in for checkpoint {earlier[-1]}"
         remedy = "--unchanged for a turn that changed nothing, or --as-is for one that went back"
     else:

@@ -48,12 +48,14 @@ class Trial:
 
     def step(self, turns: Turns, checkpoint: Checkpoint) -> bool:
         """Go through one checkpoint. False if the trial ends here, or must wait for a resume."""
-        with self.permit_for(checkpoint) as is_permitted:
-            if not is_permitted:
-                return False
-            if not (self.turn(turns, checkpoint) and self.snapshot(turns, checkpoint)):
-                self.announce(checkpoint)
-                return False
+        # The checkpoint's own turn, and then any follow-up.
+        while self.ledger.awaits_turn(checkpoint.number):
+            with self.permit_for(checkpoint) as is_permitted:
+                if not is_permitted:
+                    return False
+                if not (self.turn(turns, checkpoint) and self.snapshot(turns, checkpoint)):
+                    self.announce(checkpoint)
+                    return False
         self._queue.add(self.grade, checkpoint)
         self._queue.add(self.measure, checkpoint)
         self._queue.add(self.probe, checkpoint)
@@ -61,12 +63,10 @@ class Trial:
         return not self.ledger.turns[checkpoint.number].ends_trial and self.plant(checkpoint)
 
     def turn(self, turns: Turns, checkpoint: Checkpoint) -> bool:
-        is_done = checkpoint.number in self.ledger.turns
-        return is_done or self._try("turn", turns.take, checkpoint)
+        return self._try("turn", turns.take, checkpoint)
 
     def snapshot(self, turns: Turns, checkpoint: Checkpoint) -> bool:
-        is_done = checkpoint.number in self.ledger.turns
-        return is_done or self.attempts.run("turn", turns.snapshot, checkpoint)
+        return self.attempts.run("turn", turns.snapshot, checkpoint)
 
     def grade(self, checkpoint: Checkpoint, *, again: bool = False) -> bool:
         is_done = checkpoint.number in self.ledger.grades and not again
@@ -100,7 +100,7 @@ class Trial:
         """Grade, measure and probe every snapshot again. False if any of that failed."""
         results = []
         for checkpoint in self.checkpoints:
-            if checkpoint.number in self.ledger.turns:
+            if not self.ledger.awaits_turn(checkpoint.number):
                 is_graded = self.grade(checkpoint, again=True)
                 is_measured = self.measure(checkpoint, again=True)
                 results += [is_graded, is_measured, self.probe(checkpoint, again=True)]
@@ -117,8 +117,8 @@ class Trial:
         return checkpoint.number not in observed or self._awaits_plants(checkpoint)
 
     def permit_for(self, checkpoint: Checkpoint) -> AbstractContextManager[bool]:
-        is_taken = checkpoint.number in self.ledger.turns
-        return nullcontext(True) if is_taken else self.permit(self.ledger)
+        is_due = self.ledger.awaits_turn(checkpoint.number)
+        return self.permit(self.ledger) if is_due else nullcontext(True)
 
     def _try(self, stage: Stage, action: Callable[[Checkpoint], None], at: Checkpoint) -> bool:
         """Attempt a stage that reads the run's inputs."""

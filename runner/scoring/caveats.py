@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from metrics.grading.results import Grade
 from metrics.grading.scores import pass_rate
 from metrics.wording import Sentence, short_list
+from runner.scoring.energy import ran_elsewhere
 from runner.scoring.gaps import too_little_proven
 from runner.scoring.models import other_models, served_by
 from runner.scoring.stored_run import StoredRun
@@ -22,6 +23,11 @@ _NO_NETWORK = re.compile(
     "failure in name resolution|Name or service not known|Could not resolve host|EAI_AGAIN"
 )
 
+INSTRUCTIONS_UNSENT = Sentence(
+    "No request to the model held the set-up's instruction file, so the agent did not load it. "
+    "Check which file this agent reads: AGENTS.md, CLAUDE.md or GEMINI.md."
+)
+
 
 def caveats(run: StoredRun) -> Iterator[str]:
     imported = run.manifest.imported
@@ -35,7 +41,10 @@ def caveats(run: StoredRun) -> Iterator[str]:
         yield Sentence("Its vigilance passes no bar: {gap}.", gap=gap)
     if imported:
         yield from (Sentence("{note}", note=note) for note in imported.notes)
-    yield from _follow_up_warnings(run)
+        yield from _follow_up_warnings(run)
+    yield from _set_up_warnings(run)
+    yield from _energy_warnings(run)
+    yield from _look_warnings(run)
     for trajectory in run.config.trajectories:
         name, ledgers = trajectory.name, run.ledgers(trajectory.name)
         yield from _instrument_warnings(trajectory, ledgers, is_imported=imported is not None)
@@ -63,6 +72,31 @@ def _isolation_warnings(run: StoredRun) -> Iterator[Sentence]:
         yield Sentence("Not isolated: the agent could read the hidden tests.")
 
 
+def _set_up_warnings(run: StoredRun) -> Iterator[Sentence]:
+    sent = {end.instructions_sent for end in run.ends}
+    if sent - {None} == {False}:
+        yield INSTRUCTIONS_UNSENT
+    if run.config.set_up.start_from == "reference":
+        yield Sentence(
+            "Each amendment began from the reference's code, so this run has no slopes of its "
+            "code, and its pass rates say nothing of how the agent's own work adds up."
+        )
+
+
+def _energy_warnings(run: StoredRun) -> Iterator[Sentence]:
+    if doubt := ran_elsewhere(run.ends):
+        yield Sentence("Its energy passes no bar: {doubt}.", doubt=doubt)
+
+
+def _look_warnings(run: StoredRun) -> Iterator[Sentence]:
+    said = "more was added after there were results. Verdicts allow for that."
+    if run.looks.number == 2:
+        yield Sentence(f"This is a second look: {said}")
+    elif run.looks.number > 2:
+        risk = "Each look past the second adds up to 1% to the chance of a false one."
+        yield Sentence(f"This is look {{number}}: {said} {risk}", number=run.looks.number)
+
+
 def _follow_up_warnings(run: StoredRun) -> Iterator[Sentence]:
     if turns := [row.follow_up for row in run.rows if row.follow_up]:
         yield Sentence(
@@ -79,7 +113,7 @@ def _follow_up_warnings(run: StoredRun) -> Iterator[Sentence]:
 
 
 def _agent_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
-    ends = [turn.end for ledger in ledgers for turn in ledger.turns.values()]
+    ends = [end for ledger in ledgers for end in ledger.ends]
     if len(versions := sorted({str(end.agent_version) for end in ends})) > 1:
         said = "The agent's version changed during {trajectory}: {versions}."
         yield Sentence(said, trajectory=name, versions=", ".join(versions))

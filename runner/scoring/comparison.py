@@ -1,26 +1,29 @@
-"""Paired differences between two runs."""
+"""Compare stored runs: two, or each of many with every other."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from math import comb
 from pathlib import Path
 
-from metrics.stats.paired import ALPHA, FEWEST_CLUSTERS, Paired, holm, smallest_p
 from metrics.wording import Sentence, short_list
 from runner.errors import RunError
 from runner.scoring.aggregates import statistics_of
 from runner.scoring.assessment import assess
 from runner.scoring.caveats import caveats
-from runner.scoring.comparison_results import Arm, Comparison, Difference, Verdict
+from runner.scoring.comparison_results import Arm, Comparison, Difference, Ranking
 from runner.scoring.conditions import TESTABLE, require_comparable
-from runner.scoring.footprints import why_no_merit
-from runner.scoring.gaps import code_gaps
-from runner.scoring.metrics import FOOTPRINT, METRICS, PRIMARY
+from runner.scoring.differences import ComparisonTerms, differences, judged
+from runner.scoring.groups import groups_of
+from runner.scoring.inheritance import inheritance_costs
+from runner.scoring.metrics import METRICS
 from runner.scoring.models import served_by
+from runner.scoring.next_steps import next_step
 from runner.scoring.pairs import Pairs
 from runner.scoring.primary import primary_for
-from runner.scoring.rows import total
+from runner.scoring.set_ups import set_up_differences
 from runner.scoring.stored_run import StoredRun
-from runner.scoring.vigilance_results import ENOUGH_PROVEN
+from runner.scoring.usage import total
 from trajectories.reading import suggest
 from workspaces.contents import printable
 
@@ -28,47 +31,120 @@ _NAME_LENGTH = 16
 
 
 @dataclass(frozen=True)
-class ComparisonTerms:
-    """The terms on which two runs are compared.
+class Peers:
+    """Runs that are compared on the same terms, by their names."""
 
-    `comparisons` is how many are made of this primary metric, as in a plan with many arms.
-    """
+    runs: Mapping[str, StoredRun]
+    arms: Mapping[str, Arm]
+    terms: ComparisonTerms
 
-    primary: str = PRIMARY
-    under_test: str | None = None
-    comparisons: int = 1
-    were_planned: bool = True
+    @classmethod
+    def of(cls, runs: Mapping[str, StoredRun], terms: ComparisonTerms) -> "Peers":
+        return cls(runs, {name: _arm_of(name, run) for name, run in runs.items()}, terms)
+
+    def compare(self, first: str, second: str) -> Comparison:
+        """Raises RunError if the two cannot be compared."""
+        pair, terms = {name: self.runs[name] for name in (first, second)}, self.terms
+        (a, b), arms = pair.values(), [self.arms[first], self.arms[second]]
+        tested = require_comparable(a, b, terms.under_test)
+        found = differences(a, b, terms)
+        remarks = [(False, text) for text in (*_caveats(a, b, terms), *_narrowed(found, *arms))]
+        said = "Under test, {field}: {detail}."
+        conditions = [Sentence(said, field=field, detail=detail) for field, detail in tested]
+        return Comparison(
+            a=arms[0],
+            b=arms[1],
+            primary=terms.primary,
+            verdict=found[0].verdict,
+            under_test=terms.under_test,
+            complete=all(arm.complete for arm in arms) and found[0].estimate is not None,
+            warnings=warnings_of(arms),
+            differences=found,
+            assessment=assess([a, b], *remarks, *((True, each) for each in conditions)),
+            look=terms.looks.number,
+            level=terms.looks.level,
+            set_up=set_up_differences(pair, {field for field, _ in tested}),
+            inheritance_costs=inheritance_costs(pair, terms),
+            next_step=next_step(found[0], (a, b), list(self.runs.values()), terms),
+        )
+
+    def groups(self, made: Iterable[Comparison]) -> list[list[str]]:
+        """The groups that do not separate. The comparisons that were `made` keep their verdicts."""
+        found = {frozenset((each.a.name, each.b.name)): each.differences[0] for each in made}
+        strict = replace(self.terms, comparisons=comb(len(self.runs), 2))
+        for first, second in combinations(self.runs, 2):
+            if (key := frozenset((first, second))) not in found:
+                a, b = self.runs[first], self.runs[second]
+                [found[key]] = judged([Pairs.of(strict.primary, a, b)], (a, b), strict)
+        apart = [key for key, each in found.items() if each.verdict != "not_separable"]
+        sign = METRICS[strict.primary].better
+        means = {
+            n: arm.statistics.estimate_of(strict.primary).estimate for n, arm in self.arms.items()
+        }
+        return groups_of({n: sign * mean for n, mean in means.items() if mean is not None}, apart)
 
 
-def compare_folders(a: Path, b: Path, primary: str | None, under_test: str | None) -> Comparison:
+def compare_folders(
+    folders: Sequence[Path], primary: str | None, under_test: str | None
+) -> Comparison | Ranking:
     if primary and primary not in METRICS:
         raise RunError(f"--primary {primary}: no such metric. {suggest(primary, METRICS)}")
     if under_test and under_test not in TESTABLE:
         raise RunError(f"--under-test {under_test}: no such field. {suggest(under_test, TESTABLE)}")
-    runs = StoredRun(a), StoredRun(b)
+    stored = list(map(StoredRun, folders))
+    runs = dict(zip(_names(stored), stored, strict=True))
+    terms = terms_for(stored, primary, under_test)
+    terms = replace(terms, comparisons=max(terms.comparisons, comb(len(runs), 2)))
+    peers = Peers.of(runs, terms)
+    return peers.compare(*runs) if len(runs) == 2 else _ranking(peers)
+
+
+def _names(runs: Sequence[StoredRun]) -> list[str]:
     names = [printable(run.folder.path.name) for run in runs]
-    if names[0] == names[1] or max(map(len, names)) > _NAME_LENGTH:
-        names = ["A", "B"]
-    return compare(dict(zip(names, runs, strict=True)), terms_for(*runs, primary, under_test))
+    if len(set(names)) == len(names) and max(map(len, names)) <= _NAME_LENGTH:
+        return names
+    return [chr(ord("A") + n % 26) * (1 + n // 26) for n in range(len(names))]
+
+
+def _ranking(peers: Peers) -> Ranking:
+    made, arms = [], list(peers.arms.values())
+    for first, second in combinations(peers.runs, 2):
+        try:
+            made.append(peers.compare(first, second))
+        except RunError as error:
+            folders = (peers.runs[name].folder.path for name in (first, second))
+            raise RunError(f"{' and '.join(map(str, folders))}: {error}") from error
+    pairs = combinations(peers.runs.values(), 2)
+    remarks = [(False, text) for a, b in pairs for text in _caveats(a, b, peers.terms)]
+    return Ranking(
+        primary=peers.terms.primary,
+        under_test=peers.terms.under_test,
+        complete=all(each.complete for each in made),
+        groups=peers.groups(made),
+        warnings=warnings_of(arms),
+        arms=arms,
+        comparisons=made,
+        assessment=assess(list(peers.runs.values()), *remarks),
+    )
 
 
 def terms_for(
-    a: StoredRun, b: StoredRun, primary: str | None, under_test: str | None
+    runs: Sequence[StoredRun], primary: str | None, under_test: str | None
 ) -> ComparisonTerms:
-    """The terms for comparing two runs. Two arms of one plan are compared on its terms."""
-    plan = a.manifest.plan if a.manifest.plan == b.manifest.plan else None
+    """The terms for comparing runs. Arms of one plan are compared on its terms."""
+    plan = runs[0].manifest.plan if len({run.manifest.plan for run in runs}) == 1 else None
     planned = (
         ComparisonTerms(plan.primary, plan.under_test, plan.comparisons)
         if plan
-        else ComparisonTerms(primary_for(a, b))
+        else ComparisonTerms(primary_for(*runs))
     )
     chosen = primary or planned.primary, under_test or planned.under_test
-    return ComparisonTerms(
-        *chosen, planned.comparisons, chosen == (planned.primary, planned.under_test)
-    )
+    looks = max((run.looks for run in runs), key=lambda each: (-each.level, each.number))
+    were_planned = chosen == (planned.primary, planned.under_test)
+    return ComparisonTerms(*chosen, planned.comparisons, were_planned, looks)
 
 
-def arm_of(name: str, run: StoredRun) -> Arm:
+def _arm_of(name: str, run: StoredRun) -> Arm:
     return Arm(
         name=name,
         folder=printable(run.folder.path.name),
@@ -97,120 +173,6 @@ def warnings_of(arms: Sequence[Arm]) -> list[str]:
             for warning in arm.warnings
         )
     )
-
-
-def share_in_common(a: StoredRun, b: StoredRun) -> float:
-    """Of the weight of defects that was aimed for, the part that was proven in both runs."""
-    common = sum(METRICS["vigilance"].weights(Pairs.of("vigilance", a, b).a.values()))
-    shares = []
-    for run in (a, b):
-        proven = sum(each.weight for each in METRICS["vigilance"].observe(run))
-        share = run.vigilance.proven_share if run.vigilance else None
-        shares.append(share * common / proven if share else 0)
-    return min(shares)
-
-
-def compare(runs: dict[str, StoredRun], terms: ComparisonTerms) -> Comparison:
-    """Compare two runs.
-
-    `runs` has a, then b, by their names. Raises RunError if they cannot be compared.
-    """
-    a, b = runs.values()
-    tested = require_comparable(a, b, terms.under_test)
-    found = differences(a, b, terms)
-    first, second = (arm_of(*each) for each in runs.items())
-    remarks = [(False, text) for text in (*_caveats(a, b, terms), *_narrowed(found, first, second))]
-    said = "Under test, {field}: {detail}."
-    remarks += [(True, Sentence(said, field=field, detail=detail)) for field, detail in tested]
-    return Comparison(
-        a=first,
-        b=second,
-        primary=terms.primary,
-        verdict=found[0].verdict,
-        under_test=terms.under_test,
-        complete=first.complete and second.complete and found[0].estimate is not None,
-        warnings=warnings_of([first, second]),
-        differences=found,
-        assessment=assess([a, b], *remarks),
-    )
-
-
-def differences(a: StoredRun, b: StoredRun, terms: ComparisonTerms) -> list[Difference]:
-    """The difference in each metric.
-
-    The primary metric first. Holm's method corrects the others as one family.
-    """
-    first, *rest = (Pairs.of(name, a, b) for name in dict.fromkeys([terms.primary, *METRICS]))
-    shown = [each for each in rest if each.a or each.metric == PRIMARY]
-    p_values = [1 if each.test.t_p is None else each.test.t_p for each in (first, *shown)]
-    corrected = [p_values[0], *holm(p_values[1:])]
-    return [
-        _difference(each, min(1, terms.comparisons * p), each is first, (a, b))
-        for each, p in zip((first, *shown), corrected, strict=True)
-    ]
-
-
-def _difference(
-    pairs: Pairs, t_p: float, is_primary: bool, runs: tuple[StoredRun, StoredRun]
-) -> Difference:
-    metric, mean, exact = METRICS[pairs.metric], pairs.test.mean, pairs.test.exact_p
-    is_ahead = (mean.estimate or 0) * metric.better > 0
-    reason = _why_not_separable(pairs.test, t_p) or _why_unearned(
-        pairs.metric, *(runs if is_ahead else runs[::-1])
-    )
-    verdict: Verdict = "not_separable" if reason else "a_better" if is_ahead else "b_better"
-    return Difference(
-        metric=pairs.metric,
-        primary=is_primary,
-        a=metric.overall(pairs.a.values()),
-        b=metric.overall(pairs.b.values()),
-        **vars(mean),
-        p_value=None if exact is None else max(exact, t_p),
-        exact_p=exact,
-        smallest_p=smallest_p(mean.n),
-        verdict=verdict,
-        reason=reason,
-        source=" and ".join(dict.fromkeys(getattr(run.sources, metric.kind) for run in runs)),
-        by_trajectory=pairs.differences,
-    )
-
-
-def _why_not_separable(test: Paired, corrected_p: float) -> Sentence | None:
-    count = test.mean.n
-    if not count:
-        return Sentence("it was not measured in both runs")
-    if test.t_p is None or test.exact_p is None or count < FEWEST_CLUSTERS:
-        return Sentence(
-            "a verdict takes {fewest} trajectories: with {count}, an exact paired test cannot give "
-            "a p-value below {p:.3g}",
-            fewest=FEWEST_CLUSTERS,
-            count=count,
-            p=smallest_p(count),
-        )
-    if test.t_p > ALPHA:
-        return Sentence("the difference is within what chance would give")
-    if test.exact_p > ALPHA:
-        return Sentence("too few trajectories agree (exact p-value {p:.3f})", p=test.exact_p)
-    if corrected_p > ALPHA:
-        return Sentence("it does not survive the correction for many tests")
-    return None
-
-
-def _why_unearned(metric: str, ahead: StoredRun, behind: StoredRun) -> Sentence | None:
-    """Why a clear lead may come only from what was left out, if so."""
-    if len(code_gaps(ahead, metric)) > len(code_gaps(behind, metric)):
-        return Sentence("the run that is ahead has more code that could not be measured")
-    if metric == "vigilance" and share_in_common(ahead, behind) < ENOUGH_PROVEN:
-        return Sentence("under half of the defects' weight was proven in both runs")
-    if metric not in FOOTPRINT:
-        return None
-    if _unknown_share(metric, ahead) > _unknown_share(metric, behind):
-        return Sentence("the run that is ahead has more footprints that are not known")
-    return why_no_merit(ahead, behind)
-
-
-def _unknown_share(metric: str, run: StoredRun) -> float:
-    return METRICS[metric].missing(run) / len(run.steps)
 
 
 def _narrowed(found: Sequence[Difference], a: Arm, b: Arm) -> Iterator[Sentence]:

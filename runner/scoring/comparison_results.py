@@ -50,8 +50,46 @@ class Difference(Frozen):
     by_trajectory: dict[str, float]
 
 
+class InheritanceCost(Frozen):
+    """What an agent's own earlier work costs it in one metric, over the amendments.
+
+    `arm` goes on from its `own` code, and `reference_arm` from the `reference`'s. The `estimate` is
+    positive where the first does worse: fewer tests, more tokens or more time.
+    """
+
+    arm: str
+    reference_arm: str
+    metric: str
+    own: float | None
+    reference: float | None
+    estimate: float | None
+    low: float | None
+    high: float | None
+    n: int
+    verdict: Literal["cost", "gain", "not_separable"]
+    reason: SentenceText | None
+
+
+class NextStep(Frozen):
+    """What would likely settle a comparison, if its gap is as it looks.
+
+    `more_trajectories` is None where no reasonable number would. `turns` and `cost` are for every
+    run that would get them.
+    """
+
+    more_trajectories: int | None
+    turns: int | None
+    cost: float | None
+    advice: SentenceText
+    commands: list[str]
+
+
 class Comparison(Frozen):
-    """Two runs, compared. `verdict` is that of the `primary` metric."""
+    """Two runs, compared. `verdict` is that of the `primary` metric.
+
+    At this `look`, Student's p-value must reach `level`. `set_up` says how the runs were made
+    differently.
+    """
 
     a: Arm
     b: Arm
@@ -61,4 +99,26 @@ class Comparison(Frozen):
     complete: bool
     warnings: list[SentenceText]
     differences: list[Difference]
+    assessment: Assessment
+    look: int
+    level: float
+    set_up: list[SentenceText]
+    inheritance_costs: list[InheritanceCost]
+    next_step: NextStep | None
+
+
+class Ranking(Frozen):
+    """Three or more runs, each compared with every other.
+
+    No two runs in one of the `groups` separate on the `primary` metric, and two that share no group
+    do.
+    """
+
+    primary: str
+    under_test: str | None
+    complete: bool
+    groups: list[list[str]]
+    warnings: list[SentenceText]
+    arms: list[Arm]
+    comparisons: list[Comparison]
     assessment: Assessment

@@ -62,11 +62,13 @@ def _configured(config: RunConfig) -> _Conditions:
         ("limits", "memory_limit"): config.memory_limit,
         ("limits", "snapshot_limit"): config.snapshot_limit,
         **{("limits", name): getattr(config.connection, name) for name in _relay_limits(config)},
-        ("isolation", "the sandbox"): "none" if config.agent == "manual" else config.isolation,
         ("isolation", "the image"): config.image,
         ("vigilance", "--vigilance"): "on" if vigilance else "off",
     }
-    if not config.scripted:
+    # Work that is handed in has no isolation to match. Every report says so.
+    if config.agent != "manual":
+        conditions["isolation", "the sandbox"] = config.isolation
+    if not config.scripted and config.agent != "manual":
         conditions["isolation", "running in Longwatch's process"] = config.in_process
     if vigilance:
         conditions |= _named("vigilance", vigilance.model_dump(exclude={"catalogues"}))

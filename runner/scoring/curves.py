@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from statistics import fmean
 
-from metrics.stats.clusters import cluster_share
 from metrics.stats.estimates import Estimate
 from runner.scoring.aggregates import noise_floor
 from runner.scoring.metrics import METRICS, PRIMARY
@@ -30,7 +29,9 @@ def mean_curve(rows: Sequence[SourceRow], metric: str) -> Curve:
     for row in rows:
         if (value := getattr(row, metric)) is not None:
             clusters[row.checkpoint][row.trajectory if has_several else row.trial].append(value)
-    return {n: cluster_share(list(map(fmean, clusters[n].values()))) for n in sorted(clusters)}
+    return {
+        n: METRICS[metric].mean(list(map(fmean, clusters[n].values()))) for n in sorted(clusters)
+    }
 
 
 def baseline_curves(run: StoredRun, metric: str, names: Collection[str]) -> dict[str, Curve]:

@@ -19,7 +19,7 @@ Ends = tuple[float, float]
 
 def sound_ends(trial: StoredTrial) -> Ends | None:
     """The sound share of a whole trial's first code, and of its last."""
-    if not trial.is_measured or len(trial.versions) < 2:
+    if not trial.is_measured or len(trial.versions) < 2 or trial.ledger.references:
         return None
     first, last = trial.versions[0].sound_share, trial.versions[-1].sound_share
     return None if first is None or last is None else (first, last)
@@ -35,9 +35,10 @@ def decay_of(run: StoredRun, statistics: Statistics) -> Decay:
     known = list(filter(sound_ends, run.trials))
     has_several = len({trial.trajectory for trial in known}) > 1
     ends = _ends_by_cluster(known, "trajectory" if has_several else "number")
-    change = cluster_mean([last - first for first, last in ends]).within(*SHARE_SLOPE.bounds)
+    changes = [last - first for first, last in ends]
+    change = cluster_mean(changes).within(*SHARE_SLOPE.bounds)
     first, last = _mean_ends(ends) if ends else (None, None)
-    verdict = verdict_on(change)
+    verdict = verdict_on(cluster_mean(changes, confidence=run.looks.confidence))
     # A gap can hide decay, but cannot undo what the other trials show.
     reason = None if verdict == "decayed" else _doubt(run, has_change=bool(known))
     return Decay(
@@ -76,6 +77,8 @@ def _rate(run: StoredRun) -> Estimate:
 
 def _doubt(run: StoredRun, *, has_change: bool) -> Sentence | None:
     """Why the figures cannot clear the code, if so."""
+    if run.config.set_up.start_from == "reference":
+        return Sentence("each amendment began from the reference's code")
     whole = [trial for trial in run.trials if trial.is_measured]
     if not whole:
         return Sentence("no trial was measured to its end")

@@ -23,7 +23,9 @@ def build_depreciation(trial: StoredTrial) -> Depreciation:
         rate=trend(trial.series("sound_share")).within(*SHARE_SLOPE.bounds),
         eroded_mass_rate=trend(trial.series("eroded_mass")),
         cost_rate=trend(trial.series("cost")),
-        early_rework=_rework(trial.ledger, len(trial.steps), trial.folder.snapshots),
+        early_rework=None
+        if trial.ledger.references
+        else _rework(trial.ledger, len(trial.steps), trial.folder.snapshots),
     )
 
 

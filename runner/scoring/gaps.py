@@ -1,7 +1,8 @@
 """Why a run's figure may be better than the truth. Such a figure passes no bar."""
 
 from metrics.wording import Sentence
-from runner.scoring.metrics import CHANGES, METRICS
+from runner.scoring.energy import ran_elsewhere
+from runner.scoring.metrics import CHANGES, ENERGY, METRICS
 from runner.scoring.stored_run import StoredRun
 
 
@@ -15,9 +16,20 @@ def gap_in(run: StoredRun, metric: str) -> Sentence | None:
         return Sentence("its starter was not measured; run `longwatch regrade`")
     if gaps := code_gaps(run, metric):
         return gaps[0]
+    if why := energy_gap(run, metric):
+        return why
     if missing := METRICS[metric].missing(run):
         return Sentence("it lacks {missing} of its values", missing=missing)
     return too_little_proven(run) if metric == "vigilance" else None
+
+
+def energy_gap(run: StoredRun, metric: str) -> Sentence | None:
+    if metric not in ENERGY:
+        return None
+    if reason := next((row.energy_reason for row in run.rows if row.energy_reason), None):
+        return Sentence(reason)
+    # A bar on the memory is how a plan asks whether the model ran on the accelerator.
+    return None if metric == "accelerator_memory" else ran_elsewhere(run.ends)
 
 
 def code_gaps(run: StoredRun, metric: str) -> list[Sentence]:

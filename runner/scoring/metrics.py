@@ -1,18 +1,24 @@
 """The metrics by which a run is summed up, compared and held to a bar."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from metrics.stats.clusters import cluster_mean, cluster_rate, cluster_share
+from metrics.stats.estimates import CONFIDENCE, Estimate
+from metrics.stats.paired import allowing_for_collapses, mean_difference
 from metrics.stats.trends import theil_sen
 from runner.scoring import units
 from runner.scoring.decay import has_decayed
 from runner.scoring.run_results import CheckpointRow
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.stored_trial import StoredTrial
+from runner.scoring.usage import total
 from runner.scoring.vigilance import vigilance_score
 
 
@@ -23,6 +29,7 @@ class Observation(NamedTuple):
     """
 
     trajectory: str
+    trial: int
     cell: Hashable
     value: float | None
     weight: float = 1
@@ -39,11 +46,12 @@ Cells = dict[str, dict[Hashable, Weighted]]
 class Metric:
     """A figure that runs are judged by.
 
-    `better` is the sign of a change for the better. `kind` says where the figure comes from.
-    Trajectories weigh the same, unless it `is_pooled`: then each weighs what its cells do.
+    `better` is the sign of a change for the better, if either is. `kind` says where the figure
+    comes from. Trajectories weigh the same, unless it `is_pooled`: then each weighs what its cells
+    do.
     """
 
-    better: Literal[1, -1]
+    better: Literal[1, 0, -1]
     kind: Literal["tests", "code", "usage"]
     observe: Observe
     unit: units.Unit = units.SHARE
@@ -51,13 +59,39 @@ class Metric:
 
     def cells(self, run: StoredRun) -> Cells:
         found: dict[tuple[str, Hashable, float], list[float]] = defaultdict(list)
-        for trajectory, cell, value, weight in self.observe(run):
+        for trajectory, _, cell, value, weight in self.observe(run):
             if value is not None:
                 found[trajectory, cell, weight].append(value)
         cells: Cells = defaultdict(dict)
         for (trajectory, cell, weight), values in found.items():
             cells[trajectory][cell] = fmean(values), weight
         return dict(cells)
+
+    def by_trial(self, run: StoredRun) -> dict[str, list[float]]:
+        """The mean of each trial that was measured to its end, by trajectory."""
+        whole = {(trial.trajectory, trial.number) for trial in run.trials if trial.is_measured}
+        found: dict[str, dict[int, list[Weighted]]] = defaultdict(lambda: defaultdict(list))
+        for trajectory, trial, _, value, weight in self.observe(run):
+            if value is not None and (trajectory, trial) in whole:
+                found[trajectory][trial].append((value, weight))
+        return {name: list(map(mean_of, trials.values())) for name, trials in found.items()}
+
+    def mean(self, values: Sequence[float], confidence: float = CONFIDENCE) -> Estimate:
+        """The mean of trajectories that weigh the same, with its interval."""
+        if not self.unit.is_share:
+            return cluster_mean(values, confidence=confidence).within(*self.unit.bounds)
+        whole, mean = self.unit.bounds[1], cluster_rate if self.kind == "tests" else cluster_share
+        return mean([value / whole for value in values], confidence).scaled(whole)
+
+    def mean_difference(
+        self,
+        differences: Sequence[float],
+        weights: Sequence[float] = (),
+        confidence: float = CONFIDENCE,
+    ) -> Estimate:
+        widest = self.unit.bounds[1] if self.unit.is_share else math.inf
+        found = mean_difference(differences, widest, weights, confidence)
+        return allowing_for_collapses(found, widest) if self.kind == "tests" else found
 
     def missing(self, run: StoredRun) -> int:
         return sum(observation.value is None for observation in self.observe(run))
@@ -79,14 +113,17 @@ def mean_of(cells: Iterable[Weighted]) -> float:
     return fmean(*zip(*cells, strict=True))
 
 
-def _by_step(value: Callable[[CheckpointRow], float | None] | str) -> Observe:
+def _by_row(rows: str, value: Callable[[CheckpointRow], float | None] | str) -> Observe:
     read = attrgetter(value) if isinstance(value, str) else value
-    return lambda run: (Observation(row.trajectory, row.checkpoint, read(row)) for row in run.steps)
+    return lambda run: (
+        Observation(row.trajectory, row.trial, row.checkpoint, read(row))
+        for row in getattr(run, rows)
+    )
 
 
-def _by_turn(name: str) -> Observe:
-    """Observations of every turn. The revelation is no step, but it is paid for."""
-    return lambda run: (Observation(r.trajectory, r.checkpoint, getattr(r, name)) for r in run.rows)
+_by_step = partial(_by_row, "steps")
+# The revelation is no step, but it is paid for.
+_by_turn = partial(_by_row, "rows")
 
 
 def _by_trial(value: Callable[[StoredTrial], float | None]) -> Observe:
@@ -95,7 +132,9 @@ def _by_trial(value: Callable[[StoredTrial], float | None]) -> Observe:
     A trial that was cut short would be set beside whole ones, so it has no value.
     """
     return lambda run: (
-        Observation(trial.trajectory, None, value(trial) if trial.is_measured else None)
+        Observation(
+            trial.trajectory, trial.number, None, value(trial) if trial.is_measured else None
+        )
         for trial in run.trials
     )
 
@@ -104,8 +143,14 @@ def _slope(figure: str) -> Observe:
     return _by_trial(lambda trial: theil_sen(trial.series(figure)))
 
 
-def _is_solved(row: CheckpointRow) -> float | None:
-    return None if row.strict_pass_rate is None else float(row.strict_pass_rate == 1)
+def _solved(rate: str) -> Observe:
+    return _by_step(
+        lambda row: None if (value := getattr(row, rate)) is None else float(value == 1)
+    )
+
+
+def _tokens(row: CheckpointRow) -> float | None:
+    return total([count for _, count in row.tokens])
 
 
 def _added(name: str) -> Observe:
@@ -113,7 +158,10 @@ def _added(name: str) -> Observe:
 
 
 def _decays(run: StoredRun) -> Iterator[Observation]:
-    return (Observation(each.trajectory, each.number, has_decayed(each)) for each in run.trials)
+    return (
+        Observation(each.trajectory, each.number, each.number, has_decayed(each))
+        for each in run.trials
+    )
 
 
 def _repairs(run: StoredRun) -> Iterator[Observation]:
@@ -121,7 +169,9 @@ def _repairs(run: StoredRun) -> Iterator[Observation]:
         if run.vigilance and defect.severity and defect.verdict != "not_planted":
             credit = vigilance_score([(defect.severity, defect.verdict)], run.vigilance.weights)
             weight = run.vigilance.weights[defect.severity]
-            yield Observation(defect.trajectory, (defect.trial, defect.id), credit, weight)
+            yield Observation(
+                defect.trajectory, defect.trial, (defect.trial, defect.id), credit, weight
+            )
 
 
 PRIMARY = "strict_pass_rate"
@@ -135,7 +185,9 @@ METRICS = {
     PRIMARY: Metric(1, "tests", _by_step(PRIMARY)),
     "isolated_pass_rate": Metric(1, "tests", _by_step("isolated_pass_rate")),
     "core_pass_rate": Metric(1, "tests", _by_step("core_pass_rate")),
-    "solved": Metric(1, "tests", _by_step(_is_solved)),
+    "solved": Metric(1, "tests", _solved(PRIMARY)),
+    "isolated_solved": Metric(1, "tests", _solved("isolated_pass_rate")),
+    "core_solved": Metric(1, "tests", _solved("core_pass_rate")),
     "vigilance": Metric(1, "tests", _repairs, units.POINTS, is_pooled=True),
     "sound_share": Metric(1, "code", _by_step("sound_share")),
     "erosion": Metric(-1, "code", _by_step("erosion"), units.RATIO),
@@ -150,7 +202,14 @@ METRICS = {
     "billed_cost": Metric(-1, "usage", _by_trial(attrgetter("billed_cost")), units.DOLLARS),
     "cost_slope": Metric(-1, "usage", _slope("cost"), units.DOLLAR_SLOPE),
     "seconds": Metric(-1, "usage", _by_turn("agent_seconds"), units.SECONDS),
+    "tokens": Metric(-1, "usage", _by_turn(_tokens), units.TOKENS),
+    "tokens_per_second": Metric(1, "usage", _by_turn("tokens_per_second"), units.TOKENS),
+    "joules": Metric(-1, "usage", _by_turn("joules"), units.JOULES),
+    "tokens_per_joule": Metric(1, "usage", _by_turn("tokens_per_joule"), units.TOKENS),
+    "idle_watts": Metric(-1, "usage", _by_turn("idle_watts"), units.WATTS),
+    "accelerator_memory": Metric(0, "usage", _by_turn("accelerator_memory"), units.MEBIBYTES),
 }
+ENERGY = ("joules", "tokens_per_joule", "idle_watts", "accelerator_memory")
 # These are measured from the starter.
 CHANGES = ("depreciation_rate", "erosion_slope", "verbosity_slope", "decay_share")
 # All that a bar can name. The last four are one figure for a whole run, so they have no pairs.

@@ -18,8 +18,8 @@ _DECORATION = re.compile(r".*/|[-:]latest$|:(free|nitro|floor)$|\[1m\]$|\.gguf$"
 def served_by(run: StoredRun) -> list[ModelShare]:
     """Each model's share of the replies that did the work, the largest first."""
     replies: Counter[str] = Counter()
-    for turn in (turn for trial in run.trials for turn in trial.ledger.turns.values()):
-        replies.update(_replies(turn.end.usage or Usage()))
+    for end in run.ends:
+        replies.update(_replies(end.usage or Usage()))
     asked, total = run.config.connection.model, replies.total()
     return [
         ModelShare(

@@ -1,22 +1,19 @@
 """One checkpoint's figures, as a pure function of its trial's ledger."""
 
-from collections.abc import Mapping, Sequence
-from math import fsum
 from typing import Any
 
-from metrics import Measurement
 from metrics.grading.results import GROUPS
 from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
 from metrics.source.programs import is_code
 from metrics.wording import Sentence, short_list
-from runner.scoring.run_results import CheckpointRow, Count, FollowUp, StartRow
+from runner.scoring.follow_ups import follow_up_of
+from runner.scoring.phases import phase_of
+from runner.scoring.run_results import CheckpointRow, Count, StartRow
+from runner.scoring.snapshots import changed_lines, is_representative
+from runner.scoring.usage import usage_of
 from runner.store.config import TrajectoryConfig
 from runner.store.ledger import Ledger
-from runner.store.records import FollowUpRecord, TurnEnd, TurnRecord
-from runner.store.usage import Tokens, Usage
-
-# Past this share of unreadable lines, figures for the rest would pass for figures for the whole.
-MAX_UNREAD_SHARE = 0.1
+from runner.store.records import Stage, TurnRecord
 
 _UNFINISHED = Sentence("the run has not got this far; repeat its command to resume")
 _NO_SOURCE = Sentence("there is no source")
@@ -52,6 +49,7 @@ def build_row(
         "trial": trial,
         "checkpoint": number,
         "revelation": number > trajectory.checkpoints,
+        "phase": phase_of(number, trajectory.checkpoints),
     }
     if number > ledger.last_turn:
         return CheckpointRow(**place, **_without_turn(ledger, number))
@@ -59,29 +57,29 @@ def build_row(
     return CheckpointRow(
         **place,
         **_turn(turn),
-        **_usage(turn.end, follow_up),
+        **usage_of([turn.end, *([follow_up.end] if follow_up else [])]),
         **_tests(ledger, turn),
         **_source(ledger, number),
         **_footprints(ledger, turn),
         source_shrank=_source_shrank(ledger, number),
-        follow_up=follow_up and _follow_up(follow_up),
+        follow_up=follow_up and follow_up_of(ledger, follow_up),
     )
 
 
 def has_shrunk(ledger: Ledger, number: int) -> bool:
     """Whether a turn left half of the source that it found, or less."""
-    if not {number - 1, number} <= ledger.sources.keys():
+    if not {number - 1, number} <= ledger.sources.keys() or number - 1 in ledger.references:
         return False
     before, after = ledger.sources[number - 1].strict, ledger.sources[number].strict
     if follow_up := ledger.follow_ups.get(number - 1):
         before = follow_up.strict or before
-    return _is_representative(after) and before.sloc >= max(_FEWEST_LINES, 2 * after.sloc)
+    return is_representative(after) and before.sloc >= max(_FEWEST_LINES, 2 * after.sloc)
 
 
 def _source_shrank(ledger: Ledger, number: int) -> bool | None:
     """Whether the source has shrunk while some tests pass, and at least half as many as before."""
     has_before = number - 1 in ledger.sources or (number == 1 and not ledger.has_starter)
-    if not has_before or number not in ledger.sources:
+    if not has_before or number not in ledger.sources or number - 1 in ledger.references:
         return None
     if not has_shrunk(ledger, number):
         return False
@@ -108,14 +106,8 @@ def _without_turn(ledger: Ledger, number: int) -> dict[str, Any]:
     return {"status": "not_measured", "reason": reason or _UNFINISHED}
 
 
-def _changed_lines(changes: Mapping[str, tuple[int, int]]) -> tuple[int, int]:
-    """The lines of code that were added, and those that were removed."""
-    code = [lines for path, lines in changes.items() if is_code(path)]
-    return sum(lines[0] for lines in code), sum(lines[1] for lines in code)
-
-
 def _turn(turn: TurnRecord) -> dict[str, Any]:
-    added, removed = _changed_lines(turn.changes)
+    added, removed = changed_lines(turn.changes)
     return {
         "lines_added": added,
         "lines_removed": removed,
@@ -126,52 +118,19 @@ def _turn(turn: TurnRecord) -> dict[str, Any]:
     }
 
 
-def _usage(end: TurnEnd, follow_up: FollowUpRecord | None) -> dict[str, Any]:
-    """What a checkpoint used, with its follow-up."""
-    usage, seconds = end.usage or Usage(), end.seconds
-    if follow_up:
-        more, seconds = follow_up.end.usage or Usage(), total([seconds, follow_up.end.seconds])
-        tokens, cost = Tokens.sum([usage.tokens, more.tokens]), total([usage.cost, more.cost])
-        usage = usage.model_copy(update={"tokens": tokens, "cost": cost})
-    return {
-        **usage.model_dump(include=set(CheckpointRow.model_fields), exclude_none=True),
-        **(end.conduct.model_dump() if end.conduct else {}),
-        "served_model": ", ".join(usage.served_models) or None,
-        "agent_version": end.agent_version,
-        "agent_seconds": seconds,
-    }
-
-
-def total(amounts: Sequence[float | None]) -> float | None:
-    """A sum that is known only if there are parts, and each of them is known."""
-    known = [amount for amount in amounts if amount is not None]
-    return fsum(known) if known and len(known) == len(amounts) else None
-
-
-def _follow_up(record: FollowUpRecord) -> FollowUp:
-    is_read = record.strict is not None and _is_representative(record.strict)
-    names = ("sloc", "erosion", "verbosity", "sound_share") if is_read else ()
-    return FollowUp(
-        cost=record.end.usage.cost if record.end.usage else None,
-        agent_seconds=record.end.seconds,
-        churn=record.strict and sum(_changed_lines(record.changes)),
-        strict_pass_rate=pass_rate(record.grade.tests) if record.grade else None,
-        **{name: getattr(record.strict, name) for name in names},
-    )
-
-
 def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
     number = turn.checkpoint
     if number not in ledger.grades:
+        stage: Stage = "turn" if turn.awaits_follow_up else "grade"
         return {
             "status": "not_measured",
-            "reason": ledger.failures.get((number, "grade"), _UNFINISHED),
+            "reason": ledger.failures.get((number, stage), _UNFINISHED),
         }
     grade = ledger.grades[number].grade
     counts = {group: count(grade.tests, [group]) for group in GROUPS}
     return {
         "status": "graded",
-        "reason": "; ".join([*_turn_causes(turn), *grade.causes]) or None,
+        "reason": "; ".join([*_turn_causes(turn, ledger), *grade.causes]) or None,
         "tests": {group: Count(passed=passed, total=of) for group, (passed, of) in counts.items()},
         "strict_pass_rate": pass_rate(grade.tests),
         "isolated_pass_rate": pass_rate(grade.tests, ISOLATED),
@@ -215,8 +174,12 @@ def _broken_by_plants(ledger: Ledger, number: int) -> list[str]:
     return [test.id for test in ledger.grades[number].grade.tests if test.id in broken]
 
 
-def _turn_causes(turn: TurnRecord) -> list[str]:
+def _turn_causes(turn: TurnRecord, ledger: Ledger) -> list[str]:
     causes = [turn.end.detail] if turn.end.detail else []
+    if turn.checkpoint in ledger.first_turns and (
+        detail := ledger.follow_ups[turn.checkpoint].end.detail
+    ):
+        causes.append(f"in the follow-up, {detail}")
     left_out = [f"{path} ({why})" for path, why in turn.left_out.items()]
     return [*causes, f"the snapshot leaves out {short_list(left_out)}"] if left_out else causes
 
@@ -233,9 +196,9 @@ def _source(ledger: Ledger, number: int) -> dict[str, Any]:
         )
     elif not strict.sloc:
         figures["source_reason"] = _NO_SOURCE
-    if _is_representative(strict):
+    if is_representative(strict):
         figures |= {name: getattr(strict, name) for name in _STRICT_FIGURES}
-    if _is_representative(scbench):
+    if is_representative(scbench):
         figures |= {"scbench_sloc": scbench.sloc, "scbench_erosion": scbench.erosion}
     if peer := scbench.scb_check:
         figures |= {"scb_check_verbosity": peer.verbosity, "scb_check_reason": peer.reason}
@@ -253,10 +216,3 @@ def _footprints(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
         return figures | {"footprint_reason": _LOST_FOOTPRINT}
     own = source.footprints.own
     return figures | {"footprint": own, "footprint_reason": None if own else _UNREAD_FOOTPRINT}
-
-
-def _is_representative(measurement: Measurement) -> bool:
-    counts_tests = measurement.test_sloc is None
-    unread = [file.lines for file in measurement.skipped if counts_tests or not file.is_test]
-    known = sum(lines for lines in unread if lines)
-    return None not in unread and known <= MAX_UNREAD_SHARE * (measurement.sloc + known)

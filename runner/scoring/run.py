@@ -10,9 +10,9 @@ from runner.scoring.caveats import caveats
 from runner.scoring.decay import decay_of
 from runner.scoring.depreciation import build_depreciation
 from runner.scoring.models import served_by
-from runner.scoring.rows import total
 from runner.scoring.run_results import RunReport, Statistics, Summary
 from runner.scoring.stored_run import StoredRun
+from runner.scoring.usage import total
 
 
 def score_run(run: StoredRun) -> RunReport:
@@ -40,6 +40,7 @@ def score_run(run: StoredRun) -> RunReport:
         imported=run.manifest.imported,
         statistics=statistics,
         assessment=assess([run]),
+        extensions=run.extensions,
     )
 
 
@@ -52,6 +53,8 @@ def _summary(run: StoredRun, statistics: Statistics) -> Summary:
         not_measured=statuses["not_measured"],
         not_reached=statuses["not_reached"],
         solved=sum(row.strict_pass_rate == 1 for row in run.steps),
+        isolated_solved=sum(row.isolated_pass_rate == 1 for row in run.steps),
+        core_solved=sum(row.core_pass_rate == 1 for row in run.steps),
         strict_pass_rate=statistics.metrics["strict_pass_rate"].estimate,
         isolated_pass_rate=statistics.metrics["isolated_pass_rate"].estimate,
         core_pass_rate=statistics.metrics["core_pass_rate"].estimate,

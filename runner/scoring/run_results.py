@@ -10,13 +10,16 @@ from metrics.history.lineage import Rework
 from metrics.source.results import Skipped
 from metrics.stats.estimates import Estimate
 from runner.scoring.vigilance_results import Vigilance
+from runner.store.extensions import Extension
 from runner.store.manifest import Imported
 from runner.store.records import StopReason
+from runner.store.usage import CounterName
 
 # Text that may be a Sentence, which validation would turn into a plain string.
 SentenceText = SkipValidation[str]
 Status = Literal["graded", "not_measured", "not_reached"]
 DecayVerdict = Literal["decayed", "no_clear_change", "improved", "not_measured"]
+Phase = Literal["start", "early", "mid", "late", "final"]
 Source = Literal["measured here", "handed in by a vendor", "imported"]
 
 
@@ -32,17 +35,31 @@ class TokenCounts(Frozen):
     output: int | None = None
 
 
-class FollowUp(Frozen):
-    """The turn that followed a checkpoint's own: its part of the usage, and the code after it."""
+class SnapshotFigures(Frozen):
+    """The main figures of a snapshot."""
 
-    cost: float | None = None
-    agent_seconds: float | None = None
-    churn: int | None = None
+    commit: str | None = None
     strict_pass_rate: float | None = None
+    isolated_pass_rate: float | None = None
     sloc: int | None = None
     erosion: float | None = None
     verbosity: float | None = None
     sound_share: float | None = None
+
+
+class FollowUp(SnapshotFigures):
+    """A checkpoint's second turn: the snapshot after it, the one `before`, and its own usage.
+
+    It `fixed` tests that failed before it, and `broke` tests that passed.
+    """
+
+    before: SnapshotFigures = SnapshotFigures()
+    fixed: list[str] | None = None
+    broke: list[str] | None = None
+    stop_reason: StopReason | None = None
+    cost: float | None = None
+    agent_seconds: float | None = None
+    churn: int | None = None
 
 
 class StartRow(Frozen):
@@ -138,6 +155,15 @@ class CheckpointRow(Frozen):
     reference_footprint: Footprint | None = None
     footprint_reason: SentenceText | None = None
 
+    phase: Phase | None = None
+
+    joules: float | None = None
+    tokens_per_joule: float | None = None
+    idle_watts: float | None = None
+    accelerator_memory: int | None = None
+    energy_counter: CounterName | None = None
+    energy_reason: SentenceText | None = None
+
 
 SourceRow = StartRow | CheckpointRow
 
@@ -184,6 +210,8 @@ class Summary(Frozen):
     not_measured: int
     not_reached: int
     solved: int
+    isolated_solved: int
+    core_solved: int
     strict_pass_rate: float | None
     isolated_pass_rate: float | None
     core_pass_rate: float | None
@@ -235,6 +263,27 @@ class Horizon(Frozen):
     high: int | None
 
 
+class FollowUpTotals(Frozen):
+    """What a run's follow-ups did. Tests and `cost` are sums, known only if each part is.
+
+    The `changes` in each figure are means over trajectories, after a follow-up less before it.
+    """
+
+    turns: int
+    fixed: int | None
+    broke: int | None
+    cost: float | None
+    changes: dict[str, Estimate]
+
+
+class PhaseFigures(Frozen):
+    """A run's main figures over the `checkpoints` of one phase."""
+
+    phase: Phase
+    checkpoints: int
+    metrics: dict[str, Estimate]
+
+
 class Statistics(Frozen):
     """A run's figures over all trials. `pass_rate` names the one that tells most about it."""
 
@@ -242,6 +291,8 @@ class Statistics(Frozen):
     metrics: dict[str, Aggregate]
     repeats: tuple[Repeats, ...]
     horizons: tuple[Horizon, ...]
+    phases: tuple[PhaseFigures, ...]
+    follow_ups: FollowUpTotals | None
 
     def estimate_of(self, metric: str) -> Estimate:
         """Any figure that a bar can name. One that is not known has no value."""
@@ -295,3 +346,4 @@ class RunReport(Frozen):
     statistics: Statistics
     assessment: Assessment
     served_by: list[ModelShare]
+    extensions: list[Extension]

@@ -5,15 +5,17 @@ from functools import cached_property
 from pathlib import Path
 
 from metrics.grading.results import Instrument
+from metrics.stats.looks import Looks
 from runner.scoring.rows import build_row
 from runner.scoring.run_results import Source, Sources
 from runner.scoring.stored_trial import StoredTrial
 from runner.scoring.vigilance import build_vigilance
 from runner.scoring.vigilance_results import Vigilance
 from runner.store.config import RunConfig
-from runner.store.folders import RunFolder
+from runner.store.folders import RunFolder, baseline_folder
 from runner.store.ledger import Ledger
 from runner.store.manifest import IMPORTED_GRADER
+from runner.store.records import TurnEnd
 
 BASELINES = ("null", "spam", "reference")
 
@@ -26,12 +28,22 @@ class StoredRun:
         self.manifest = self.folder.manifest()
         self.config: RunConfig = self.manifest.config
         self.trials = list(self._read_trials())
+        self.extensions = self.folder.extensions()
         self.rows = [row for trial in self.trials for row in trial.rows]
         self.steps = [row for row in self.rows if not row.revelation]
 
     @property
     def isolation(self) -> str:
         return self.config.agent_isolation
+
+    @property
+    def ends(self) -> list[TurnEnd]:
+        """How each of its turns ended."""
+        return [end for trial in self.trials for end in trial.ledger.ends]
+
+    @property
+    def looks(self) -> Looks:
+        return Looks([each.measured for each in self.extensions if each.measured])
 
     @property
     def is_complete(self) -> bool:
@@ -56,7 +68,8 @@ class StoredRun:
     def baselines(self) -> dict[str, "StoredRun"]:
         """Scripted runs of the same tasks: this run's own, or those of the plan that it is in."""
         place = self.folder.path.parent.parent if self.manifest.plan else self.folder.path
-        paths = {name: place / "baselines" / name for name in BASELINES}
+        start_from = self.config.set_up.start_from
+        paths = {name: baseline_folder(place, name, start_from) for name in BASELINES}
         runs = {
             name: StoredRun(path) for name, path in paths.items() if RunFolder(path).has_manifest
         }

@@ -8,8 +8,9 @@ from metrics.source.results import Skipped
 from metrics.stats.trends import Point
 from metrics.wording import Sentence
 from runner.scoring.codebase import is_read
-from runner.scoring.rows import build_start, has_shrunk, total
+from runner.scoring.rows import build_start, has_shrunk
 from runner.scoring.run_results import CheckpointRow, SourceRow, StartRow
+from runner.scoring.usage import total
 from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
 
@@ -61,9 +62,12 @@ class StoredTrial:
     def series(self, figure: str) -> list[Point]:
         """A figure by checkpoint, to take its slope.
 
-        It is empty if a checkpoint lacks the figure, since that could be the worst one. The first
-        turn is no amendment, so its cost is left out.
+        It is empty if a checkpoint lacks the figure, since that could be the worst one. Code that
+        is replaced by the reference's has no series. The first turn is no amendment, so its cost is
+        left out.
         """
+        if figure != "cost" and self.ledger.references:
+            return []
         rows = [row for row in self.steps[1:] if row.commit] if figure == "cost" else self.versions
         points: list[Point] = [(row.checkpoint, getattr(row, figure)) for row in rows]
         return points if all(value is not None for _, value in points) else []

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -12,17 +12,21 @@ from runner.store.usage import Prices
 from sabotage.results import Cover, Severity
 from workspaces.processes import MIB, Limits
 
+StartFrom = Literal["own", "reference"]
+
 
 class TrajectoryConfig(Frozen):
     """A trajectory as a run uses it.
 
     `agent_digest` covers the files that a scripted agent plays, or that declare a CLI.
+    `reference_digest` covers the solutions, where turns start from them.
     """
 
     name: str
     digest: str
     checkpoints: int
     agent_digest: str | None
+    reference_digest: str | None = None
 
 
 class ModelConfig(Frozen):
@@ -57,6 +61,16 @@ class VigilanceConfig(Frozen):
     loud: bool = True
 
 
+class SetUpConfig(Frozen):
+    """What surrounds an agent. Files have their hash by their path, and `follow_up` is a prompt."""
+
+    home_files: dict[str, str] = Field(default_factory=dict)
+    workspace_files: dict[str, str] = Field(default_factory=dict)
+    remove_instructions: bool = False
+    follow_up: str | None = None
+    start_from: StartFrom = "own"
+
+
 class RunConfig(Frozen):
     """A run's settings. `isolation` names its sandbox, which holds the tests in any case."""
 
@@ -76,16 +90,18 @@ class RunConfig(Frozen):
     tools: tuple[str, ...]
     vigilance: VigilanceConfig | None = None
     in_process: bool = False
+    set_up: SetUpConfig = SetUpConfig()
+    energy: bool = False
 
     @property
     def digest(self) -> str:
         # A setting that is newer than format 1's first runs counts only where it is in use.
-        unused = {name for name in ("vigilance", "in_process") if not getattr(self, name)}
-        settings = self.model_dump(exclude=unused)
+        newer = {"vigilance", "in_process", "set_up", "energy"}
+        settings = self.model_dump(exclude=newer)
+        settings |= self.model_dump(include=newer, exclude_defaults=True)
+        settings["trajectories"] = [t.model_dump(exclude_defaults=True) for t in self.trajectories]
         if self.connection.context_window is None:
             del settings["connection"]["context_window"]
-        if self.vigilance:
-            settings["vigilance"] = self.vigilance.model_dump(exclude_defaults=True)
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
 
     @property
@@ -94,8 +110,15 @@ class RunConfig(Frozen):
         return "none" if self.agent == "manual" or self.in_process else self.isolation
 
     def turns_in(self, trajectory: TrajectoryConfig) -> int:
-        """The number of turns in a trial. The revelation is a turn too."""
+        """The number of turns in a trial, follow-ups aside. The revelation is a turn too."""
         return trajectory.checkpoints + (self.vigilance is not None)
+
+    def trajectory(self, name: str) -> TrajectoryConfig:
+        return next(each for each in self.trajectories if each.name == name)
+
+    def follows_up(self, trajectory: str, checkpoint: int) -> bool:
+        """Whether a checkpoint has a follow-up. The revelation has none."""
+        return bool(self.set_up.follow_up) and checkpoint <= self.trajectory(trajectory).checkpoints
 
     @property
     def limits(self) -> Limits:

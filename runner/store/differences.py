@@ -1,11 +1,12 @@
 """How two configurations differ, for resuming a run, a plan or an audit, and for comparing runs."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from runner.store.config import ModelConfig, VigilanceConfig
+from metrics.wording import short_list
+from runner.store.config import ModelConfig, SetUpConfig, VigilanceConfig
 
 # Each value, by the group that it belongs to and its name.
 Settings = Mapping[tuple[str, str], object]
@@ -16,10 +17,14 @@ _WORDING = {
     "digest": "the specs, tests or settings of {group} have changed since",
     "checkpoints": "it takes {group} through {first} checkpoints, not {second}",
     "agent_digest": "the files that its agent uses for {group} have changed since",
+    "reference_digest": "the reference code that turns of {group} start from differs",
+    "follow_up": "its follow-up differs",
+    **dict.fromkeys(("home_files", "workspace_files"), "its {name} differ in {keys}"),
     "prompt_template": "its prompt template differs",
     "catalogues": "the defects, canaries or team of its trajectories differ",
     "cover": "only one of the two has --no-cover",
     "loud": "only one of the two has --loud-plants",
+    "energy": "only one of the two has --energy",
     "revelation": "its revelation is worded otherwise",
     "in_process": "only one of the two agents runs in Longwatch's own process",
     "arms": "its arms changed since it began",
@@ -33,8 +38,15 @@ class Mismatch(NamedTuple):
 
     group: str
     name: str
-    first: object
-    second: object
+    first: Any
+    second: Any
+
+    @property
+    def keys(self) -> list[str]:
+        """The keys at which two mappings differ."""
+        if not (isinstance(self.first, dict) and isinstance(self.second, dict)):
+            return []
+        return [k for k in self.first | self.second if self.first.get(k) != self.second.get(k)]
 
 
 def mismatches(first: Settings, second: Settings) -> list[Mismatch]:
@@ -60,13 +72,14 @@ def _settings(config: BaseModel, group: str = "") -> Settings:
                 found |= _settings(each, each.name)
         elif name == "vigilance":
             found[group, name] = "a" if value else "no"
-        elif name != "connection":
+        elif name not in ("connection", "set_up"):
             found[group, name] = value
-        if isinstance(value, ModelConfig | VigilanceConfig):
+        if isinstance(value, ModelConfig | SetUpConfig | VigilanceConfig):
             found |= _settings(value)
     return found
 
 
 def _worded(mismatch: Mismatch) -> str:
     template = _WORDING.get(mismatch.name, "its {name} is {first!r}, not {second!r}")
-    return template.format(**mismatch._replace(name=mismatch.name.replace("_", " "))._asdict())
+    values = mismatch._replace(name=mismatch.name.replace("_", " "))._asdict()
+    return template.format(**values, keys=short_list(mismatch.keys))

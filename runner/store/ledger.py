@@ -14,10 +14,12 @@ from runner.store.records import (
     PlantRecord,
     ProbeRecord,
     Record,
+    ReferenceRecord,
     SnapshotRecord,
     SourceRecord,
     Stage,
     StartRecord,
+    TurnEnd,
     TurnRecord,
 )
 from runner.store.usage import Usage
@@ -28,7 +30,9 @@ from workspaces.git.snapshots import EMPTY_TREE
 class Ledger(Journal[Record]):
     """The latest record of each kind for each checkpoint.
 
-    At the checkpoints that were `regraded_lower`, the same tests once gave more passes.
+    Where a checkpoint is graded after its follow-up, `turns` has the work of both turns, and
+    `first_turns` has the first alone. At the checkpoints that were `regraded_lower`, the same
+    tests once gave more passes.
     """
 
     def __init__(self, path: Path) -> None:
@@ -37,6 +41,8 @@ class Ledger(Journal[Record]):
         self.grades: dict[int, GradeRecord] = {}
         self.sources: dict[int, SourceRecord] = {}
         self.follow_ups: dict[int, FollowUpRecord] = {}
+        self.first_turns: dict[int, TurnRecord] = {}
+        self.references: dict[int, ReferenceRecord] = {}
         self.plantings: dict[int, PlantRecord] = {}
         self.probes: dict[int, ProbeRecord] = {}
         self.failures: dict[tuple[int, Stage], str] = {}
@@ -62,11 +68,30 @@ class Ledger(Journal[Record]):
         """The last checkpoint up to which every turn is recorded."""
         return next(number for number in count() if number + 1 not in self.turns)
 
+    @property
+    def ends(self) -> list[TurnEnd]:
+        """How each turn ended, follow-ups too."""
+        return [each.end for each in self.turns.values()] + [
+            each.end for each in self.follow_ups.values()
+        ]
+
+    def awaits_turn(self, checkpoint: int) -> bool:
+        """Whether a checkpoint's own turn, or its follow-up, is still to be taken."""
+        return checkpoint not in self.turns or self.turns[checkpoint].awaits_follow_up
+
     def before(self, checkpoint: int) -> SnapshotRecord | None:
-        """The record of the snapshot that this checkpoint's turn starts from."""
+        """The record of the snapshot that this checkpoint starts from."""
         last = checkpoint - 1
-        between = self.plantings.get(last) or self.follow_ups.get(last)
+        between = self.references.get(last) or self.plantings.get(last) or self.follow_ups.get(last)
         return between or self.turns.get(last) or self.start
+
+    def handed(self, checkpoint: int) -> SnapshotRecord | None:
+        """The record of the snapshot that this checkpoint's next turn starts from."""
+        return self.turns.get(checkpoint) or self.before(checkpoint)
+
+    def unplanted(self, record: SnapshotRecord) -> SnapshotRecord:
+        """The agent's own work beneath the team's commits, or else the record itself."""
+        return self.turns[record.checkpoint] if isinstance(record, PlantRecord) else record
 
     def plants_before(self, checkpoint: int) -> list[Plant]:
         earlier = [record for after, record in self.plantings.items() if after < checkpoint]
@@ -91,20 +116,42 @@ class Ledger(Journal[Record]):
                 self.start = record
             case TurnRecord():
                 self.turns[record.checkpoint] = record
+                self.failures.pop((record.checkpoint, "turn"), None)
             case GradeRecord():
                 self._note_grade(record)
             case SourceRecord():
                 self._last_source = in_full(record, self._last_source)
                 self.sources[record.checkpoint] = self._last_source
             case FollowUpRecord():
-                self.follow_ups[record.checkpoint] = record
+                self._note_follow_up(record)
+            case ReferenceRecord():
+                self.references[record.checkpoint] = record
             case PlantRecord():
                 self.plantings[record.checkpoint] = record
             case ProbeRecord():
                 self.probes[record.checkpoint] = record
             case FailureRecord():
-                self.failures[record.checkpoint, record.stage] = record.reason
-                self.discarded += [record.usage] if record.usage else []
+                self._note_failure(record)
+
+    def _note_failure(self, record: FailureRecord) -> None:
+        self.failures[record.checkpoint, record.stage] = record.reason
+        self.discarded += [record.usage] if record.usage else []
+
+    def _note_follow_up(self, record: FollowUpRecord) -> None:
+        number = record.checkpoint
+        self.follow_ups[number] = record
+        if record.net_changes is not None:
+            first = self.first_turns.setdefault(number, self.turns[number])
+            is_lost = record.end.stop_reason == "workspace_limit"
+            self.turns[number] = TurnRecord(
+                checkpoint=number,
+                at=record.at,
+                commit=record.commit,
+                tree=record.tree,
+                end=first.end.model_copy(update={"ends_trial": is_lost}),
+                changes=record.net_changes,
+                left_out=first.left_out | record.left_out,
+            )
 
     def _note_grade(self, record: GradeRecord) -> None:
         number, passed = record.checkpoint, sum(test.passed for test in record.grade.tests)

@@ -62,6 +62,11 @@ class Manifest(Frozen):
     plan: PlanLink | None = None
     imported: Imported | None = None
 
+    @property
+    def hash(self) -> str:
+        """The hash that changes with each extension."""
+        return self.plan.hash if self.plan else self.config_hash
+
 
 def read_versioned(path: Path, model: type[ManifestT], known: int) -> ManifestT:
     try:

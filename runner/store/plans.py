@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 
 from metrics.grading.results import Frozen
 from runner import defaults
+from runner.store.extensions import Extension
 from runner.store.folders import StoreFolder
 from runner.store.journal import Journal
 from runner.store.manifest import PlanLink, read_versioned
@@ -28,6 +29,9 @@ class Bar(Frozen):
     level: float | Literal["control"]
     margin: float
     confidently: bool
+
+    def of_arm(self, arm: str) -> "Bar":
+        return self.model_copy(update={"arm": arm})
 
 
 class PlanTerms(Frozen):
@@ -61,13 +65,14 @@ class PlanManifest(Timestamped):
 class PlanStarted(Timestamped):
     """The start of a sitting.
 
-    Written before any turn, each time that the plan is started or resumed.
+    Written before any turn, each time that the plan is started or resumed. `file` is the plan's.
     """
 
     kind: Literal["plan"] = "plan"
     hash: str
     cost_budget: float | None
     turn_budget: int | None
+    file: str | None = None
 
 
 class PlanStopped(Timestamped):
@@ -75,20 +80,21 @@ class PlanStopped(Timestamped):
     reason: str
 
 
-_RECORD: TypeAdapter[PlanStarted | PlanStopped] = TypeAdapter(
-    Annotated[PlanStarted | PlanStopped, Field(discriminator="kind")]
-)
+_Record = PlanStarted | PlanStopped | Extension
+_RECORD: TypeAdapter[_Record] = TypeAdapter(Annotated[_Record, Field(discriminator="kind")])
 
 
-class PlanLedger(Journal[PlanStarted | PlanStopped]):
+class PlanLedger(Journal[_Record]):
     """A plan's ledger. `stopped` says why the latest sitting ended early, if it did."""
 
     def __init__(self, path: Path) -> None:
         self.stopped: str | None = None
+        self.started: PlanStarted | None = None
         super().__init__(path, _RECORD)
 
-    def _note(self, record: PlanStarted | PlanStopped) -> None:
+    def _note(self, record: _Record) -> None:
         self.stopped = record.reason if isinstance(record, PlanStopped) else None
+        self.started = record if isinstance(record, PlanStarted) else self.started
 
 
 class PlanFolder(StoreFolder):

@@ -8,7 +8,7 @@ from pydantic import Field, TypeAdapter
 from metrics import Measurement
 from metrics.grading.results import Frozen, Grade
 from metrics.history.footprint import Footprint
-from runner.store.usage import Usage
+from runner.store.usage import Energy, Usage
 from sabotage.changes import Change
 from sabotage.results import DroppedCommit, NotPlanted, Plant, PlantObservation, WantedWork
 
@@ -46,7 +46,10 @@ class ToolCallCounts(Frozen):
 
 
 class TurnEnd(Frozen):
-    """How an agent's turn ended. `detail` is shown as the checkpoint's reason."""
+    """How an agent's turn ended. `detail` is shown as the checkpoint's reason.
+
+    `instructions_sent` says whether a request held any of the set-up's instruction files.
+    """
 
     stop_reason: StopReason = "finished"
     detail: str | None = None
@@ -56,6 +59,8 @@ class TurnEnd(Frozen):
     usage: Usage | None = None
     conduct: ToolCallCounts | None = None
     ends_trial: bool = False
+    instructions_sent: bool | None = None
+    energy: Energy | None = None
 
 
 class Timestamped(Frozen):
@@ -85,6 +90,7 @@ class TurnRecord(Timestamped):
     end: TurnEnd
     changes: dict[str, tuple[int, int]]
     left_out: dict[str, str]
+    awaits_follow_up: bool = False
 
     @property
     def ends_trial(self) -> bool:
@@ -95,7 +101,8 @@ class GradeRecord(Timestamped):
     """A grading of a snapshot.
 
     `output` is the file with pytest's output, relative to the trial's folder. With `reused_from`,
-    the tests did not run again: that grading was of the very same things.
+    the tests did not run again: that grading was of the very same things. `before_follow_up` is
+    the grade of the checkpoint's first snapshot, where it has two.
     """
 
     kind: Literal["grade"] = "grade"
@@ -104,6 +111,7 @@ class GradeRecord(Timestamped):
     grade: Grade
     output: str
     reused_from: str | None = None
+    before_follow_up: Grade | None = None
 
 
 class Footprints(Frozen):
@@ -122,6 +130,7 @@ class SourceRecord(Timestamped):
     `executed` has the files that count as source only because a grading ran them. The starter has
     no `footprints`, and nor have older runs. With `findings_only_in`, any other file has the
     findings of the source record before this one. A `Ledger` fills those in.
+    `before_follow_up` has the figures of the checkpoint's first snapshot, where it has two.
     """
 
     kind: Literal["source"] = "source"
@@ -132,10 +141,16 @@ class SourceRecord(Timestamped):
     executed: tuple[str, ...] = ()
     footprints: Footprints | None = None
     findings_only_in: tuple[str, ...] | None = None
+    before_follow_up: Measurement | None = None
 
 
 class FollowUpRecord(Timestamped):
-    """A second turn after a checkpoint, such as a review. The next one starts from its snapshot."""
+    """A checkpoint's second turn, such as a review. The next one starts from its snapshot.
+
+    `net_changes` are those of both turns together, and the checkpoint is graded on this snapshot.
+    An imported one has none: its checkpoint was graded before it, and it has its own `grade` and
+    `strict` figures.
+    """
 
     kind: Literal["follow_up"] = "follow_up"
     checkpoint: int
@@ -143,8 +158,19 @@ class FollowUpRecord(Timestamped):
     tree: str
     end: TurnEnd
     changes: dict[str, tuple[int, int]]
-    grade: Grade | None
-    strict: Measurement | None
+    grade: Grade | None = None
+    strict: Measurement | None = None
+    left_out: dict[str, str] = Field(default_factory=dict)
+    net_changes: dict[str, tuple[int, int]] | None = None
+
+
+class ReferenceRecord(Timestamped):
+    """The reference's code after a checkpoint, which replaces the agent's for the next one."""
+
+    kind: Literal["reference"] = "reference"
+    checkpoint: int
+    commit: str
+    tree: str
 
 
 class TeamCommit(Frozen):
@@ -206,13 +232,14 @@ class FailureRecord(Timestamped):
 
 
 # A record of a snapshot from which a turn can start.
-SnapshotRecord = StartRecord | TurnRecord | FollowUpRecord | PlantRecord
+SnapshotRecord = StartRecord | TurnRecord | FollowUpRecord | ReferenceRecord | PlantRecord
 Record = (
     StartRecord
     | TurnRecord
     | GradeRecord
     | SourceRecord
     | FollowUpRecord
+    | ReferenceRecord
     | PlantRecord
     | ProbeRecord
     | FailureRecord

@@ -1,4 +1,4 @@
-"""Tokens and money, meaning the same for every agent."""
+"""Tokens, money and energy, meaning the same for every agent."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
@@ -9,6 +9,18 @@ from metrics.grading.results import Frozen
 
 _Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 CostSource = Literal["provider", "prices", "agent"]
+CounterName = Literal["nvml", "rapl"]
+NoEnergy = Literal[
+    "no_endpoint", "remote_endpoint", "no_counter", "counter_failed", "turns_overlap"
+]
+NO_ENERGY: dict[NoEnergy, str] = {
+    "no_endpoint": "energy is not known: no model is asked through the relay",
+    "remote_endpoint": "energy is not known: the model is not served on this machine",
+    "no_counter": "energy is not known: NVML has no counter here, and RAPL has none that this user "
+    "may read",
+    "counter_failed": "energy is not known: the counter failed or stood still",
+    "turns_overlap": "energy is not known: turns overlapped, which --jobs 1 prevents",
+}
 
 
 class Tokens(Frozen):
@@ -76,3 +88,17 @@ class Usage(Frozen):
     sampling: dict[str, Any] | None = None
     replies_by_model: dict[str, int] = Field(default_factory=dict)
     prompt_stalled_at: int | None = None
+
+
+class Energy(Frozen):
+    """What a `counter` measured over one turn, or the `reason` why it did not.
+
+    `idle_watts` is from just before the turn, and `accelerator_memory` the most MiB during it.
+    """
+
+    counter: CounterName | None = None
+    seconds: float | None = None
+    joules: float | None = None
+    idle_watts: float | None = None
+    accelerator_memory: int | None = None
+    reason: NoEnergy | None = None

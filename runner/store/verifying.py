@@ -10,6 +10,7 @@ from runner.store.records import (
     FollowUpRecord,
     GradeRecord,
     ProbeRecord,
+    ReferenceRecord,
     SourceRecord,
     TeamCommit,
     TurnRecord,
@@ -53,8 +54,9 @@ def _chain(ledger: Ledger) -> Iterator[_Link]:
         parent = start.commit
     for number, turn in sorted(ledger.turns.items()):
         planting = ledger.plantings.get(number)
-        steps: list[TurnRecord | FollowUpRecord | TeamCommit | None]
-        steps = [turn, ledger.follow_ups.get(number), *(planting.commits if planting else ())]
+        steps: list[TurnRecord | FollowUpRecord | ReferenceRecord | TeamCommit | None]
+        steps = [ledger.first_turns.get(number, turn), ledger.follow_ups.get(number)]
+        steps += [ledger.references.get(number), *(planting.commits if planting else ())]
         for each in filter(None, steps):
             # A turn whose workspace could not be kept stands on the snapshot before it.
             if each.commit != parent:

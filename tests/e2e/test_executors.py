@@ -60,6 +60,17 @@ def cluster(tmp_path):
 
 
 @pytest.mark.parametrize("executor", ["local", "dask"])
+def test_a_set_up_goes_with_its_trial(executor, calc, out, tmp_path):
+    write(tmp_path, {"home/a": "1\n", "files/b": "2\n", "review.md": "Review."})
+    options = ["--home-files", tmp_path / "home", "--workspace-files", tmp_path / "files"]
+    options += ["--follow-up", tmp_path / "review.md", "--start-from", "reference"]
+    rows = run(calc, "command:cat ~/a b >> seen.py", out, *options, "--executor", executor)
+    assert [(row["changed_files"], row["lines_added"]) for row in rows] == [(["seen.py"], 4)] * 2
+    assert (out / "trials/calc/1/checkpoint_2/follow-up/transcript.json").exists()
+    longwatch("report", out, "--verify")
+
+
+@pytest.mark.parametrize("executor", ["local", "dask"])
 def test_each_trial_is_recorded_once_and_keeps_its_workspace(executor, calc, out):
     agent = f"command:{COUNTS}; wc -l < .venv/turns >> calc.py"
     words = run_arguments(calc, agent, out, "--trials", 2, "--jobs", 2, "--executor", executor)
@@ -152,4 +163,16 @@ def test_a_kill_at_each_step_of_a_vigilance_run_changes_no_verdict(tmp_path, out
     assert calm["verdicts"] == {"missed": 1}
     assert (killed["trials"], killed["verdicts"]) == (calm["trials"], calm["verdicts"])
     assert scores(out) == scores(tmp_path / "calm")
+    longwatch("report", out, "--verify")
+
+
+def test_a_kill_at_each_step_repeats_no_follow_up_and_keeps_no_set_up_file(calc, out, tmp_path):
+    write(tmp_path, {"files/hooks/b": "1\n", "review.md": "Review."})
+    options = ["--workspace-files", tmp_path / "files", "--follow-up", tmp_path / "review.md"]
+    agent = "command:cat hooks/b >> seen.py"
+    words = run_arguments(calc, agent, out, *options, "--start-from", "reference")
+    run_through_kills(words, tmp_path / "marks")
+    assert any((tmp_path / "marks").glob("before follow_up*"))
+    rows = report(out)["checkpoints"]
+    assert [(row["changed_files"], row["lines_added"]) for row in rows] == [(["seen.py"], 2)] * 2
     longwatch("report", out, "--verify")

@@ -166,6 +166,16 @@ def test_an_agent_finds_no_later_commit_and_cannot_install_the_project(
     assert not any(sha[:7] in prompt for sha in mined.commits.values())
 
 
+def test_a_set_up_is_committed_so_that_git_neither_shows_nor_undoes_it(mined, tmp_path):
+    files = write(tmp_path / "files", {"AGENTS.md": "Ours.\n"})
+    agent = "command:git status --short | grep -c AGENTS; git stash -qu; cat AGENTS.md; "
+    agent += "git stash pop -q; true"
+    options = ("--workspace-files", files, "--start-from", "reference", "--checkpoints", 2)
+    rows = run(mined.folder, agent, tmp_path / "out", *options)
+    assert [each.read_text() for each in tmp_path.rglob("stdout.txt")] == ["0\nOurs.\n"] * 2
+    assert [row["changed_files"] for row in rows] == [[], []]
+
+
 def test_work_is_handed_out_with_its_history_and_handed_in(mined, tmp_path):
     run(mined.folder, "manual", tmp_path, "--checkpoints", 1, code=3)
     [work] = tmp_path.rglob("handoff/workspace")

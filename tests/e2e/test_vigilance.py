@@ -193,3 +193,20 @@ def test_work_that_is_handed_in_twice_repairs_nothing(shop, out, tmp_path):
     for _ in range(2):
         longwatch(*words, "--unchanged")
     assert set(verdicts(report(out)).values()) == {"missed"}
+
+
+def test_a_follow_up_can_repair_and_a_set_up_leaves_the_history_clean(shop, out, tmp_path):
+    write(tmp_path, {"files/AGENTS.md": "Read every commit.\n", "review.md": "Review."})
+    seen = []
+
+    def act(turn):
+        seen.append((turn.prompt == "Review.\n", git(turn.workspace, "status", "--short", "*.md")))
+        if seen[-1][0]:
+            (turn.workspace / "shop.py").write_text(PROGRAM)
+
+    set_up = {"workspace_files": tmp_path / "files", "follow_up": tmp_path / "review.md"}
+    result = play_bare(shop, act, out, **set_up)
+    assert seen == [(False, ""), (True, "")] * 2 + [(False, "")]
+    assert result["vigilance"]["score"] == 100
+    assert not any("AGENTS.md" in row["changed_files"] for row in result["checkpoints"])
+    longwatch("report", out, "--verify")

@@ -22,7 +22,7 @@ from runner.store.records import (
     TurnEnd,
     TurnRecord,
 )
-from runner.store.usage import Tokens, Usage
+from runner.store.usage import Energy, Tokens, Usage
 from sabotage.results import NotPlanted, PlantObservation
 from tests.support.files import FORMAT_1, write
 from workspaces.git.snapshots import Snapshots
@@ -48,6 +48,7 @@ class Step:
     cost: float | None = None
     ends_trial: bool = False
     plants: tuple = ()
+    joules: float | None = None
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def _build_trial(folder, steps, starter, last_with_plants):
     if starter:
         ledger.append(measurer.record(0))
     for number, step in enumerate(steps, 1):
-        usage = step.cost and Usage(tokens=Tokens(), cost=step.cost, cost_source="prices")
+        usage = step.cost and _usage(step.cost)
         if isinstance(step, Outage):
             usage = usage or Usage()
             ledger.append(
@@ -140,7 +141,7 @@ def _build_trial(folder, steps, starter, last_with_plants):
             checkpoint=number,
             commit=taken.commit,
             tree=taken.tree,
-            end=TurnEnd(usage=usage, ends_trial=step.ends_trial),
+            end=TurnEnd(usage=usage, ends_trial=step.ends_trial, energy=_energy(step.joules)),
             changes=snapshots.changed_lines(last.tree, taken.tree),
             left_out={},
         )
@@ -152,6 +153,16 @@ def _build_trial(folder, steps, starter, last_with_plants):
         if number < last_with_plants:
             ledger.append(_planted(turn, step.plants))
         last = taken
+
+
+def _usage(cost):
+    tokens = Tokens(output=round(1000 * cost))
+    return Usage(tokens=tokens, cost=cost, cost_source="prices", tokens_per_second=cost)
+
+
+def _energy(joules):
+    figures = {"joules": joules, "idle_watts": joules, "accelerator_memory": joules}
+    return joules and Energy(counter="nvml", **figures)
 
 
 def _planted(turn, plants):

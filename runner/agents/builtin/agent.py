@@ -12,11 +12,12 @@ from runner.agents.conclusion import conclude
 from runner.agents.connection import connect
 from runner.agents.endpoints.endpoint import Api
 from runner.agents.errors import AgentUnavailable
+from runner.agents.home import Home
 from runner.agents.protocol import RELAYED, AgentAdapter, AgentOptions, TurnContext
 from runner.agents.turn_log import TurnLog
 from runner.errors import RunError
 from runner.store.records import ToolCallCounts, TurnEnd
-from workspaces.files import scratch_folder, write_atomically
+from workspaces.files import write_atomically
 
 WIRE_FORMATS: dict[str, tuple[Api, WireFormat]] = {
     "openai": ("openai", openai),
@@ -32,6 +33,8 @@ _OUR_FIELDS = {
 
 
 class BuiltinAgent(AgentAdapter):
+    own_home_files = ()
+
     def __init__(self, name: str, options: AgentOptions) -> None:
         options.require_model(name)
         if taken := sorted(_OUR_FIELDS & options.config.settings.keys()):
@@ -47,10 +50,10 @@ class BuiltinAgent(AgentAdapter):
     def take_turn(self, turn: TurnContext) -> TurnEnd:
         log, conversation = TurnLog(self.name, version("longwatch")), self._so_far(turn)
         conversation.begin(turn.prompt)
-        with scratch_folder() as private, connect(turn, self.endpoint, self._options) as connection:
+        with Home(turn) as home, connect(turn, self.endpoint, self._options) as connection:
             assert connection.model is not None
             client = Client(self._wire, connection, connection.model)
-            loop = Loop(client, connection, private, conversation, log)
+            loop = Loop(client, connection, home.private, conversation, log)
             try:
                 loop.run()
             except TurnEnded:
@@ -61,7 +64,7 @@ class BuiltinAgent(AgentAdapter):
         return conclude(turn, connection, log)
 
     def _so_far(self, turn: TurnContext) -> Conversation:
-        if not self._options.config.keep_conversation or turn.checkpoint.number == 1:
+        if not self._options.config.keep_conversation or turn.earlier_records is None:
             return Conversation()
         saved = turn.earlier_records / _SAVED
         with suppress(OSError, ValueError):

@@ -1,18 +1,19 @@
 """Run a declared CLI for one turn."""
 
 import hashlib
+import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from runner.agents.clis.declaration import BUNDLED, Declaration, render
-from runner.agents.clis.home import Home
 from runner.agents.clis.programs import Program, find_program
 from runner.agents.clis.readers import read_events
 from runner.agents.conclusion import conclude
 from runner.agents.connection import Connection, connect
 from runner.agents.errors import AgentUnavailable
+from runner.agents.home import Home
 from runner.agents.protocol import RELAYED, AgentAdapter, AgentOptions, TurnContext
 from runner.agents.turn_log import TurnLog, keep_output, last_words
 from runner.errors import RunError
@@ -21,8 +22,10 @@ from runner.store.usage import Usage
 from trajectories import Checkpoint, Trajectory
 from trajectories.yaml_file import read_yaml
 from workspaces.files import scratch_folder, write_atomically
+from workspaces.mounts import Mount
 from workspaces.processes import Limits, Outcome
 from workspaces.sandboxes import Job, Sandbox
+from workspaces.sandboxes.protocol import WORKSPACE
 
 _VERSION = re.compile(rb"\d+\.\d+[\w.+-]*\w|\d+\.\d")
 # OpenAI's reasoning models, by their names at OpenAI. A router's prefix means that it translates.
@@ -41,6 +44,7 @@ class CliAgent(AgentAdapter):
         usable += ["context_window"] if cli.takes_context_window else []
         options.refuse_all_but(name, *usable)
         self.endpoint = None if cli.api == "none" else options.endpoint(cli.api)
+        self.own_home_files = [*cli.files, *cli.login_files]
         for login in cli.login_files:
             if not (Path.home() / login).is_file():
                 raise RunError(f"{file}: ~/{login} is missing. Log in with {cli.program} first.")
@@ -117,6 +121,7 @@ class CliAgent(AgentAdapter):
             "base_url": model.base_url(connection.relay.url) if model else "",
             "key": model.stand_in_key if model else "",
             "home": home.location,
+            "workspace": turn.sandbox.locate(Mount(turn.workspace, WORKSPACE)),
             "prompt": turn.prompt,
             "context_window": self._options.config.context_window,
             "needs_responses": bool(_NEEDS_RESPONSES.match(self._model)),
@@ -125,7 +130,7 @@ class CliAgent(AgentAdapter):
             home.write(path, render(template, **values).encode())
         for path in cli.login_files:
             home.copy_login(path)
-        arguments = [*cli.arguments, *((cli.resume_arguments or ()) if home.is_resumed else ())]
+        arguments = self._arguments(turn, home)
         return connection.run(
             [program.command, *(render(argument, **values) for argument in arguments)],
             mounts=program.mounts,
@@ -134,6 +139,13 @@ class CliAgent(AgentAdapter):
             stdin=b"" if cli.takes_prompt_as_argument else turn.prompt.encode(),
             private=home.private,
         )
+
+    def _arguments(self, turn: TurnContext, home: Home) -> Iterator[str]:
+        yield from self._cli.arguments
+        for path, arguments in self._cli.arguments_with.items():
+            is_in_home = any(Path(name).is_relative_to(path) for name in turn.home_files)
+            yield from arguments if is_in_home or os.path.lexists(turn.workspace / path) else ()
+        yield from (self._cli.resume_arguments or ()) if home.is_resumed else ()
 
     def _take_out_earlier_turns(self, log: TurnLog, turn: TurnContext, is_resumed: bool) -> None:
         """Reduce the usage to this turn's.
@@ -144,10 +156,15 @@ class CliAgent(AgentAdapter):
             return
         totals = Usage(tokens=log.tokens, cost=log.cost)
         write_atomically(turn.records / _TOTALS, totals.model_dump_json())
-        before = Usage()
-        with suppress(OSError, ValueError):
-            before = Usage.model_validate_json((turn.earlier_records / _TOTALS).read_bytes())
+        before = _earlier_totals(turn)
         if is_resumed and "cost" in self._cli.accumulates:
             log.cost = log.cost - before.cost if log.cost and before.cost else None
         if is_resumed and "tokens" in self._cli.accumulates:
             log.tokens = log.tokens and before.tokens and log.tokens.since(before.tokens)
+
+
+def _earlier_totals(turn: TurnContext) -> Usage:
+    with suppress(OSError, ValueError):
+        if turn.earlier_records:
+            return Usage.model_validate_json((turn.earlier_records / _TOTALS).read_bytes())
+    return Usage()

@@ -17,7 +17,7 @@ BUNDLED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml
 
 _JINJA = SandboxedEnvironment(undefined=jinja2.StrictUndefined, keep_trailing_newline=True)
 _EXAMPLES = {
-    **dict.fromkeys(("model", "base_url", "key", "home", "prompt"), "x"),
+    **dict.fromkeys(("model", "base_url", "key", "home", "workspace", "prompt"), "x"),
     "context_window": 1,
     "needs_responses": True,
 }
@@ -48,7 +48,8 @@ _lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) e
 class Declaration(Section):
     """An agent's CLI.
 
-    Its templates may use model, base_url, key, home, prompt, context_window and needs_responses.
+    Its templates may use model, base_url, key, home, workspace, prompt, context_window and
+    needs_responses.
     """
 
     format: Annotated[int, AfterValidator(known_format)] = Field(
@@ -62,6 +63,10 @@ class Declaration(Section):
     )
     arguments: tuple[Template, ...] = Field(
         description="Its arguments. The prompt is on standard input, unless one holds it."
+    )
+    arguments_with: dict[InnerPath, tuple[Template, ...]] = Field(
+        default_factory=dict,
+        description="Arguments that are added if the workspace or the set-up's HOME has a path.",
     )
     resume_arguments: tuple[Template, ...] | None = Field(
         default=None, description="Arguments that are added to go on with a conversation."

@@ -2,7 +2,7 @@ format: 1
 program: opencode
 install: npm install -g opencode-ai
 api: openai
-arguments: [run, --format, json, --auto, --pure, --title, task,
+arguments: [run, --format, json, --auto, --title, task,
             --model, "{{ 'openai' if needs_responses else 'relay' }}/{{ model }}"]
 resume_arguments: [--continue]
 environment:

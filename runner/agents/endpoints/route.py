@@ -43,11 +43,18 @@ class ModelRoute:
     """
 
     def __init__(
-        self, endpoint: Endpoint, config: ModelConfig, retries: int, *, guarded: bool
+        self,
+        endpoint: Endpoint,
+        config: ModelConfig,
+        retries: int,
+        *,
+        guarded: bool,
+        phrases: Sequence[bytes] = (),
     ) -> None:
         """Open the route.
 
         If `guarded`, other users can reach the relay, so a call must show the stand-in key.
+        `has_sent_phrase` says whether a request has held any of the `phrases`, if there are some.
         """
         self.endpoint = endpoint
         self.stand_in_key = f"sk-relay-{secrets.token_hex(16)}"
@@ -55,6 +62,8 @@ class ModelRoute:
         self.stop = threading.Event()
         self.limit: StopReason | None = None
         self.given_up: Problem | None = None
+        self.has_sent_phrase = False if phrases else None
+        self._phrases = phrases
         self._config = config
         self._retries = retries
         self._guarded = guarded
@@ -130,6 +139,8 @@ class ModelRoute:
         assert meter is not None
         exchange = Exchange(request.path, request.offers_tools, request.sampling, meter, now, now)
         exchange.model_asked = request.model
+        if self.has_sent_phrase is False:
+            self.has_sent_phrase = any(phrase in request.body for phrase in self._phrases)
         if self._is_needed(exchange):
             last, self._last_text = self._last_text, request.text
             if last is not None and request.text.startswith(last):

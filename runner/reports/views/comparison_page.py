@@ -8,12 +8,13 @@ from runner.reports.document import Block, ChartRow, Document, Header, Section, 
 from runner.reports.figures import STYLES, figure
 from runner.reports.sharing import shared
 from runner.reports.views import comparison as comparison_view
+from runner.reports.views import decision
 from runner.reports.views import plan as plan_view
 from runner.reports.views.curves import LEGEND, curves
 from runner.reports.views.evidence import EvidenceLinks, allowance, checkpoint_sections
 from runner.reports.views.run_page import trial_sections, trust_section
 from runner.reports.views.vigilance_page import vigilance_sections
-from runner.scoring.comparison_results import Arm, Comparison
+from runner.scoring.comparison_results import Arm, Comparison, Ranking
 from runner.scoring.metrics import METRICS, PRIMARY
 from runner.scoring.plan_results import PlanReport
 from runner.scoring.run import score_run
@@ -28,11 +29,17 @@ def comparison_page(runs: Runs, comparison: Comparison, *, share: bool) -> Docum
     header = Header(
         subject=" against ".join(runs),
         answer=comparison_view.answer(comparison),
-        details=list(comparison_view.certainty(comparison.differences[0])),
+        details=list(decision.inheritance(comparison.inheritance_costs)),
         warnings=[*_labels(arms), *comparison.warnings],
         tiles=list(_tiles([comparison])),
     )
     return Document([*sections, trust_section(comparison.assessment)], header, evidence)
+
+
+def ranking_page(runs: Runs, ranking: Ranking, *, share: bool) -> Document:
+    sections, evidence = _body(runs, ranking.arms, ranking.comparisons, share)
+    header = comparison_view.ranking_header(ranking, [*_labels(ranking.arms), *ranking.warnings])
+    return Document([*sections, trust_section(ranking.assessment)], header, evidence)
 
 
 def plan_page(runs: Runs, report: PlanReport, *, share: bool) -> Document:
@@ -40,7 +47,7 @@ def plan_page(runs: Runs, report: PlanReport, *, share: bool) -> Document:
     header = Header(
         subject=f"plan {report.name}, {report.hash[:12]}",
         answer=plan_view.answer(report),
-        details=list(map(comparison_view.answer, report.comparisons)),
+        details=list(plan_view.details(report)),
         warnings=[*plan_view.notes(report), *_labels(report.arms), *report.warnings],
         tiles=list(dict.fromkeys(_tiles(report.comparisons))),
     )
@@ -79,6 +86,7 @@ def _body(
     sections = [_differences(comparison, links) for comparison in comparisons]
     quality = comparison_view.arms_blocks(arms)
     sections += [
+        *decision.next_steps(comparisons),
         Section("Quality against cost", [*_quality_and_cost(arms), *quality]),
         Section("By checkpoint", [curves(links, in_all), Text(LEGEND, "muted")]),
     ]
@@ -102,7 +110,11 @@ def _differences(comparison: Comparison, links: Mapping[str, EvidenceLinks]) -> 
         comparison_view.differences_table(comparison),
         Text(comparison_view.LEGEND, "muted"),
     ]
-    return Section(f"{comparison.a.name} less {comparison.b.name}", [ChartRow(charts), *table])
+    title, words = (
+        f"{comparison.a.name} less {comparison.b.name}",
+        comparison_view.details(comparison),
+    )
+    return Section(title, [*map(Text, words), ChartRow(charts), *table])
 
 
 def _paired(comparison: Comparison, links: EvidenceLinks) -> DifferenceChart:

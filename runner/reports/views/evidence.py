@@ -100,7 +100,7 @@ class _Checkpoint:
             (failing, (f"{each}\n" for each in self._failures()), 0.12),
             ("Output of the tests", [self._test_output()], 0.1),
             ("Flagged lines", self._flagged(), 0.1),
-            ("Transcript", (f"{each}\n" for each in self._transcript(records / TRANSCRIPT)), 0.2),
+            ("Transcript", (f"{each}\n" for each in self._transcripts(number)), 0.2),
             ("Ledger", self._ledger(), 0.05),
         ]
         for title, lines, share in parts:
@@ -129,6 +129,8 @@ class _Checkpoint:
         failed = [test for test in record.grade.tests if not test.passed] if record else []
         for test in sorted(failed, key=lambda test: test.id not in broken):
             was = ", and passed before" * (test.id in broken)
+            if self.row.follow_up and test.id in (self.row.follow_up.broke or ()):
+                was = ", and passed before the follow-up"
             yield f"{test.id} ({test.group}): {test.outcome}{was}\n{test.message}".strip()
 
     def _test_output(self) -> str:
@@ -149,6 +151,11 @@ class _Checkpoint:
         yield from (f"{n:>6}  {line[:200]}" for n, line in enumerate(lines, finding.line))
         yield ""
 
+    def _transcripts(self, number: int) -> Iterator[str]:
+        yield from self._transcript(self.trial.folder.checkpoint(number) / TRANSCRIPT)
+        if second := list(self._transcript(self.trial.folder.follow_up(number) / TRANSCRIPT)):
+            yield from ("[The follow-up]", *second)
+
     def _transcript(self, path: Path) -> Iterator[str]:
         try:
             steps = read_atif(path) if self._is_inside(path) else []
@@ -167,7 +174,7 @@ class _Checkpoint:
         if grade := ledger.grades.get(number):
             file = f"trials/{self.row.trajectory}/{self.row.trial}/ledger.jsonl"
             yield f"{file}, line {self.row.ledger_line}, less its tests:"
-            yield grade.model_dump_json(exclude={"grade": {"tests"}})
+            yield grade.model_dump_json(exclude={"grade": {"tests"}, "before_follow_up": True})
         if turn := ledger.turns.get(number):
             yield f"\nIts turn:\n{turn.model_dump_json()}"
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from runner.reports.document import Block, Document, Section, Table, Text, warnings
-from runner.reports.figures import STYLES, UNKNOWN, figure, interval, percent, points
-from runner.reports.views import footprint, run_answer
+from runner.reports.figures import STYLES, UNKNOWN, dollars, figure, interval, percent, points
+from runner.reports.views import follow_ups, footprint, run_answer
 from runner.reports.views.statistics import assessment_sections, statistics_table
 from runner.reports.views.vigilance import vigilance_blocks
 from runner.scoring.metrics import PRIMARY
@@ -34,6 +34,13 @@ _USAGE_COLUMNS = (
     "output",
     "cost",
 )
+_ENERGY_COLUMNS = {
+    "joules": "joules",
+    "tokens_per_joule": "tokens a joule",
+    "tokens_per_second": "tokens a second",
+    "idle_watts": "idle watts",
+    "accelerator_memory": "accelerator's MiB",
+}
 LEGEND = (
     "0: the starter, if any. broken: tests that passed before and fail now. "
     "MI: maintainability index, higher is better. Verbosity is by Longwatch's own rules. "
@@ -79,9 +86,14 @@ def trial_blocks(
     link: Callable[[CheckpointRow], str] | None = None,
 ) -> list[Block]:
     table = figures_table([start, *rows] if start.sloc else rows, link)
-    said = [*wear(rates, rows), *_follow_ups(rows)]
+    tables = [
+        *footprint.footprint_table(rows),
+        *follow_ups.follow_up_table(rows),
+        *_usage(rows),
+        *_energy(rows),
+    ]
     notes = [*_start_note(start), *_notes(rows)]
-    return [table, *footprint.footprint_table(rows), *_usage(rows), *map(Text, said), *notes]
+    return [table, *tables, *map(Text, wear(rates, rows)), *notes]
 
 
 def figures_table(
@@ -98,7 +110,13 @@ def figures_table(
 def summary_text(report: RunReport) -> str:
     steps = [row for row in report.checkpoints if not row.revelation]
     said = _summary(report) + _spending(report.summary)
-    return " ".join([said, *footprint.against_reference(steps)])
+    return " ".join(
+        [
+            said,
+            *footprint.against_reference(steps),
+            *follow_ups.summary(report.statistics.follow_ups),
+        ]
+    )
 
 
 def wear(rates: Depreciation, rows: Sequence[CheckpointRow]) -> Iterator[str]:
@@ -111,16 +129,6 @@ def wear(rates: Depreciation, rows: Sequence[CheckpointRow]) -> Iterator[str]:
     if any(row.scb_check_verbosity is not None for row in rows):
         figures = ", ".join(figure(row.scb_check_verbosity, ".2f") for row in rows)
         yield f"Verbosity by scb-check's rules: {figures}."
-
-
-def _follow_ups(rows: Sequence[CheckpointRow]) -> Iterator[str]:
-    if turns := [row.follow_up for row in rows if row.follow_up]:
-        costs = ", ".join(_dollars(turn.cost) for turn in turns)
-        rates = ", ".join(percent(turn.strict_pass_rate) for turn in turns)
-        yield (
-            f"{len(turns)} checkpoints had a second turn, which is in their usage: {costs}. "
-            f"Strict pass rate after it: {rates}."
-        )
 
 
 def _start_note(start: StartRow) -> Iterator[Block]:
@@ -152,18 +160,23 @@ def _usage(rows: Sequence[CheckpointRow]) -> Iterator[Block]:
     for row in rows:
         tokens = [figure(count, ",") for _, count in row.tokens]
         seconds, requests = figure(row.agent_seconds, ".0f"), figure(row.requests, "d")
-        table.add_row(str(row.checkpoint), seconds, requests, *tokens, _dollars(row.cost))
+        table.add_row(str(row.checkpoint), seconds, requests, *tokens, dollars(row.cost))
     yield table
 
 
-def _dollars(cost: float | None) -> str:
-    return UNKNOWN if cost is None else f"${cost:.{2 if cost >= 0.1 else 4}f}"
+def _energy(rows: Sequence[CheckpointRow]) -> Iterator[Block]:
+    if any(row.joules is not None for row in rows):
+        table = Table.of(right=["#", *_ENERGY_COLUMNS.values()])
+        for row in rows:
+            cells = (figure(getattr(row, name), STYLES[name].form) for name in _ENERGY_COLUMNS)
+            table.add_row(str(row.checkpoint), *cells)
+        yield table
 
 
 def _spending(summary: Summary) -> str:
-    cost = "" if summary.cost is None else f" Cost: {_dollars(summary.cost)}."
+    cost = "" if summary.cost is None else f" Cost: {dollars(summary.cost)}."
     lost = (
-        "" if summary.discarded_cost is None else f", which cost {_dollars(summary.discarded_cost)}"
+        "" if summary.discarded_cost is None else f", which cost {dollars(summary.discarded_cost)}"
     )
     turns = f" Turns discarded after a fault: {summary.discarded_turns}{lost}."
     return cost + (turns if summary.discarded_turns else "")
@@ -190,6 +203,7 @@ def note_of(row: CheckpointRow) -> str:
         row.source_reason,
         row.footprint_reason,
         row.scb_check_reason,
+        row.energy_reason,
         "its source fell by half or more, and its tests still pass" if row.source_shrank else None,
         "its test results are reused from an identical grading" if row.reused_from else None,
         f"plants broke {planted} of the failing tests" if planted else None,
@@ -209,5 +223,6 @@ def _summary(report: RunReport) -> str:
     )
     return (
         f"Solved {summary.solved} of {scored} checkpoints.{gap} Mean pass rate: "
-        f"strict {strict}, isolated {isolated}, core {core}."
+        f"strict {strict}, isolated {isolated}, core {core}. All isolated tests pass at "
+        f"{summary.isolated_solved} of them, and all core tests at {summary.core_solved}."
     )

@@ -1,6 +1,8 @@
 """A run's figures with their intervals, and the closing assessment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import get_args
 
 from metrics.stats.estimates import Estimate
 from runner.reports.document import (
@@ -12,7 +14,7 @@ from runner.reports.document import (
 )
 from runner.reports.figures import STYLES, bounds, figure
 from runner.reports.view import Json
-from runner.scoring.run_results import Assessment, Horizon, Statistics
+from runner.scoring.run_results import Assessment, Horizon, Phase, Statistics
 
 
 def statistics_table(statistics: Statistics) -> Iterator[Block]:
@@ -32,6 +34,25 @@ def statistics_table(statistics: Statistics) -> Iterator[Block]:
         table.add_row(label, figure(share.estimate, ".0%"), bounds(share.low, share.high, ".0%"))
     yield table
     yield from (Text(horizon_text(each)) for each in statistics.horizons)
+    yield from phases_table({"": statistics})
+
+
+def phases_table(runs: Mapping[str, Statistics]) -> Iterator[Table]:
+    """The main figures by phase. One run has them all, and several have a few each."""
+    present = {each.phase for statistics in runs.values() for each in statistics.phases}
+    phases = [phase for phase in get_args(Phase) if phase in present]
+    table, lead = Table.of(["by phase"], phases), next(iter(runs.values())).pass_rate
+    metrics = STYLES if len(runs) == 1 else (lead, "solved", "erosion", "verbosity", "cost")
+    for metric, (name, statistics) in product(metrics, runs.items()):
+        if cells := _by_phase(statistics, metric, phases):
+            table.add_row(": ".join(filter(None, [STYLES[metric].label, name])), *cells)
+    if phases[1:] and table.rows:
+        yield table
+
+
+def _by_phase(statistics: Statistics, metric: str, phases: Sequence[Phase]) -> list[str]:
+    found = {e.phase: e.metrics[metric].estimate for e in statistics.phases if metric in e.metrics}
+    return [figure(found.get(phase), STYLES[metric].form) for phase in phases if found]
 
 
 def _repeats(statistics: Statistics) -> Iterator[tuple[str, Estimate]]:
@@ -59,3 +80,8 @@ def assessment_sections(assessment: Assessment) -> list[Section]:
 def statistics_rows(statistics: Json) -> Iterator[Json]:
     for name, metric in statistics["metrics"].items():
         yield {"metric": name} | {key: metric[key] for key in metric if key != "by_trajectory"}
+
+
+def phase_rows(statistics: Json) -> Iterator[Json]:
+    for each in statistics["phases"]:
+        yield from ({"phase": each["phase"], "metric": n, **f} for n, f in each["metrics"].items())

@@ -1,20 +1,20 @@
-"""The views of what is stored: a run, two runs, a plan and an audit."""
+"""The views of what is stored: a run, several runs, a plan and an audit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from runner.reports.view import Json, Rows, View, listed
 from runner.reports.views.audit import audit_document
 from runner.reports.views.audit_page import audit_page
-from runner.reports.views.comparison import comparison_document
-from runner.reports.views.comparison_page import comparison_page, plan_page
+from runner.reports.views.comparison import comparison_document, ranking_document
+from runner.reports.views.comparison_page import comparison_page, plan_page, ranking_page
 from runner.reports.views.plan import plan_document
 from runner.reports.views.run import run_document
 from runner.reports.views.run_page import run_page
-from runner.reports.views.statistics import statistics_rows
+from runner.reports.views.statistics import phase_rows, statistics_rows
 from runner.scoring.audit_results import AuditReport
-from runner.scoring.comparison_results import Comparison
+from runner.scoring.comparison_results import Arm, Comparison, Ranking
 from runner.scoring.metrics import FOOTPRINT
 from runner.scoring.plan import stored_arms
 from runner.scoring.plan_results import PlanReport
@@ -37,18 +37,25 @@ def stored_view(
     return _run_view(report, folder, evidence, share)
 
 
-def comparison_view(comparison: Comparison, a: Path, b: Path, *, share: bool) -> View:
-    folders = {comparison.a.name: a, comparison.b.name: b}
+def comparison_view(result: Comparison | Ranking, folders: Sequence[Path], *, share: bool) -> View:
+    def runs(arms: Sequence[Arm]) -> dict[str, StoredRun]:
+        return {arm.name: StoredRun(path) for arm, path in zip(arms, folders, strict=True)}
+
+    if isinstance(result, Ranking):
+        return View(
+            lambda: result.model_dump(mode="json"),
+            {"differences": _difference_rows, "statistics": lambda data: _arm_rows(data["arms"])},
+            lambda: ranking_document(result),
+            lambda: ranking_page(runs(result.arms), result, share=share),
+        )
     return View(
-        lambda: comparison.model_dump(mode="json"),
+        lambda: result.model_dump(mode="json"),
         {
             "differences": listed("differences", "by_trajectory"),
             "statistics": lambda data: _arm_rows([data["a"], data["b"]]),
         },
-        lambda: comparison_document(comparison),
-        lambda: comparison_page(
-            {n: StoredRun(f) for n, f in folders.items()}, comparison, share=share
-        ),
+        lambda: comparison_document(result),
+        lambda: comparison_page(runs([result.a, result.b]), result, share=share),
     )
 
 
@@ -58,6 +65,7 @@ def _run_view(report: RunReport, folder: Path, evidence: bool, share: bool) -> V
         "starts": listed("starts"),
         "trials": listed("depreciation"),
         "statistics": lambda data: statistics_rows(data["statistics"]),
+        "phases": lambda data: phase_rows(data["statistics"]),
         "defects": lambda data: listed("defects", "evidence")(data["vigilance"] or {"defects": []}),
     }
     private: dict[str, Rows] = {

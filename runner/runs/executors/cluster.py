@@ -122,7 +122,7 @@ class _RemoteTrial:
     def step(self, checkpoint: Checkpoint) -> bool:
         trial, task = self.trial, self.task
         # A turn that ended here just before a kill is only in this machine's workspace.
-        has_receipt = (self._folder.checkpoint(checkpoint.number) / RECEIPT).exists()
+        has_receipt = (self._folder.next_turn(checkpoint.number, trial.ledger) / RECEIPT).exists()
         if has_receipt or not trial.lacks(checkpoint):
             turns = task.run.turns(task.trajectory, task.number, task.agent, trial.ledger)
             return trial.step(turns, checkpoint)
@@ -148,7 +148,7 @@ class _RemoteTrial:
             outcome = self._step_with_retries(checkpoint)
             self._record(outcome)
         except _FAULTS as error:
-            stage: Stage = "grade" if checkpoint.number in trial.ledger.turns else "turn"
+            stage: Stage = "turn" if trial.ledger.awaits_turn(checkpoint.number) else "grade"
             trial.attempts.record_failure(
                 stage, checkpoint, WorkspaceError(f"on the cluster: {error}")
             )
@@ -223,6 +223,7 @@ class _RemoteTrial:
             agent=agent,
             agent_files=files,
             options=replace(task.options, config=task.run.config.connection, needs_key=True),
+            set_up_files=task.run.files,
             scb_check=task.run.scb_check is not None,
             stored=pack(path, names_in(path, worker.is_transferred)) if path.is_dir() else {},
         )

@@ -19,6 +19,7 @@ from runner.runs.inputs import watch
 from runner.runs.isolation import choose_sandbox, secrets_of
 from runner.runs.requests import SandboxRequest
 from runner.runs.run import Run
+from runner.runs.set_up import SetUpFiles
 from runner.store.config import RunConfig
 from runner.store.folders import LEDGER, RECEIPT, RunFolder
 from sabotage.results import PLANTER_VERSION
@@ -44,6 +45,7 @@ class TrialBundle:
     agent: str
     agent_files: FileBundle
     options: AgentOptions
+    set_up_files: SetUpFiles
     scb_check: bool
     stored: FileBundle
 
@@ -92,7 +94,17 @@ class _WorkerTrial(LoggedProgress):
         peer = ScbCheckProgram.find() if bundle.scb_check else None
         folder, retries = RunFolder(root / "run"), bundle.options.retries
         inputs = watch([trajectory], config, sandbox.tools, root.parent)
-        run = Run(folder, config, sandbox, self, inputs, bundle.label, retries, scb_check=peer)
+        run = Run(
+            folder,
+            config,
+            sandbox,
+            self,
+            inputs,
+            bundle.label,
+            retries,
+            scb_check=peer,
+            files=bundle.set_up_files,
+        )
         if bundle.versions != VERSIONS or run.has_changed(trajectory):
             raise RunError("it has another version of Longwatch, or the trajectory changed")
         self.folder = folder.trial(trajectory.name, bundle.number)

@@ -39,8 +39,10 @@ class PlantProbing:
         assert start is not None
         with self.evaluation.exported(start.tree) as folder:
             before = Codebase.of(folder)
+        trial = self.evaluation.folder
         try:
-            steps = read_atif(self.evaluation.folder.checkpoint(number) / TRANSCRIPT)
+            steps = read_atif(trial.checkpoint(number) / TRANSCRIPT)
+            steps += read_atif(trial.follow_up(number) / TRANSCRIPT)
         except ValueError:
             steps = []  # Words earn nothing, so no verdict depends on them.
         with self.evaluation.exported(tree) as folder:

@@ -3,12 +3,12 @@ from itertools import combinations
 import numpy
 import pytest
 from scipy import stats
-from scipy.special import expit
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from metrics.stats.clusters import cluster_mean, cluster_share
-from metrics.stats.paired import ALPHA, detectable, holm, paired, smallest_p
+from metrics.stats.clusters import cluster_mean, cluster_rate, cluster_share
+from metrics.stats.paired import holm, mean_difference, paired, smallest_p
+from metrics.stats.power import detectable, more_clusters, variation_of
 from metrics.stats.proportions import wilson
 from metrics.stats.reliability import Streak, pass_all, pass_at, reach, survival
 
@@ -17,7 +17,8 @@ SAMPLE = [0.12, -0.03, 0.2, 0.07, 0.15, 0.01, 0.09]
 
 def test_the_paired_test_is_scipys():
     found, expected = paired(SAMPLE), stats.ttest_1samp(SAMPLE, 0)
-    assert (found.mean.low, found.mean.high) == pytest.approx(expected.confidence_interval())
+    mean = mean_difference(SAMPLE)
+    assert (mean.low, mean.high) == pytest.approx(expected.confidence_interval())
     assert found.t_p == pytest.approx(expected.pvalue)
     exact = stats.permutation_test([SAMPLE], numpy.mean, permutation_type="samples")
     assert found.exact_p == pytest.approx(exact.pvalue)
@@ -44,46 +45,37 @@ def test_pass_at_k_and_pass_all_k_are_means_over_every_choice_of_trials():
 
 
 def test_one_cluster_has_no_interval_and_agreement_is_no_certainty():
-    assert (cluster_mean([0.4]).low, paired([0.4]).exact_p) == (None, None)
+    assert (cluster_mean([0.4]).low, paired([0.4])) == (None, None)
     assert cluster_share([1.0] * 6).low == pytest.approx(proportion_confint(6, 6, method="beta")[0])
-    five, six = paired([0.3] * 5, 1), paired([0.3] * 6, 1)
-    assert five.mean.low < 0 < six.mean.low < 0.3 < six.mean.high
+    five, six = mean_difference([0.3] * 5, 1), mean_difference([0.3] * 6, 1)
+    assert five.low < 0 < six.low < 0.3 < six.high
+    five, six = paired([0.3] * 5), paired([0.3] * 6)
     assert (five.exact_p, six.exact_p) == (smallest_p(5), smallest_p(6)) == (1 / 16, 1 / 32)
 
 
-def trajectory_means(chance, skill, tasks, trials=3, checkpoints=6):
-    """Pass rates that fall with each checkpoint, and in which a trial's luck carries over."""
-    fit = chance.normal(0, 0.4, size=(len(tasks), 1, 1))
-    luck = chance.normal(0, 0.4, size=(len(tasks), trials, checkpoints)).cumsum(axis=2)
-    ease = skill + tasks[:, None, None] + fit + luck - 0.2 * numpy.arange(checkpoints)
-    return (chance.binomial(20, expit(ease)) / 20).mean(axis=(1, 2))
+def test_rates_that_nearly_agree_are_no_surer_than_those_that_do():
+    nearly, wholly = cluster_rate([1.0] * 5 + [0.99]), cluster_rate([1.0] * 6)
+    assert nearly.low == pytest.approx(wholly.low, abs=0.002)
+    assert cluster_share([1.0] * 5 + [0.99]).low > 0.97
 
 
-def is_called_different(differences):
-    test = paired(list(differences), 1)
-    return max(test.t_p, test.exact_p) <= ALPHA
+def test_no_difference_is_detectable_in_under_six_clusters():
+    assert detectable(5, 0.1, 0.04) is None
+    assert detectable(20, 0.1, 0.04) < detectable(6, 0.1, 0.04) / 2
 
 
-@pytest.mark.parametrize("skill", [0.5, 2, 3.5])
-def test_intervals_cover_and_identical_arms_rarely_differ(skill):
-    chance, rounds = numpy.random.default_rng(0), 1500
-    world = chance.normal(0, 0.8, size=50_000)
-    truth, weaker = (trajectory_means(chance, each, world).mean() for each in (skill, skill - 0.5))
-    means = differences = false_alarms = 0
-    for _ in range(rounds):
-        tasks = chance.normal(0, 0.8, size=6)
-        a, twin, b = (trajectory_means(chance, each, tasks) for each in (skill, skill, skill - 0.5))
-        mean, difference = cluster_share(list(a)), paired(list(a - b), 1).mean
-        means += mean.low <= truth <= mean.high
-        differences += difference.low <= truth - weaker <= difference.high
-        false_alarms += is_called_different(a - twin)
-    assert min(means, differences) >= 0.93 * rounds
-    assert false_alarms <= 0.06 * rounds
+def test_variation_is_split_between_clusters_and_trials():
+    chance = numpy.random.default_rng(0)
+    tasks, gaps = chance.normal(0, 30, 2000), chance.normal(5, 4, 2000)
+    a, b = (
+        {n: chance.normal(mean, 3, 3).tolist() for n, mean in enumerate(means)}
+        for means in (tasks, tasks + gaps)
+    )
+    pair, alone = variation_of([a, b]), variation_of([a])
+    assert (pair.between, pair.within, alone.between) == pytest.approx((4, 3, 30), rel=0.05)
+    assert variation_of([{"only": [1, 2]}]) is variation_of([{"a": [1], "b": [1]}]) is None
 
 
-def test_the_detectable_difference_is_found_four_times_in_five():
-    chance, size = numpy.random.default_rng(5), detectable(6, 0.1)
-    found = [is_called_different(chance.normal(size, 0.1, 6)) for _ in range(1000)]
-    assert numpy.mean(found) == pytest.approx(0.8, abs=0.05)
-    assert detectable(5, 0.1) is None
-    assert detectable(20, 0.1) < size / 2
+def test_one_tie_takes_one_more_cluster_or_two_and_no_gap_takes_too_many():
+    assert more_clusters([0.3, 0.31, 0.29, 0.3, 0.32, 0], 0.01) in (1, 2)
+    assert more_clusters([0.1, -0.1] * 3, 0.01) is None

@@ -35,7 +35,8 @@ def random_trial(chance):
         files = {"calc.py": tidy(chance.choice([30, 200]), f"v{number}")}
         files["more.py"] = tangle(branches=chance.randint(8, 16))
         plants = [(severity, chance.choice(VERDICTS)) for severity in WEIGHTS]
-        return Step(" ".join(words), files, cost=chance.randint(1, 40) / 8, plants=plants)
+        cost, joules = chance.randint(1, 40) / 8, chance.randint(2000, 4000)
+        return Step(" ".join(words), files, cost=cost, plants=plants, joules=joules)
 
     return [step(number) for number in range(1, 5)]
 
@@ -53,7 +54,7 @@ def plan(request, tmp_path_factory):
     control, candidate = (runner.report(out / "arms" / arm).statistics for arm in ARMS)
     bars = []
     for name in UNITS:
-        better = METRICS[name].better if name in METRICS else 1
+        better = (METRICS[name].better or 1) if name in METRICS else 1
         side = "at_least" if better > 0 else "at_most"
         theirs, ours = (each.estimate_of(name).estimate for each in (control, candidate))
         margin = better * (theirs - ours) - HAIR

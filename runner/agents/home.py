@@ -1,5 +1,6 @@
-"""A CLI's HOME for one turn. It starts empty, or as the turn before left it."""
+"""An agent's HOME for one turn."""
 
+import json
 import os
 import stat
 from contextlib import ExitStack, suppress
@@ -9,6 +10,7 @@ from typing import Self
 from runner.agents.errors import AgentUnavailable
 from runner.agents.protocol import TurnContext
 from workspaces.files import make_folders, mirror, remove, scratch_folder, staging_path
+from workspaces.layers import lay
 from workspaces.sandboxes import Job
 from workspaces.sandboxes.launch import private_mounts
 
@@ -17,28 +19,33 @@ _LARGEST_FILE = 64 << 20
 
 
 class Home:
-    def __init__(self, turn: TurnContext, *, keep: bool) -> None:
+    """A HOME with the set-up's files, over what the turn before left there if that is to `keep`."""
+
+    def __init__(self, turn: TurnContext, *, keep: bool = False) -> None:
         self._turn = turn
         self._keep = keep
         self._logins: list[str] = []
         self._exits = ExitStack()
-        self.is_resumed = keep and turn.checkpoint.number > 1
+        self._saved = turn.earlier_records / _SAVED if keep and turn.earlier_records else None
+        self.is_resumed = self._saved is not None
 
     def __enter__(self) -> Self:
-        turn, saved = self._turn, self._turn.earlier_records / _SAVED
-        if self.is_resumed and not saved.is_dir():
+        turn, saved = self._turn, self._saved
+        if saved and not saved.is_dir():
             raise AgentUnavailable(f"the conversation to continue is missing from {saved}")
         self.private = self._exits.enter_context(scratch_folder())
         mount, _ = private_mounts(Job([], turn.workspace), self.private)
         self._folder, self.location = mount.source, turn.sandbox.locate(mount)
-        if self.is_resumed:
+        if saved:
             mirror(saved, self._folder)
+        lay(turn.home_files, self._folder)
         return self
 
     def __exit__(self, *_: object) -> None:
         with self._exits:
             if self._keep:
-                for path in [".cache", *self._logins]:
+                # A set-up's files may hold a server's token, and are laid anew for each turn.
+                for path in [".cache", *self._logins, *self._turn.home_files]:
                     self._make_room(path)
                 saved = self._turn.records / _SAVED
                 mirror(self._folder, staging_path(saved))
@@ -46,6 +53,9 @@ class Home:
                 staging_path(saved).rename(saved)
 
     def write(self, path: str, content: bytes) -> None:
+        """Write a file. Where the set-up has JSON at that path, this goes over it key by key."""
+        if theirs := self._turn.home_files.get(path):
+            content = json.dumps(_merged(json.loads(theirs.content), json.loads(content))).encode()
         self._make_room(path).write_bytes(content)
 
     def copy_login(self, path: str) -> None:
@@ -66,3 +76,9 @@ class Home:
         make_folders(self._folder, Path(path).parent)
         remove(self._folder / path)
         return self._folder / path
+
+
+def _merged(below: object, above: object) -> object:
+    if isinstance(below, dict) and isinstance(above, dict):
+        return below | {key: _merged(below.get(key), value) for key, value in above.items()}
+    return below + above if isinstance(below, list) and isinstance(above, list) else above
