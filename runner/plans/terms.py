@@ -32,21 +32,23 @@ def terms_of(plan: Plan, arms: Arms, folder: PlanFolder) -> PlanTerms:
             run = arms[section.name].run
             run.folder.holds(run.config, may_grow=True)
     added = [bar for bar in terms.bars if bar.arm not in stored.arms]
-    folder.holds(_without_additions(terms, stored))
+    checked = {name for name, arm in arms.items() if arm.run.folder.has_manifest}
+    folder.holds(_without_additions(terms, stored, checked))
     _require_first_bars(plan, added, stored)
     grown = terms.model_copy(update={"bars": (*stored.bars, *added)})
     return stored if grown == stored else grown
 
 
-def _without_additions(terms: PlanTerms, stored: PlanTerms) -> PlanTerms:
-    """Terms less what they add. Each arm's own folder says whether its configuration only grew."""
+def _without_additions(terms: PlanTerms, stored: PlanTerms, checked: set[str]) -> PlanTerms:
+    """Terms less what they add. The folders of the `checked` arms show that those only grew."""
     bars = [bar for bar in terms.bars if bar.arm in stored.arms]
     has_same_bars = set(bars) == set(map(as_meant, stored.bars))
     # A new arm may be the first to differ in a condition.
     may_declare = stored.under_test is None and terms.arms.keys() - stored.arms.keys()
+    kept = stored.arms.keys() & terms.arms.keys()
     return terms.model_copy(
         update={
-            "arms": {name: each for name, each in stored.arms.items() if name in terms.arms},
+            "arms": {name: (stored if name in checked else terms).arms[name] for name in kept},
             "under_test": None if may_declare else terms.under_test,
             "bars": stored.bars if has_same_bars else tuple(bars),
         }

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
@@ -84,6 +85,8 @@ def test_an_extension_that_changes_what_was_run_is_refused_by_name(calc, other, 
     alone = run_arguments(calc, "spam", out / "arms/candidate", "--checkpoints", 1, "--trials", 3)
     assert "its trials is 2, not 3" in longwatch(*alone, code=2).stderr
     assert contents(out) == before
+    shutil.rmtree(out / "arms/candidate")
+    assert "its arms changed" in run_plan(tmp_path, plan.replace("spam", "null"), code=2)
 
 
 def test_an_extension_that_was_cut_short_is_finished_and_counts_once(calc, out, tmp_path):
