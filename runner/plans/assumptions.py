@@ -10,7 +10,8 @@ from runner.scoring.metrics import METRICS, UNITS
 
 # Of a scale that has two ends: each standard deviation, and a difference worth finding.
 _GUESS = 0.1
-_FEW_TRAJECTORIES = 12
+# From fewer, the power is often ten points off, or more.
+_FEW_TRAJECTORIES = 50
 
 
 @dataclass(frozen=True)

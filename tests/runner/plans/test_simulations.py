@@ -2,7 +2,7 @@
 
 from itertools import combinations
 from math import comb
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy
 import pytest
@@ -164,6 +164,18 @@ def test_a_dry_runs_power_is_that_of_the_test(draw, control, candidate, count, c
 
     found = share(f"{draw.__name__} of {count}: promised {promised:.1%}, found", 2000, is_found)
     assert found == pytest.approx(promised, abs=0.05)
+
+
+def test_a_small_pilot_gives_a_rough_figure(chance):
+    def promised(count):
+        tasks = new_tasks(chance, count)
+        pilot = [dict(enumerate(pass_rates(chance, each, tasks).tolist())) for each in (2.8, 2)]
+        return power(8, 0.09, variation_of(pilot).spread(3), FIRST.level)
+
+    truth = promised(3000)
+    errors = [median(abs(promised(count) - truth) for _ in range(100)) for count in (8, 30)]
+    print(f"\nmedian errors from pilots of 8 and of 30: {errors[0]:.0%}, {errors[1]:.0%}")
+    assert errors[1] < errors[0] < 0.25
 
 
 def test_the_detectable_difference_is_found_four_times_in_five(chance):
