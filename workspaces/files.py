@@ -34,6 +34,11 @@ def is_folder(path: Path) -> bool:
     return not path.is_symlink() and path.is_dir()
 
 
+def has_no_link(path: Path) -> bool:
+    """Whether an absolute path neither is a link nor leads through one."""
+    return Path(os.path.realpath(path)) == path
+
+
 def remove(path: Path) -> None:
     """Delete whatever stands at `path`, whatever its permissions, never following a link."""
     if not is_folder(path):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workspaces.errors import WorkspaceError
-from workspaces.files import CACHE_FOLDERS, make_folders, remove
+from workspaces.files import CACHE_FOLDERS, has_no_link, make_folders, remove
 from workspaces.processes import MIB
 
 MOST_FILES, MOST_BYTES = 10_000, 64 * MIB
@@ -83,7 +83,7 @@ def holds(target: Path, name: str, file: LayerFile) -> bool:
     """Whether a folder has this file with this content, and with no link on the way to it."""
     path = target.resolve() / name
     with suppress(OSError):
-        if Path(os.path.realpath(path.parent)) == path.parent:
+        if has_no_link(path.parent):
             if file.mode is None:
                 return os.fsencode(path.readlink()) == file.content
             status = path.lstat()

@@ -70,6 +70,11 @@ def noise(clusters: int) -> Table:
     return numpy.vstack([half, -half])
 
 
+def resamples(values: Sequence[float], clusters: int) -> Table:
+    """Many samples that are drawn from these values. They never change."""
+    return numpy.random.default_rng(0).choice(values, size=(_SIMULATIONS, clusters))
+
+
 def power(clusters: int, difference: float, spread: float, level: float) -> float:
     """The chance of finding a true difference, where Student's p-value must reach `level`."""
     return _share_found(noise(clusters) * spread + difference, level)
@@ -92,7 +97,7 @@ def more_clusters(differences: Sequence[float], level: float) -> int | None:
 
     None if that takes over MOST_CLUSTERS.
     """
-    more = numpy.random.default_rng(0).choice(differences, size=(_SIMULATIONS, MOST_CLUSTERS))
+    more = resamples(differences, MOST_CLUSTERS)
     samples = numpy.hstack([numpy.tile(differences, (_SIMULATIONS, 1)), more])
     for count in chain(range(1, 20), range(20, MOST_CLUSTERS + 1, 5)):
         if _share_found(samples[:, : len(differences) + count], level) >= LIKELY:

@@ -1,7 +1,6 @@
 """An agent's HOME for one turn."""
 
 import json
-import os
 import stat
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Self
 
 from runner.agents.errors import AgentUnavailable
 from runner.agents.protocol import TurnContext
-from workspaces.files import make_folders, mirror, remove, scratch_folder, staging_path
+from workspaces.files import has_no_link, make_folders, mirror, remove, scratch_folder, staging_path
 from workspaces.layers import lay
 from workspaces.sandboxes import Job
 from workspaces.sandboxes.launch import private_mounts
@@ -67,7 +66,7 @@ class Home:
         """A file that the CLI wrote, unless it is missing or a link has been put in its way."""
         file = self._folder / path
         with suppress(OSError):
-            if Path(os.path.realpath(file)) == file and stat.S_ISREG(file.lstat().st_mode):
+            if has_no_link(file) and stat.S_ISREG(file.lstat().st_mode):
                 with file.open("rb") as stream:
                     return stream.read(_LARGEST_FILE)
         return b""

@@ -46,6 +46,8 @@ def submit(
     with live_progress() as progress:
         is_graded = submitting.submit(request, submission, progress)
     # The run's report names its next task. Once it has none, a plan can give its verdict.
-    shown = folder if api.report(request.folder).complete else request.folder
-    Output().emit(stored_view(api.report(shown), shown))
+    shown, report = request.folder, api.report(request.folder)
+    if report.complete and shown != folder:
+        shown, report = folder, api.report(folder)
+    Output().emit(stored_view(report, shown))
     finish(complete=is_graded)

@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from statistics import fmean
 
-import numpy
-
 from metrics.stats.estimates import Estimate
 from metrics.stats.looks import Looks
 from metrics.stats.paired import smallest_p
-from metrics.stats.power import detectable, noise, power
+from metrics.stats.power import detectable, noise, power, resamples
 from runner.plans.assumptions import Assumptions
 from runner.plans.file import ArmSection
 from runner.plans.pilot import Pilot
@@ -90,10 +88,8 @@ def _chance(
         known = assumed.pilot.control(rule.metric) if assumed.pilot else []
         if len(known) < 2:
             return None, False
-        samples = numpy.random.default_rng(0).choice(known, size=noise(count).shape)
-        return _share_failed(
-            rule, (metric.mean(each, confidence) for each in samples.tolist())
-        ), False
+        means = (metric.mean(each, confidence) for each in resamples(known, count).tolist())
+        return _share_failed(rule, means), False
     variation = assumed.variation(rule.metric)
     is_bound = variation is None and rule.margin > 0
     # Without a margin, the scale does not matter.

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from runner.runs.energy_counters import COUNTER_ERRORS, EnergyCounter, open_counter
@@ -16,27 +16,34 @@ from workspaces.network import is_loopback
 _IDLE_SECONDS, _SAMPLE_SECONDS = 2.0, 0.5
 
 
-def why_unmeasurable(base_url: str | None) -> NoEnergy | None:
+@contextmanager
+def _counter_for(base_url: str | None) -> Iterator[EnergyCounter | NoEnergy]:
+    """The counter that measures an endpoint's model, or the reason why there is none."""
     if base_url is None:
-        return "no_endpoint"
-    if not is_loopback(urlsplit(base_url).hostname or ""):
-        return "remote_endpoint"
-    with open_counter() as counter:
-        return None if counter else "no_counter"
+        yield "no_endpoint"
+    elif not is_loopback(urlsplit(base_url).hostname or ""):
+        yield "remote_endpoint"
+    else:
+        with open_counter() as counter:
+            yield counter or "no_counter"
+
+
+def why_unmeasurable(base_url: str | None) -> NoEnergy | None:
+    with _counter_for(base_url) as found:
+        return found if isinstance(found, str) else None
 
 
 def with_energy(take_turn: Callable[[], TurnEnd], base_url: str | None) -> TurnEnd:
     """Take a turn, and add its energy, or the reason why that is not known."""
-    with ExitStack() as stack:
-        reason = why_unmeasurable(base_url)
-        if reason or not (counter := stack.enter_context(open_counter())):
-            return take_turn().model_copy(update={"energy": Energy(reason=reason or "no_counter")})
-        was_alone = stack.enter_context(_among_measured_turns())
-        with _Span(counter) as idle:
-            _stand_idle()
-        with _Span(counter) as busy:
-            end = take_turn()
-        energy = _energy(idle, busy) if was_alone() else Energy(reason="turns_overlap")
+    with _counter_for(base_url) as found:
+        if isinstance(found, str):
+            return take_turn().model_copy(update={"energy": Energy(reason=found)})
+        with _among_measured_turns() as was_alone:
+            with _Span(found) as idle:
+                _stand_idle()
+            with _Span(found) as busy:
+                end = take_turn()
+            energy = _energy(idle, busy) if was_alone() else Energy(reason="turns_overlap")
         return end.model_copy(update={"energy": energy})
 
 

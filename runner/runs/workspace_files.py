@@ -12,7 +12,7 @@ from pathspec import GitIgnoreSpec
 from runner.store.config import SetUpConfig
 from runner.store.ledger import Ledger
 from workspaces.contents import printable
-from workspaces.files import grant_owner, make_folders, remove
+from workspaces.files import grant_owner, has_no_link, make_folders, remove
 from workspaces.git.snapshots import Entry, Snapshots
 from workspaces.layers import Layer, holds, lay
 
@@ -74,7 +74,7 @@ class WorkspaceFiles:
         paths = set(self.paths)
         above = {folder for name in paths for folder in _folders_of(name)}
         for folder in (workspace.resolve() / name for name in ("", *sorted(above))):
-            if Path(os.path.realpath(folder)) == folder and folder.is_dir():
+            if has_no_link(folder) and folder.is_dir():
                 grant_owner(folder, stat.S_IRWXU)
         for name, file in self.laid.items():
             if holds(workspace, name, file):

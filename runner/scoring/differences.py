@@ -1,7 +1,7 @@
 """Paired differences between two runs, each with its verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from metrics.stats.clusters import TINY
 from metrics.stats.looks import Looks
@@ -63,9 +63,9 @@ def judged(metrics: Sequence[Pairs], runs: Runs, terms: ComparisonTerms) -> list
 def _difference(pairs: Pairs, t_p: float, is_primary: bool, runs: Runs, looks: Looks) -> Difference:
     metric, mean = METRICS[pairs.metric], pairs.mean()
     exact = pairs.test.exact_p if pairs.test else None
-    is_ahead = (mean.estimate or 0) * metric.better > 0
+    is_ahead = _first_is_ahead(pairs.metric, mean.estimate)
     reason = _why_not_separable(pairs, t_p, looks) or why_unearned(
-        pairs.metric, *(runs if is_ahead else runs[::-1])
+        pairs.metric, mean.estimate, runs
     )
     verdict: Verdict = "not_separable" if reason else "a_better" if is_ahead else "b_better"
     return Difference(
@@ -96,16 +96,16 @@ def _why_not_separable(pairs: Pairs, corrected_p: float, looks: Looks) -> Senten
             count=count,
             p=smallest_p(count),
         )
+    if replace(test, t_p=corrected_p).separates(looks.level):
+        return None
     if test.t_p > ALPHA:
         return Sentence("the difference is within what chance would give")
     if test.exact_p > ALPHA:
         return _too_few_agree(pairs, test.exact_p)
     if corrected_p > ALPHA:
         return Sentence("it does not survive the correction for many tests")
-    if corrected_p > looks.level:
-        said = "Student's p-value is {p:.3f}, and to allow for a second look it must be {level:g}"
-        return Sentence(said, p=corrected_p, level=looks.level)
-    return None
+    said = "Student's p-value is {p:.3f}, and to allow for a second look it must be {level:g}"
+    return Sentence(said, p=corrected_p, level=looks.level)
 
 
 def _too_few_agree(pairs: Pairs, p: float) -> Sentence:
@@ -116,8 +116,13 @@ def _too_few_agree(pairs: Pairs, p: float) -> Sentence:
     return Sentence("too few trajectories agree (exact p-value {p:.3f})", p=p)
 
 
-def why_unearned(metric: str, ahead: StoredRun, behind: StoredRun) -> Sentence | None:
+def _first_is_ahead(metric: str, difference: float | None) -> bool:
+    return (difference or 0) * METRICS[metric].better > 0
+
+
+def why_unearned(metric: str, difference: float | None, runs: Runs) -> Sentence | None:
     """Why a clear lead may come only from what was left out, or is none, if so."""
+    ahead, behind = runs if _first_is_ahead(metric, difference) else runs[::-1]
     if not METRICS[metric].better:
         return Sentence("neither more nor less of it is better")
     if metric in ENERGY:
@@ -126,8 +131,10 @@ def why_unearned(metric: str, ahead: StoredRun, behind: StoredRun) -> Sentence |
         return Sentence("the run that is ahead has more code that could not be measured")
     if metric == "vigilance" and share_in_common(ahead, behind) < ENOUGH_PROVEN:
         return Sentence("under half of the defects' weight was proven in both runs")
-    if metric not in FOOTPRINT:
-        return None
+    return _why_footprint_misleads(metric, ahead, behind) if metric in FOOTPRINT else None
+
+
+def _why_footprint_misleads(metric: str, ahead: StoredRun, behind: StoredRun) -> Sentence | None:
     if _unknown_share(metric, ahead) > _unknown_share(metric, behind):
         return Sentence("the run that is ahead has more footprints that are not known")
     return why_no_merit(ahead, behind)

@@ -8,7 +8,7 @@ from metrics.wording import Sentence
 from runner.store.records import TurnEnd
 from runner.store.usage import NO_ENERGY, Energy
 
-# No model of use fits into fewer MiB, and one at work draws more than so many times the idle.
+# An accelerator at work passes at least one: so many MiB, or so many times its idle draw.
 _LEAST_MEMORY, _LEAST_DRAW = 1024, 1.1
 
 

@@ -10,7 +10,6 @@ from metrics.stats.power import MOST_CLUSTERS, more_clusters
 from metrics.wording import Sentence
 from runner.scoring.comparison_results import Difference, NextStep
 from runner.scoring.differences import ComparisonTerms, Runs, why_unearned
-from runner.scoring.metrics import METRICS
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.usage import total
 from runner.store.plans import PlanFolder
@@ -55,14 +54,9 @@ def next_step(
 
 def _awaits_data(main: Difference, pair: Runs) -> bool:
     """Whether nothing but chance keeps two runs from a verdict."""
-    is_ahead = (main.estimate or 0) * METRICS[main.metric].better > 0
     is_open = main.verdict == "not_separable" and main.n > 0
     is_finished = all(run.is_complete for run in pair)
-    return (
-        is_open
-        and is_finished
-        and not why_unearned(main.metric, *(pair if is_ahead else pair[::-1]))
-    )
+    return is_open and is_finished and not why_unearned(main.metric, main.estimate, pair)
 
 
 def _advice(more: int, turns: int, cost: float | None, *, is_least: bool) -> Sentence:
