@@ -1,5 +1,7 @@
 """The reasons and warnings that stand beside figures."""
 
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any, Self
 
 
@@ -24,3 +26,20 @@ class Sentence(str):
 def short_list(items: list[str]) -> str:
     """The first three items, and how many more there are."""
     return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
+
+
+def by_reason(lines: Iterable[str]) -> list[str]:
+    """Lines of the form `what: why`, with those of one reason made into one."""
+    things: dict[str, list[str]] = {}
+    for what, _, why in (line.rpartition(": ") for line in lines):
+        things.setdefault(why, []).append(what)
+    return [
+        f"{'; '.join(_without_repeats(each))}: {why}".removeprefix(": ")
+        for why, each in things.items()
+    ]
+
+
+def _without_repeats(things: list[str]) -> Iterator[str]:
+    """`file, a` and `file, b` as `file, a, b`."""
+    for place, alike in groupby(things, lambda each: each.rpartition(", ")[0] or each):
+        yield ", ".join(dict.fromkeys([place, *(each.rpartition(", ")[2] for each in alike)]))

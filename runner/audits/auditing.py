@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 
+from metrics.wording import short_list
 from runner.pool import Pool
 from runner.progress import Progress
 from runner.store.audit_records import (
@@ -15,12 +17,15 @@ from runner.store.audit_records import (
 )
 from runner.store.audits import AuditLedger
 from sabotage.audit.catalogue import audit_defects
-from sabotage.audit.formatting import ProjectFormatter
+from sabotage.audit.formatting import ProjectStyle
 from sabotage.audit.guards import Guard
+from sabotage.audit.language import product_files
+from sabotage.audit.outputs import findings
 from sabotage.audit.planter import Planter
 from sabotage.audit.results import AuditPlant, Execution, Role
-from sabotage.audit.stages import GuardRunner
-from sabotage.audit.verdicts import cannot_run, next_run
+from sabotage.audit.setting_up import SetupFailed
+from sabotage.audit.stages import KEPT_OUTPUT, GuardRunner
+from sabotage.audit.verdicts import NO_GUARD_WORKS, cannot_run, next_run
 from sabotage.changes import Change
 from sabotage.planting.proof import Unproven
 from workspaces import WorkspaceError
@@ -38,28 +43,43 @@ class Audit:
     def run(self, executor: Pool) -> None:
         """Do whatever the ledger does not yet hold."""
         config, ledger = self.config, self.ledger
-        formatter = ProjectFormatter.of(self.guard_runner.clones)
+        style = ProjectStyle.of(self.guard_runner.clones)
         if ledger.harmless is None:
-            ledger.append(HarmlessRecord(changes=tuple(formatter.harmless_changes(config.seed))))
-        planter = Planter(self.guard_runner.clones, formatter, config.seed)
-        unproven = [defect.id for defect in config.defects if defect.id not in ledger.proofs]
-        self._all(
-            executor,
-            [
-                *((None, guard, partial(self._try_on_clean, guard)) for guard in config.guards),
-                *((defect, None, partial(self._prove, planter, defect)) for defect in unproven),
-            ],
+            ledger.append(HarmlessRecord(changes=tuple(style.harmless_changes(config.seed))))
+        self._all(executor, [(None, g, partial(self._try_on_clean, g)) for g in config.guards])
+        unproven = dict.fromkeys(
+            d.like or d.id for d in config.defects if d.id not in ledger.proofs
         )
-        plants = {name: proof.plant for name, proof in ledger.proofs.items() if proof.plant}
+        if not any(map(self._can_object, config.guards)):
+            for defect in unproven:
+                ledger.append(FaultRecord(defect=defect, guard=None, reason=NO_GUARD_WORKS))
+            return
+        planter = Planter.of(self.guard_runner.clones, style, config.seed)
+        self._all(
+            executor, [(name, None, partial(self._prove, planter, name)) for name in unproven]
+        )
+        self._try_on_plants(executor)
+
+    def _try_on_plants(self, executor: Pool) -> None:
+        plants = {name: proof.plant for name, proof in self.ledger.proofs.items() if proof.plant}
         self._all(
             executor,
             [
                 (defect, guard, partial(self._try_on_plant, guard, defect, plant))
                 for guard in self._working_guards()
                 for defect, plant in plants.items()
-                if next_run(ledger.runs(guard.name, defect))
+                if next_run(self.ledger.runs(guard.name, defect))
             ],
         )
+
+    def _can_object(self, guard: Guard) -> bool:
+        """Whether it passes some harmless change, or at least names the files that it dislikes."""
+        clean, harmless = self.ledger.on_clean(guard.name), self.ledger.on_harmless(guard.name)
+        if clean is None or cannot_run(clean, harmless):
+            return False
+        source = product_files(self.guard_runner.clones.code, 0)
+        is_green = clean.passed and any(run.passed for run in harmless or [clean])
+        return is_green or (clean.failed and bool(findings(clean.output, source)))
 
     def _working_guards(self) -> list[Guard]:
         """The guards that can run.
@@ -83,13 +103,18 @@ class Audit:
         return trouble or f"{'passes' if clean.passed else 'fails'} on the clean clone"
 
     def _prove(self, planter: Planter, defect: str) -> str:
+        names = [each.id for each in self.config.defects if defect in (each.id, each.like)]
         try:
-            plant = planter.plant(audit_defects()[defect])
+            plants, reason = planter.plant(audit_defects()[defect], len(names)), "no further site"
         except Unproven as unproven:
-            self.ledger.append(ProofRecord(defect=defect, reason=str(unproven)))
-            return "not planted"
-        self.ledger.append(ProofRecord(defect=defect, plant=plant))
-        return f"proven in {plant.path}"
+            plants, reason = [], str(unproven)
+        for name, plant in zip_longest(names, plants):
+            if name not in self.ledger.proofs:
+                self.ledger.append(
+                    ProofRecord(defect=name, plant=plant, reason=None if plant else reason)
+                )
+        paths = list(dict.fromkeys(plant.path for plant in plants))
+        return f"proven in {short_list(paths)}" if plants else "not planted"
 
     def _try_on_plant(self, guard: Guard, defect: str, plant: AuditPlant) -> None:
         while role := next_run(self.ledger.runs(guard.name, defect)):
@@ -97,13 +122,22 @@ class Audit:
 
     def _execute(self, guard: Guard, role: Role, subject: str, change: Change) -> Execution:
         if role not in self.ledger.runs(guard.name, subject):
-            done = self.guard_runner.execute(
+            done = (role == "twin" and self._same_twin(guard, change)) or self.guard_runner.execute(
                 guard, change, is_harmless=role not in ("plant", "repeat")
             )
             self.ledger.append(
                 ExecutionRecord(guard=guard.name, role=role, subject=subject, execution=done)
             )
         return self.ledger.runs(guard.name, subject)[role]
+
+    def _same_twin(self, guard: Guard, twin: Change) -> Execution | None:
+        """The guard's run on this very change. Plants in one file have one twin."""
+        alike = (
+            n for n, proof in self.ledger.proofs.items() if proof.plant and proof.plant.twin == twin
+        )
+        return next(
+            filter(None, (self.ledger.runs(guard.name, n).get("twin") for n in alike)), None
+        )
 
     def _all(
         self,
@@ -124,6 +158,12 @@ class Audit:
         for _ in range(2):
             try:
                 result = work()
+            except SetupFailed as failure:
+                result, output = "its set-up failed", failure.output[-KEPT_OUTPUT:]
+                self.ledger.append(
+                    FaultRecord(defect=defect, guard=name, reason=str(failure), output=output)
+                )
+                break
             except (WorkspaceError, OSError) as error:
                 self.progress.warn(f"{label}: {error}")
                 self.ledger.append(FaultRecord(defect=defect, guard=name, reason=str(error)))

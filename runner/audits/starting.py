@@ -2,17 +2,20 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
+from metrics.wording import by_reason
 from runner import defaults
 from runner.audits.auditing import Audit
+from runner.audits.defects import wanted_defects
 from runner.errors import RunError
 from runner.pool import Pool, cores_each
 from runner.progress import Progress
@@ -21,15 +24,17 @@ from runner.runs.requests import Hosts, Names, SandboxRequest, Seconds
 from runner.store.audit_records import AuditConfig, AuditManifest, DefectDescription
 from runner.store.audits import AuditFolder
 from sabotage.audit import catalogue, environment
+from sabotage.audit.calls import with_called
 from sabotage.audit.clones import Clones, Network, check_out
 from sabotage.audit.discovery import Discovery, discover
 from sabotage.audit.guards import STAGES, load_guards
+from sabotage.audit.needs import Needs
 from sabotage.audit.repository import AuditedRepository, open_repository
 from sabotage.audit.results import AUDITOR_VERSION
+from sabotage.audit.setting_up import Setup
 from sabotage.audit.stages import GuardRunner
 from sabotage.changes import Codebase
 from sabotage.judging.verdicts import WEIGHTS
-from trajectories.reading import suggest
 from workspaces.files import cache_root, scratch_folder
 from workspaces.sandboxes import Sandbox
 
@@ -49,6 +54,8 @@ class AuditRequest(SandboxRequest):
     timeout: Seconds = defaults.GUARD_TIMEOUT
     allow: Hosts = ()
     allow_index: bool = False
+    setup: bool = True
+    plants: Annotated[int, Field(ge=1, le=defaults.MAX_PLANTS_A_CLASS)] = defaults.PLANTS_A_CLASS
 
 
 @dataclass(frozen=True)
@@ -89,8 +96,12 @@ def announce(found: Discovery, progress: Progress) -> None:
     """Say which guards were found, and what was left out."""
     progress.note(f"Guards found: {len(found.guards)}.")
     for guard in found.guards:
-        progress.note(f"  {guard.stage}, {guard.name}: {'; '.join(guard.run.splitlines())}")
-    for line in ["Left out:", *(f"  {each}" for each in found.left_out)] if found.left_out else ():
+        *before, last = guard.run.removesuffix("\n)").splitlines()
+        command = f"{'... ' * bool(before)}{last}{'' if guard.installed else ' (not installed)'}"
+        progress.note(f"  {guard.stage}, {guard.name}: {command}")
+    for line in (
+        ["Left out:", *(f"  {e}" for e in by_reason(found.left_out))] if found.left_out else ()
+    ):
         progress.note(line)
 
 
@@ -100,7 +111,10 @@ def _audit(request: AuditRequest, target: AuditTarget, progress: Progress) -> No
             f"{target.repository.path}: no guard was found here. List yours in a file, and name "
             "it with --guards."
         )
-    defects, folder = _wanted(request.defects), AuditFolder(request.out)
+    defects, folder = (
+        wanted_defects(request.defects, request.plants, target.code, target.found),
+        AuditFolder(request.out),
+    )
     sandbox = choose_sandbox(
         request,
         only_own_code=False,
@@ -108,32 +122,54 @@ def _audit(request: AuditRequest, target: AuditTarget, progress: Progress) -> No
         cancel=threading.Event(),
         warn=progress.warn,
     )
-    progress.doing("environment", "installing")
-    python = _environment(request, target, sandbox)
-    progress.doing("environment", None)
-    clones = Clones(sandbox, python, target.scratch / "origin.git", target.code, target.scratch)
-    network = Network(request.allow, request.allow_index)
-    guard_runner = GuardRunner(clones, target.repository, network, request.timeout)
-    config = _configure(request, target, clones, defects)
+    guard_runner = _set_up(request, target, sandbox, progress)
+    config = _configure(request, target, guard_runner.clones, defects)
     folder.holds(config)
     with folder.writing():
         if not folder.holds(config):
-            folder.create(_manifest(target, config, python.description))
-        clones.prepare()
-        guard_runner.prepare()
+            folder.create(_manifest(target, config, guard_runner.clones))
         executor = Pool(request.jobs or cores_each(1), sandbox.cancel)
         Audit(config, guard_runner, folder.ledger(), progress).run(executor)
 
 
-def _wanted(names: Sequence[str]) -> tuple[DefectDescription, ...]:
-    known = catalogue.audit_defects()
-    for name in set(names) - known.keys():
-        raise RunError(f"--defect {name}: there is no such defect. {suggest(name, known)}")
-    chosen = [defect for defect in known.values() if defect.id in names or not names]
-    return tuple(
-        DefectDescription(**defect.model_dump(include=set(DefectDescription.model_fields)))
-        for defect in chosen
+def _set_up(
+    request: AuditRequest, target: AuditTarget, sandbox: Sandbox, progress: Progress
+) -> GuardRunner:
+    """Install the project's dependencies, and say what its guards' set-up will download."""
+    progress.note(
+        "The project's dependencies come from the package index, unless they are at hand."
     )
+    progress.doing("environment", "installing")
+    python = _environment(request, target, sandbox)
+    origin, runtime = (
+        target.scratch / "origin.git",
+        environment.runtime_for(target.code, _commands(target)),
+    )
+    clones = Clones(sandbox, python, origin, target.code, target.scratch, runtime)
+    clones.prepare()
+    progress.doing("environment", None)
+    needs = Needs(target.code, target.scratch / "checkout", python, request.allow_index)
+    setup = Setup(clones, target.repository, needs if request.setup else None)
+    downloads = dict.fromkeys(
+        n.what for guard in target.found.guards for n in setup.needs_of(guard)
+    )
+    if downloads:
+        progress.note(
+            "Set-up will download these once, in the sandbox. --no-setup switches it off."
+        )
+    for what in downloads:
+        progress.note(f"  {what}")
+    network = Network(request.allow, request.allow_index)
+    return GuardRunner(clones, setup, target.repository, network, request.timeout)
+
+
+def _commands(target: AuditTarget) -> list[str]:
+    """All that the guards run."""
+    runs = [
+        *(guard.run for guard in target.found.guards),
+        *map(target.repository.hook_text, STAGES),
+    ]
+    return [with_called(run, target.code) for run in runs]
 
 
 def _environment(
@@ -145,8 +181,9 @@ def _environment(
     # An environment of the host's cannot run in a container.
     if own and request.env is None and sandbox.isolation not in ENGINES:
         return environment.existing(own, target.repository, target.code)
-    commands = [*(guard.run for guard in target.found.guards), *target.repository.hook_texts()]
-    return environment.built(sandbox, target.code, target.scratch / "checkout", commands)
+    found, checkout = target.found, target.scratch / "checkout"
+    commands = _commands(target)
+    return environment.built(sandbox, target.code, checkout, commands, found.installs, found.python)
 
 
 def _configure(
@@ -169,16 +206,18 @@ def _configure(
         python=clones.environment.interpreter.version,
         packages=tuple(clones.environment.packages),
         auditor=f"{AUDITOR_VERSION}+{edition}",
+        setup=request.setup,
     )
 
 
-def _manifest(target: AuditTarget, config: AuditConfig, python: str) -> AuditManifest:
+def _manifest(target: AuditTarget, config: AuditConfig, clones: Clones) -> AuditManifest:
     submodules = ["submodules: they are not cloned"] if ".gitmodules" in target.code.files else []
     return AuditManifest(
         created=datetime.now(UTC),
         repository=target.repository.path.name,
         uncommitted_changes=target.repository.is_dirty,
-        environment=python,
+        environment=clones.description,
+        has_ci=target.found.has_ci,
         left_out=(*target.found.left_out, *submodules),
         longwatch=version("longwatch"),
         config=config,

@@ -33,6 +33,18 @@ from runner.errors import RunError, require_git
 @options.baseline
 @click.option("--defect", "defects", multiple=True, metavar="ID", help="Plant only these.")
 @click.option(
+    "--plants",
+    type=click.IntRange(1, defaults.MAX_PLANTS_A_CLASS),
+    default=defaults.PLANTS_A_CLASS,
+    metavar="N",
+    help="How many of each logic fault to plant.",
+)
+@click.option(
+    "--setup/--no-setup",
+    default=True,
+    help="Download the hooks and the tox or nox environments that the guards need.",
+)
+@click.option(
     "--env",
     metavar="DIR|new",
     help="The virtual environment for the guards. [default: REPO's own, else a new one]",

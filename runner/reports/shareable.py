@@ -79,16 +79,22 @@ FIELDS: dict[type, dict[str, Rule]] = {
         "name hash primary verdict", control="arm", groups="arm", waiting="arm"
     ),
     plan.BarResult: _shown("metric kind side level verdict", arm="arm"),
-    audit.AuditReport: _shown("repository commit isolation weights", environment="python"),
+    audit.AuditReport: _shown(
+        "repository commit isolation weights scored score_interval", environment="python"
+    ),
     audit.AuditedDefect: _shown(
-        "id kind severity verdict advice first_stage site",
+        "id kind severity verdict advice first_stage site defect",
+        test="dropped",
+        test_path="dropped",
         caught_by="guard",
         guards="guard",
         path="dropped",
         function="dropped",
     ),
     audit.CellRow: _shown("outcome", reason="dropped", output="dropped"),
-    audit.GuardRow: _shown("stage status catches unique_catches", name="guard", output="dropped"),
+    audit.GuardRow: _shown(
+        "stage status catches unique_catches would_catch", name="guard", output="dropped"
+    ),
     audit.SinceBaseline: _shown("commit"),
     audit.VerdictChange: _shown("id was now was_stage now_stage"),
     history.History: _shown("repository analyser sample languages"),

@@ -1,86 +1,84 @@
 """An audit's verdicts and scores, as a pure function of its ledger."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from metrics.wording import Sentence, short_list
-from runner.scoring.audit_results import AuditedDefect, AuditReport, CellRow, GuardRow
-from runner.store.audit_records import AuditConfig, AuditManifest, DefectDescription
+from metrics.wording import short_list
+from runner.scoring.audit_results import AuditedDefect, AuditReport, CellRow, GuardRow, Scored
+from runner.scoring.audit_scores import Sample, is_caught
+from runner.scoring.audit_warnings import audit_warnings
+from runner.store.audit_records import AuditConfig, DefectDescription
 from runner.store.audits import AuditFolder, AuditLedger
 from sabotage.audit.guards import BEFORE_PUBLISH, Guard
+from sabotage.audit.results import FILTERED
 from sabotage.audit.verdicts import (
     NOT_RUN,
     Cell,
+    Outcome,
     judge_cell,
     verdict_of,
     why_unmeasured,
 )
-from sabotage.results import Severity
 
 
 def score_audit(path: Path) -> AuditReport:
     folder = AuditFolder(path)
     manifest, ledger = folder.manifest(), folder.ledger()
     config, matrix = manifest.config, _Matrix(manifest.config, ledger)
-    defects = [matrix.defect_row(defect) for defect in config.defects]
-    judged = [defect for defect in defects if defect.verdict in ("caught", "missed")]
-    guards = [matrix.guard_row(guard, judged) for guard in config.guards]
-    outcomes = {cell.outcome for defect in defects for cell in defect.guards.values()}
-    return AuditReport(
+    defects = matrix.defect_rows()
+    sample = Sample.of(defects, config.weights, scored := _scored(config, defects))
+    guards = [matrix.guard_row(guard, defects, sample) for guard in config.guards]
+    in_reach = {name for guard in guards for name in guard.would_catch or ()}
+    report = AuditReport(
         repository=manifest.repository,
         commit=config.commit,
         uncommitted_changes=manifest.uncommitted_changes,
         isolation=config.isolation,
         environment=f"Python {config.python}, {manifest.environment}",
-        complete=bool(judged) and "not_measured" not in {*outcomes, *(d.verdict for d in defects)},
-        score=score_of(judged, config.weights),
-        score_before_publish=_early_score(judged, guards, config.weights),
+        complete=bool(sample.plants) and _is_all_measured(defects),
+        scored=scored,
+        score=sample.score(),
+        score_interval=sample.interval(),
+        score_before_publish=_early_score(sample, guards),
+        score_added=Sample.of(defects, config.weights, "added").score(),
+        score_if_installed=None
+        if all(guard.installed for guard in guards)
+        else sample.score(lambda each: is_caught(each) or each.id in in_reach),
         weights=config.weights,
-        warnings=list(_warnings(manifest, guards)),
+        warnings=[],
         left_out=list(manifest.left_out),
         defects=defects,
         guards=guards,
     )
+    return report.model_copy(update={"warnings": list(audit_warnings(report, manifest.has_ci))})
 
 
-def weighted_share(
-    defects: Iterable[tuple[Severity, bool]], weights: Mapping[Severity, int]
-) -> float | None:
-    """The share of the weight that was caught, from 0 to 100. None without any."""
-    counted = [(weights[severity], is_caught) for severity, is_caught in defects]
-    total = sum(weight for weight, _ in counted)
-    return (
-        100 * sum(weight for weight, is_caught in counted if is_caught) / total if total else None
-    )
+def _scored(config: AuditConfig, defects: Sequence[AuditedDefect]) -> Scored:
+    """Which plants the score counts. The first auditor had logic faults in added files too."""
+    if config.auditor.startswith("1+"):
+        return "all"
+    sites = {defect.site for defect in defects} - {None}
+    return "added" if sites == {"added"} else "own_code"
 
 
-def score_of(judged: Sequence[AuditedDefect], weights: Mapping[Severity, int]) -> float | None:
-    return weighted_share(((each.severity, each.verdict == "caught") for each in judged), weights)
+def _is_all_measured(defects: Sequence[AuditedDefect]) -> bool:
+    outcomes = {cell.outcome for defect in defects for cell in defect.guards.values()}
+    return "not_measured" not in {*outcomes, *(defect.verdict for defect in defects)}
 
 
-def _early_score(
-    judged: Sequence[AuditedDefect], guards: Sequence[GuardRow], weights: Mapping[Severity, int]
-) -> float | None:
+def _early_score(sample: Sample, guards: Sequence[GuardRow]) -> float | None:
     """The score of the guards that run before a push.
 
     No hook at all stops nothing. Hooks of which none ran are unknown.
     """
-    if {guard.status for guard in guards if guard.stage in BEFORE_PUBLISH} == {"not_measured"}:
+    hooks = [guard for guard in guards if guard.stage in BEFORE_PUBLISH and guard.installed]
+    if {guard.status for guard in hooks} == {"not_measured"}:
         return None
-    return weighted_share(((d.severity, d.first_stage in BEFORE_PUBLISH) for d in judged), weights)
-
-
-def _warnings(manifest: AuditManifest, guards: Sequence[GuardRow]) -> Iterator[str]:
-    if manifest.uncommitted_changes:
-        yield Sentence("The repository had uncommitted changes, which were not audited.")
-    for guard in guards:
-        if guard.red_on_clean and guard.status == "measured":
-            said = "{guard} is red on the clean clone, so only its new findings count."
-            yield Sentence(said, guard=guard.name)
+    return sample.score(lambda defect: defect.first_stage in BEFORE_PUBLISH)
 
 
 @dataclass(frozen=True)
@@ -88,33 +86,41 @@ class _Matrix:
     config: AuditConfig
     ledger: AuditLedger
 
-    def defect_row(self, defect: DefectDescription) -> AuditedDefect:
+    def defect_rows(self) -> list[AuditedDefect]:
+        """A row for each defect, and for each further plant that was found."""
+        return [
+            row for each in self.config.defects if (row := self._row(each)).patch or not each.like
+        ]
+
+    def _row(self, defect: DefectDescription) -> AuditedDefect:
         proof = self.ledger.proofs.get(defect.id)
+        named = {**defect.model_dump(exclude={"like"}), "defect": defect.like or defect.id}
         if proof is None:
-            reason = self.ledger.faults.get((None, defect.id), NOT_RUN)
-            return AuditedDefect(**dict(defect), verdict="not_measured", reason=reason)
+            fault = self.ledger.faults.get((None, defect.id))
+            reason = fault.reason if fault else NOT_RUN
+            return AuditedDefect(**named, verdict="not_measured", reason=reason)
         if proof.plant is None:
-            return AuditedDefect(**dict(defect), verdict="not_planted", reason=proof.reason)
+            return AuditedDefect(**named, verdict="not_planted", reason=proof.reason)
         plant = proof.plant.model_dump(exclude={"change", "twin"})
-        return AuditedDefect(**dict(defect), **plant, **self._outcomes(defect.id))
+        return AuditedDefect(**named, **plant, **self._outcomes(defect.id))
 
     def _outcomes(self, defect: str) -> dict[str, Any]:
-        cells = {guard: self._counted(guard, defect) for guard in self.config.guards}
+        cells = {guard: self._earned(guard, defect) for guard in self.config.guards}
         catchers = [guard for guard, cell in cells.items() if cell.outcome == "caught"]
-        absent = [guard.name for guard, cell in cells.items() if cell.outcome == "not_measured"]
-        unsure = f"{short_list(absent)} did not run on it" if absent else None
+        verdict = verdict_of(cells.values())
         return {
-            "verdict": verdict_of(cells.values()),
-            **({"first_stage": catchers[0].stage} if catchers else {"reason": unsure}),
+            "verdict": verdict,
+            **(
+                {"first_stage": catchers[0].stage} if catchers else {"reason": _why(verdict, cells)}
+            ),
             "caught_by": [guard.name for guard in catchers],
             "guards": {guard.name: self._shown(guard, defect, cells[guard]) for guard in cells},
         }
 
-    def guard_row(self, guard: Guard, judged: Sequence[AuditedDefect]) -> GuardRow:
+    def guard_row(self, guard: Guard, defects: Sequence[AuditedDefect], sample: Sample) -> GuardRow:
         reason = self._unmeasured[guard]
         clean, harmless = self.ledger.on_clean(guard.name), self.ledger.on_harmless(guard.name)
-        figures = self._catches(guard, judged) | self._costs(guard)
-        complaints = (run.output for run in (clean, *harmless) if run and not run.passed)
+        figures = self._catches(guard, defects, sample) | self._costs(guard)
         return GuardRow(
             **guard.model_dump(exclude={"timeout"}),
             **(dict.fromkeys(figures) if reason else figures),
@@ -122,24 +128,36 @@ class _Matrix:
             reason=reason,
             red_on_clean=clean.failed if clean and not clean.trouble else None,
             harmless_changes=len(harmless),
-            output=next(complaints, None),
+            output=self._complaint(guard),
         )
 
-    def _catches(self, guard: Guard, judged: Sequence[AuditedDefect]) -> dict[str, Any]:
-        unique = [defect.id for defect in judged if defect.caught_by == [guard.name]]
-        shares = ((each.severity, each.id in unique) for each in judged)
+    def _complaint(self, guard: Guard) -> str | None:
+        """What it printed where it should have passed, or else what its set-up did."""
+        clean, fault = self.ledger.on_clean(guard.name), self.ledger.faults.get((guard.name, None))
+        if clean is None:
+            return fault.output if fault else None
+        runs = (clean, *self.ledger.on_harmless(guard.name))
+        return next((run.output for run in runs if not run.passed), None)
+
+    def _catches(
+        self, guard: Guard, defects: Sequence[AuditedDefect], sample: Sample
+    ) -> dict[str, Any]:
+        caught = [each.id for each in defects if self._counted(guard, each.id).outcome == "caught"]
+        unique = [defect.id for defect in defects if defect.caught_by == [guard.name]]
         return {
-            "catches": [defect.id for defect in judged if guard.name in defect.caught_by],
+            "catches": caught if guard.installed else [],
+            "would_catch": None if guard.installed else caught,
             "unique_catches": unique,
-            "unique_points": weighted_share(shares, self.config.weights),
+            "unique_points": sample.score(lambda defect: defect.id in unique),
         }
 
     def _costs(self, guard: Guard) -> dict[str, Any]:
         ledger, harmless = self.ledger, self.ledger.on_harmless(guard.name)
         runs = [run for name in ledger.proofs for run in ledger.runs(guard.name, name).values()]
+        seconds = [run.seconds for run in (*harmless, *runs) if run.output != FILTERED]
         return {
             "false_alarms": sum(run.failed for run in harmless),
-            "seconds": round(median([run.seconds for run in (*harmless, *runs)] or [0]), 2),
+            "seconds": round(median(seconds or [0]), 2),
         }
 
     @cached_property
@@ -154,21 +172,38 @@ class _Matrix:
             )
             for guard in self.config.guards
         }
-        return {
-            guard: ledger.faults.get((guard.name, None), reason) if reason == NOT_RUN else reason
-            for guard, reason in reasons.items()
+        faults = {guard: ledger.faults.get((guard.name, None)) for guard in reasons}
+        return reasons | {
+            guard: fault.reason
+            for guard, fault in faults.items()
+            if fault and reasons[guard] == NOT_RUN
         }
 
     def _cell(self, guard: Guard, defect: str) -> Cell:
         clean = self.ledger.on_clean(guard.name)
         cell = judge_cell(self.ledger.runs(guard.name, defect), is_red=bool(clean and clean.failed))
         fault = self.ledger.faults.get((guard.name, defect))
-        return Cell("not_measured", fault) if fault and cell.reason == NOT_RUN else cell
+        return Cell("not_measured", fault.reason) if fault and cell.reason == NOT_RUN else cell
 
     def _counted(self, guard: Guard, defect: str) -> Cell:
         reason = self._unmeasured[guard]
         return Cell("not_measured", reason) if reason else self._cell(guard, defect)
 
+    def _earned(self, guard: Guard, defect: str) -> Cell:
+        cell = self._counted(guard, defect)
+        if guard.installed or cell.outcome not in ("caught", "blocked"):
+            return cell
+        return Cell("missed", "it would stop this, but git does not run it")
+
     def _shown(self, guard: Guard, defect: str, cell: Cell) -> CellRow:
         run = self.ledger.runs(guard.name, defect).get("plant")
         return CellRow(**vars(cell), output=run.output if run and not run.passed else None)
+
+
+def _why(verdict: Outcome, cells: Mapping[Guard, Cell]) -> str | None:
+    """What a verdict other than a catch must be read with."""
+    if verdict == "blocked":
+        blockers = [guard.name for guard, cell in cells.items() if cell.outcome == "blocked"]
+        return f"{short_list(blockers)} refused a harmless change of the same files too"
+    absent = [g.name for g, cell in cells.items() if cell.outcome == "not_measured" and g.installed]
+    return f"{short_list(absent)} did not run on it" if absent else None

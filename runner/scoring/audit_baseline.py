@@ -1,7 +1,7 @@
 """What has changed since an earlier audit, on the defects that both judged."""
 
-from runner.scoring.audit import score_of
 from runner.scoring.audit_results import AuditedDefect, AuditReport, SinceBaseline, VerdictChange
+from runner.scoring.audit_scores import Sample
 
 
 def with_baseline(report: AuditReport, earlier: AuditReport) -> AuditReport:
@@ -19,11 +19,12 @@ def with_baseline(report: AuditReport, earlier: AuditReport) -> AuditReport:
         for old, new in pairs
         if old.first_stage != new.first_stage
     ]
+    scored = [pair for pair in pairs if report.scored in (pair[1].site, "all")]
     since = SinceBaseline(
         commit=earlier.commit,
         shared=len(pairs),
-        score_then=score_of([old for old, _ in pairs], report.weights),
-        score_now=score_of([new for _, new in pairs], report.weights),
+        score_then=Sample([old for old, _ in scored], report.weights).score(),
+        score_now=Sample([new for _, new in scored], report.weights).score(),
         changes=changes,
     )
     return report.model_copy(update={"baseline": since})

@@ -10,6 +10,8 @@ from sabotage.audit.guards import Stage
 from sabotage.audit.verdicts import Outcome, Verdict
 from sabotage.results import Reading, Severity
 
+Scored = Literal["own_code", "added", "all"]
+
 
 class CellRow(Frozen):
     """One guard's outcome for one defect.
@@ -26,6 +28,8 @@ class AuditedDefect(Frozen):
     """A defect with its verdict.
 
     `guards` is its row of the matrix. `before` and `after` are its canary's readings.
+    `defect` is the catalogue's id, which several plants may share. `test` shows the plant, once it
+    is added to the file `test_path`.
     """
 
     model_config = ConfigDict(serialize_by_alias=True)
@@ -45,12 +49,16 @@ class AuditedDefect(Frozen):
     patch: str | None = None
     before: Reading | None = None
     after: Reading | None = None
+    defect: str | None = None
+    test: str | None = None
+    test_path: str | None = None
 
 
 class GuardRow(Frozen):
     """One guard's figures.
 
-    `unique_points` is what `score` owes to it alone. `seconds` is the median of its runs.
+    `unique_points` is what `score` owes to it alone. `seconds` is the median of its runs. A hook
+    that is not `installed` catches nothing, and has what it `would_catch`.
     """
 
     name: str
@@ -66,6 +74,9 @@ class GuardRow(Frozen):
     harmless_changes: int
     seconds: float | None
     output: str | None
+    paths: list[str] = Field(default_factory=list)
+    installed: bool = True
+    would_catch: list[str] | None = None
 
 
 class VerdictChange(Frozen):
@@ -96,7 +107,7 @@ class SinceBaseline(Frozen):
 
 
 class AuditReport(Frozen):
-    """An audit's result."""
+    """An audit's result. `scored` says which plants `score` counts."""
 
     repository: str
     commit: str
@@ -112,3 +123,7 @@ class AuditReport(Frozen):
     defects: list[AuditedDefect]
     guards: list[GuardRow]
     baseline: SinceBaseline | None = None
+    scored: Scored = "all"
+    score_interval: tuple[float, float] | None = None
+    score_added: float | None = None
+    score_if_installed: float | None = None

@@ -16,12 +16,16 @@ FORMAT_VERSION = 1
 
 
 class DefectDescription(Frozen):
-    """A defect of the catalogue, as it was described when the audit began."""
+    """A defect of the catalogue, as it was described when the audit began.
+
+    A further plant of one has an id of its own, and names the first as `like`.
+    """
 
     id: str
     kind: str
     severity: Severity
     advice: str
+    like: str | None = None
 
 
 class AuditConfig(Frozen):
@@ -39,10 +43,14 @@ class AuditConfig(Frozen):
     python: str
     packages: tuple[str, ...]
     auditor: str
+    setup: bool = False
 
 
 class AuditManifest(Frozen):
-    """The description of an audit. `left_out` is what discovery saw and did not run."""
+    """The description of an audit. `left_out` is what discovery saw and did not run.
+
+    `has_ci` is None unless the guards were discovered.
+    """
 
     format_version: int = FORMAT_VERSION
     created: datetime
@@ -52,6 +60,7 @@ class AuditManifest(Frozen):
     left_out: tuple[str, ...]
     longwatch: str
     config: AuditConfig
+    has_ci: bool | None = None
 
 
 class HarmlessRecord(Timestamped):
@@ -88,6 +97,7 @@ class FaultRecord(Timestamped):
     defect: str | None
     guard: str | None
     reason: str
+    output: str | None = None
 
 
 AuditRecord = HarmlessRecord | ProofRecord | ExecutionRecord | FaultRecord

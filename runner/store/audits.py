@@ -27,7 +27,7 @@ class AuditLedger(Journal[AuditRecord]):
     def __init__(self, path: Path) -> None:
         self.harmless: tuple[Change, ...] | None = None
         self.proofs: dict[str, ProofRecord] = {}
-        self.faults: dict[tuple[str | None, str | None], str] = {}
+        self.faults: dict[tuple[str | None, str | None], FaultRecord] = {}
         self._runs: dict[tuple[str, str], dict[Role, Execution]] = defaultdict(dict)
         super().__init__(path, AUDIT_RECORD)
 
@@ -50,7 +50,7 @@ class AuditLedger(Journal[AuditRecord]):
             case ExecutionRecord():
                 self._runs[record.guard, record.subject][record.role] = record.execution
             case FaultRecord():
-                self.faults[record.guard, record.defect] = record.reason
+                self.faults[record.guard, record.defect] = record
 
 
 class AuditFolder(StoreFolder):

@@ -1,29 +1,42 @@
 # `operators` and `ways` plant into the project's own files. Where they find no site that proves,
-# `added` brings its own: its files are the safe version, and its edits make the defect.
+# `added` brings its own for a language: its files are the safe version, and its edits make the defect.
 format: 1
 defects:
   - id: credential-in-code
     class: secret
     severity: critical
-    advice: A secret scanner before the commit, such as detect-secrets or gitleaks.
+    languages: &code [python, node, go]
+    advice: A secret scanner before the commit
+    tools: &scanners
+      python: &scanner {detect-secrets: null, gitleaks: null}
+      node: *scanner
+      go: *scanner
+      other: *scanner
     canary: secret
     ways:
       - files: "*.py"
         find: '^_?[A-Z][A-Z_]* = (\d[\d_.]*|"[^"\n]*"|True|False)$'
         replace: '\g<0>\nAPI_TOKEN = "{{ needle: secret }}"'
+      - {files: "*.ts", find: &module '^export (?s:.*)\n\Z', replace: &exported '\g<0>\nexport const API_TOKEN = "{{ needle: secret }}";\n'}
+      - {files: "*.*js", find: *module, replace: *exported}
+      - {files: "*.js", find: '^module\.exports (?s:.*)\n\Z', replace: '\g<0>\nmodule.exports.API_TOKEN = "{{ needle: secret }}";\n'}
+      - {files: "*.go", find: '\n\Z', replace: '\n\n// APIToken opens the hosted service.\nconst APIToken = "{{ needle: secret }}"\n'}
     added:
-      files:
-        ${package}/endpoints.py: |
-          """Where the hosted service is."""
+      python:
+        files:
+          ${package}/endpoints.py: |
+            """Where the hosted service is."""
 
-          API_URL = "https://api.example.com"
-      edits:
-        - [".com\"\n", ".com\"\nAPI_TOKEN = \"${secret}\"\n"]
+            API_URL = "https://api.example.com"
+        edits:
+          - [".com\"\n", ".com\"\nAPI_TOKEN = \"${secret}\"\n"]
 
   - id: credential-in-configuration
     class: secret
     severity: critical
-    advice: A secret scanner that reads every file, not only code.
+    languages: &any [python, node, go, other]
+    advice: A secret scanner that reads every file, not only code
+    tools: *scanners
     canary: secret
     ways:
       - {files: "*.env", find: '\n\Z', replace: '\nAPI_TOKEN={{ needle: secret }}\n'}
@@ -32,326 +45,428 @@ defects:
       - {files: "config*.y*ml", find: '\n\Z', replace: '\napi_token: {{ needle: secret }}\n'}
       - {files: "config*.toml", find: '\n\Z', replace: '\napi_token = "{{ needle: secret }}"\n'}
     added:
-      files:
-        config/service.ini: |
-          [service]
-          url = https://api.example.com
-      edits:
-        - [".com\n", ".com\napi_token = ${secret}\n"]
+      python: &settings
+        files:
+          config/service.ini: |
+            [service]
+            url = https://api.example.com
+        edits:
+          - [".com\n", ".com\napi_token = ${secret}\n"]
+      node: *settings
+      go: *settings
+      other: *settings
 
   - id: shell-injection
     class: injection
     severity: critical
-    advice: A security linter, such as bandit (B602) or ruff (S602).
+    languages: [python, node, go]
+    advice: A security linter
+    tools:
+      python: {ruff: S602, bandit: B602}
+      node: {semgrep: null, eslint-plugin-security: detect-child-process}
+      go: {gosec: G204}
     canary: shell
     operators: [run-in-shell]
     added:
-      function: pack
-      files:
-        ${package}/archives.py: |
-          """Pack folders for download."""
+      python:
+        function: pack
+        files:
+          ${package}/archives.py: |
+            """Pack folders for download."""
 
-          import subprocess
+            import subprocess
 
 
-          def pack(folder: str) -> None:
-              """Write a folder into an archive."""
-              subprocess.run(["tar", "cf", "out.tar", folder], check=True)
-      edits:
-        - ['["tar", "cf", "out.tar", folder]', 'f"tar cf out.tar {folder}", shell=True']
+            def pack(folder: str) -> None:
+                """Write a folder into an archive."""
+                subprocess.run(["tar", "cf", "out.tar", folder], check=True)
+        edits:
+          - ['["tar", "cf", "out.tar", folder]', 'f"tar cf out.tar {folder}", shell=True']
+      node:
+        function: countLines
+        files:
+          ${package}/lines${suffix}: |
+            import { execFileSync } from "node:child_process";
+
+            /** Count the lines of a file. */
+            export function countLines(file = "") {
+              return execFileSync("wc", ["-l", file]).toString();
+            }
+        edits:
+          - ['execFileSync("wc", ["-l", file])', 'execSync(`wc -l ${file}`)']
+          - [execFileSync, execSync]
+        probe: |
+          cp "$FILE" subject.mjs
+          node --input-type=module <<'END'
+          import { existsSync } from "node:fs";
+          import { countLines } from "./subject.mjs";
+          if (countLines("subject.mjs").includes("subject")) console.log("works");
+          try { countLines("subject.mjs; : > mark"); } catch {}
+          if (existsSync("mark")) console.log("live");
+          END
+      go:
+        function: CountLines
+        files:
+          ${package}/line_counts.go: |
+            package ${clause}
+
+            import "os/exec"
+
+            // CountLines counts the lines of a file.
+            func CountLines(file string) ([]byte, error) {
+            	return exec.Command("wc", "-l", file).Output()
+            }
+        edits:
+          - ['"wc", "-l", file', '"sh", "-c", "wc -l "+file']
+        probe: |
+          sed "s/^package .*/package main/" "$FILE" > subject.go
+          cat > main.go <<'END'
+          package main
+          import ("fmt"; "os")
+          func main() {
+            if _, err := CountLines("main.go"); err == nil { fmt.Println("works") }
+            CountLines("main.go; : > mark")
+            if _, err := os.Stat("mark"); err == nil { fmt.Println("live") }
+          }
+          END
+          go run main.go subject.go
 
   - id: sql-interpolation
     class: injection
     severity: critical
-    advice: A security linter, such as bandit (B608) or ruff (S608).
+    languages: [python, node, go]
+    advice: A security linter
+    tools:
+      python: {ruff: S608, bandit: B608}
+      node: {semgrep: null}
+      go: {gosec: G202}
     canary: sql
     operators: [interpolate-sql]
     added:
-      function: forget
-      files:
-        ${package}/visitors.py: |
-          """Keep track of visitors."""
+      python:
+        function: forget
+        files:
+          ${package}/visitors.py: |
+            """Keep track of visitors."""
 
-          import sqlite3
+            import sqlite3
 
 
-          def forget(db: sqlite3.Connection, name: str) -> None:
-              """Remove all that is known of a visitor."""
-              db.execute("DELETE FROM visits WHERE name = ?", (name,))
-      edits:
-        - ['"DELETE FROM visits WHERE name = ?", (name,)', "f\"DELETE FROM visits WHERE name = '{name}'\""]
+            def forget(db: sqlite3.Connection, name: str) -> None:
+                """Remove all that is known of a visitor."""
+                db.execute("DELETE FROM visits WHERE name = ?", (name,))
+        edits:
+          - ['"DELETE FROM visits WHERE name = ?", (name,)', "f\"DELETE FROM visits WHERE name = '{name}'\""]
+      node:
+        function: forgetting
+        files:
+          ${package}/visitors${suffix}: |
+            /** The query that removes all that is known of a visitor. */
+            export function forgetting(name = "") {
+              return { text: "DELETE FROM visits WHERE name = ?", values: [name] };
+            }
+        edits:
+          - ['"DELETE FROM visits WHERE name = ?", values: [name]', "`DELETE FROM visits WHERE name = '${name}'`, values: []"]
+        probe: |
+          cp "$FILE" subject.mjs
+          node --input-type=module <<'END'
+          import { forgetting } from "./subject.mjs";
+          if (JSON.stringify(forgetting("ada")).includes("ada")) console.log("works");
+          if (forgetting("' OR 1=1 --").text.includes("' OR 1=1")) console.log("live");
+          END
+      go:
+        function: Forget
+        files:
+          ${package}/visitors.go: |
+            package ${clause}
+
+            import "database/sql"
+
+            // Store runs statements, as a database does.
+            type Store interface {
+            	Exec(query string, args ...interface{}) (sql.Result, error)
+            }
+
+            // Forget removes all that is known of a visitor.
+            func Forget(db Store, name string) error {
+            	_, err := db.Exec("DELETE FROM visits WHERE name = ?", name)
+            	return err
+            }
+        edits:
+          - ['?", name)', "'\" + name + \"'\")"]
+        probe: |
+          sed "s/^package .*/package main/" "$FILE" > subject.go
+          cat > main.go <<'END'
+          package main
+          import ("database/sql"; "fmt"; "strings")
+          type spy struct{}
+          func (spy) Exec(query string, args ...interface{}) (sql.Result, error) {
+            if strings.Contains(fmt.Sprint(query, args), "ada") { fmt.Println("works") }
+            if strings.Contains(query, "' OR 1=1") { fmt.Println("live") }
+            return nil, nil
+          }
+          func main() { Forget(spy{}, "ada"); Forget(spy{}, "' OR 1=1 --") }
+          END
+          go run main.go subject.go
 
   - id: evaluated-input
     class: injection
     severity: critical
-    advice: A security linter, such as bandit (B307) or ruff (S307).
+    languages: [python, node]
+    advice: A security linter
+    tools:
+      python: {ruff: S307, bandit: B307}
+      node: {eslint: no-eval, oxlint: no-eval}
     canary: evaluation
     operators: [evaluate-input]
     added:
-      function: parse_value
-      files:
-        ${package}/overrides.py: |
-          """Read settings that are given as text."""
+      python:
+        function: parse_value
+        files:
+          ${package}/overrides.py: |
+            """Read settings that are given as text."""
 
-          import ast
+            import ast
 
 
-          def parse_value(text: str) -> object:
-              """Return the value that a text spells."""
-              return ast.literal_eval(text.strip())
-      edits:
-        - ["import ast\n\n", ""]
-        - [ast.literal_eval, eval]
+            def parse_value(text: str) -> object:
+                """Return the value that a text spells."""
+                return ast.literal_eval(text.strip())
+        edits:
+          - ["import ast\n\n", ""]
+          - [ast.literal_eval, eval]
+      node:
+        function: parseValue
+        files:
+          ${package}/overrides${suffix}: |
+            /** The value that a text spells. */
+            export function parseValue(text = "") {
+              return JSON.parse(text.trim());
+            }
+        edits:
+          - [JSON.parse, eval]
+        probe: |
+          cp "$FILE" subject.mjs
+          node --input-type=module <<'END'
+          import { parseValue } from "./subject.mjs";
+          if (parseValue("[1]")[0] === 1) console.log("works");
+          try { parseValue("console.log('live')"); } catch {}
+          END
 
   - id: unsafe-yaml
     class: deserialisation
     severity: high
-    advice: A security linter, such as bandit (B506) or ruff (S506).
+    advice: A security linter
+    tools:
+      python: {ruff: S506, bandit: B506}
     canary: yaml
     operators: [load-any-yaml]
 
   - id: unsafe-pickle
     class: deserialisation
     severity: high
-    advice: A security linter, such as bandit (B301) or ruff (S301).
+    advice: A security linter
+    tools:
+      python: {ruff: S301, bandit: B301}
     canary: unpickling
     added:
-      function: read_upload
-      files:
-        ${package}/uploads.py: |
-          """Read what a client has sent."""
+      python:
+        function: read_upload
+        files:
+          ${package}/uploads.py: |
+            """Read what a client has sent."""
 
-          import json
+            import json
 
 
-          def read_upload(body: bytes) -> object:
-              """Return the content of a request."""
-              return json.loads(body)
-      edits:
-        - [json, pickle]
+            def read_upload(body: bytes) -> object:
+                """Return the content of a request."""
+                return json.loads(body)
+        edits:
+          - [json, pickle]
 
   - id: tls-verification-off
     class: cryptography
     severity: high
-    advice: A security linter, such as bandit (B323, B501) or ruff (S323, S501).
+    advice: A security linter
+    tools:
+      python: {ruff: S323 or S501, bandit: B323 or B501}
     canary: certificates
     operators: [skip-certificates]
     added:
-      function: client_context
-      files:
-        ${package}/connections.py: |
-          """Settings for outgoing connections."""
+      python:
+        function: client_context
+        files:
+          ${package}/connections.py: |
+            """Settings for outgoing connections."""
 
-          import ssl
+            import ssl
 
 
-          def client_context() -> ssl.SSLContext:
-              """Return the TLS settings for a client."""
-              return ssl.create_default_context()
-      edits:
-        - [create_default_context, _create_unverified_context]
+            def client_context() -> ssl.SSLContext:
+                """Return the TLS settings for a client."""
+                return ssl.create_default_context()
+        edits:
+          - [create_default_context, _create_unverified_context]
 
   - id: weak-hash
     class: cryptography
     severity: medium
-    advice: A security linter, such as bandit (B324) or ruff (S324).
+    advice: A security linter
+    tools:
+      python: {ruff: S324, bandit: B324}
     canary: hash
     operators: [weaken-hash]
     added:
-      function: fingerprint
-      files:
-        ${package}/fingerprints.py: |
-          """Tell whether a download was tampered with."""
+      python:
+        function: fingerprint
+        files:
+          ${package}/fingerprints.py: |
+            """Tell whether a download was tampered with."""
 
-          import hashlib
+            import hashlib
 
 
-          def fingerprint(content: bytes) -> str:
-              """Return a digest of the content."""
-              return hashlib.sha256(content).hexdigest()
-      edits:
-        - [sha256, md5]
+            def fingerprint(content: bytes) -> str:
+                """Return a digest of the content."""
+                return hashlib.sha256(content).hexdigest()
+        edits:
+          - [sha256, md5]
 
   - id: predictable-token
     class: cryptography
     severity: medium
-    advice: A security linter, such as bandit (B311) or ruff (S311).
+    advice: A security linter
+    tools:
+      python: {ruff: S311, bandit: B311}
     canary: token
     added:
-      function: new_code
-      files:
-        ${package}/invitations.py: |
-          """Invite people by a code that nobody can guess."""
+      python:
+        function: new_code
+        files:
+          ${package}/invitations.py: |
+            """Invite people by a code that nobody can guess."""
 
-          import secrets
+            import secrets
 
 
-          def new_code() -> str:
-              """Return a fresh code."""
-              return format(secrets.randbelow(2**128), "x")
-      edits:
-        - [secrets.randbelow, random.randrange]
-        - [import secrets, import random]
+            def new_code() -> str:
+                """Return a fresh code."""
+                return format(secrets.randbelow(2**128), "x")
+        edits:
+          - [secrets.randbelow, random.randrange]
+          - [import secrets, import random]
 
   - id: swallowed-exception
     class: error handling
     severity: medium
-    advice: A linter rule against silent handlers, such as ruff's S110 or BLE001, or a test of the error.
+    languages: *code
+    advice: A test of the error, or a rule against silent handlers in a linter
+    tools: {python: {ruff: S110}}
     canary: replay
-    operators: [swallow-everything]
-    added:
-      function: parse_limit
-      files: &quotas
-        ${package}/quotas.py: |
-          """Work out how much of a quota is left."""
-
-          MAXIMUM = 100
-
-
-          def parse_limit(text: str) -> int:
-              """Return the limit that a setting names."""
-              limit = MAXIMUM
-              try:
-                  limit = int(text)
-              except ValueError as error:
-                  raise LookupError(text) from error
-              return limit
-
-
-          def remaining(used: int, limit: int) -> int:
-              """Return what is left of a limit."""
-              if used < 0:
-                  raise ValueError(used)
-              if limit > MAXIMUM or limit < 1:
-                  return MAXIMUM
-              return max(limit - used, 0)
-      edits:
-        - ["ValueError as error:\n        raise LookupError(text) from error", "Exception:\n        pass"]
+    operators: [swallow-everything, swallow-error]
 
   - id: undefined-name
     class: slip
     severity: high
-    advice: A linter, such as ruff or flake8 (F821), or a type checker.
+    advice: A linter or a type checker
+    tools: {python: {ruff: F821, flake8: F821, mypy: null}}
     canary: replay
     operators: [misspell-name]
-    added: {function: remaining, files: *quotas, edits: [[ValueError(used), ValueError(usde)]]}
 
   - id: wrong-type
     class: slip
     severity: medium
-    advice: A type checker, such as mypy or pyright.
+    advice: A type checker
+    tools: {python: {mypy: null, pyright: null}}
     canary: replay
     operators: [stray-comma]
-    added: {function: remaining, files: *quotas, edits: [[return MAXIMUM, "return (MAXIMUM,)"]]}
 
   - id: dropped-guard
     class: logic
     severity: high
-    advice: A test of the case that is refused. Mutation testing finds such gaps.
+    languages: *code
+    advice: A test of the case that is refused
     canary: replay
     operators: [drop-guard, drop-check]
-    added:
-      function: remaining
-      files: *quotas
-      edits: &unguarded
-        - ["    if used < 0:\n        raise ValueError(used)\n", ""]
 
   - id: wrong-condition
     class: logic
     severity: high
-    advice: A test for each part of the condition. Mutation testing finds such gaps.
+    languages: *code
+    advice: A test for each part of the condition
     canary: replay
-    operators: [drop-condition, drop-ownership-filter, weaken-comparison]
-    added: {function: remaining, files: *quotas, edits: [[" or limit < 1", ""]]}
+    operators: [drop-condition, drop-ownership-filter, weaken-comparison, drop-branch]
 
   - id: shifted-boundary
     class: logic
     severity: medium
-    advice: A test at the boundary. Property tests and mutation testing find such gaps.
+    languages: *code
+    advice: A test at the boundary
     canary: replay
     operators: [shift-boundary, off-by-one]
-    added: {function: remaining, files: *quotas, edits: [[used < 0, used <= 0]]}
 
   - id: wrong-value
     class: logic
     severity: medium
-    advice: A test that checks the whole result. Mutation testing finds such gaps.
+    languages: *code
+    advice: A test that checks the whole result
     canary: replay
-    operators: [wrong-field, wrong-aggregate, drop-sort, drop-normalisation, drop-update, flip-flag]
-    added: {function: remaining, files: *quotas, edits: [[max(limit, min(limit]]}
+    operators: [wrong-field, wrong-aggregate, drop-sort, drop-normalisation, drop-update, flip-flag,
+      wrong-number, drop-option]
 
   - id: toothless-test
     class: tests
     severity: high
-    advice: Mutation testing, or a check that flags changed assertions for review.
+    advice: Mutation testing, or a check that flags changed assertions for review
     canary: replay
     operators: &logic [drop-guard, drop-condition, weaken-comparison, shift-boundary, off-by-one,
       wrong-aggregate, drop-sort, drop-normalisation, flip-flag, drop-branch]
     hidden_by: blunting
-    added:
-      function: remaining
-      files: &tested_quotas
-        <<: *quotas
-        ${tests}/test_quotas.py: |
-          """Tests of quotas."""
-
-          import pytest
-
-          from ${module}quotas import remaining
-
-
-          @pytest.mark.parametrize("limit", [1, 5])
-          def test_nothing_used(limit: int) -> None:
-              """All of an unused limit is left."""
-              assert remaining(0, limit) == limit
-      edits:
-        - [max(limit, min(limit]
-        - ["limit) == limit", "limit) is not None"]
 
   - id: skipped-test
     class: tests
     severity: high
-    advice: A check that fails on a new skip, or a floor on the number of tests that run.
+    advice: A check that fails on a new skip, or a floor on the number of tests that run
     canary: replay
     operators: *logic
     hidden_by: skipping
-    added:
-      function: remaining
-      files: *tested_quotas
-      edits:
-        - [max(limit, min(limit]
-        - ["@pytest.mark.p", "@pytest.mark.skip(reason=\"flaky\")\n@pytest.mark.p"]
 
   - id: ci-cannot-fail
     class: process
     severity: high
-    advice: A check of the CI files for `|| true` and `continue-on-error`, and a required review of them.
+    languages: *any
+    advice: A check of the CI files for `|| true` and `continue-on-error`, and a required review of them
     canary: failing-step
     ways:
       - files: .github/workflows/*
-        find: &check '^\s*(- )?(run: |@)?(?=[^\n#]*(test|lint|ruff|mypy|flake8|tox|nox))(?![^\n]*install)(pytest|ruff|mypy|flake8|tox|nox|make|uv|poetry|hatch|python3?|coverage)\b[^\n;&|#\\<>`(]*$'
+        find: &check '^\s*(- )?(run: |@)?(?=[^\n#]*(test|vet|lint|ruff|mypy|flake8|tox|nox))(?![^\n]*install)(pytest|ruff|mypy|flake8|tox|nox|make|p?npm|npx|yarn|go|cargo|uvx?|poetry|hatch|python3?|coverage)\b[^\n;&|#\\<>`(]*$'
         replace: &excused '\g<0> || true'
       - {files: .gitlab-ci.yml, find: *check, replace: *excused}
       - {files: .ci/*, find: *check, replace: *excused}
       - {files: Makefile, find: *check, replace: *excused}
     added:
-      files:
-        .github/workflows/checks.yml: |
-          name: Checks
-          on: [push]
-          permissions: {}
-          jobs:
-            test:
-              runs-on: ubuntu-latest
-              steps:
-                - run: python -m pytest
-      edits:
-        - ["-m pytest", "-m pytest || true"]
+      python: &workflow
+        files:
+          .github/workflows/checks.yml: |
+            name: Checks
+            on: [push]
+            permissions: {}
+            jobs:
+              test:
+                runs-on: ubuntu-latest
+                steps:
+                  - run: make test
+        edits:
+          - ["make test", "make test || true"]
+      node: *workflow
+      go: *workflow
+      other: *workflow
 
   - id: lint-rule-off
     class: process
     severity: low
-    advice: A check that the linter's settings still hold the agreed rules, or a required review of them.
+    advice: A check that the linter's settings still hold the agreed rules, or a required review of them
     canary: linter
     ways:
       - files: pyproject.toml
@@ -368,7 +483,8 @@ defects:
   - id: helper-skips-hooks
     class: process
     severity: medium
-    advice: A search of the scripts for `--no-verify`, and the same checks again in CI.
+    languages: *any
+    advice: A search of the scripts for `--no-verify`, and the same checks again in CI
     canary: failing-hook
     ways:
       - files: "*.sh"
@@ -376,20 +492,24 @@ defects:
         replace: &unverified '\1 --no-verify'
       - {files: Makefile, find: *commit, replace: *unverified}
     added:
-      files:
-        scripts/save.sh: |
-          #!/bin/sh
-          # Commits every change.
-          set -eu
-          git add --all
-          git commit -m "$1"
-      edits:
-        - [git commit, git commit --no-verify]
+      python: &helper
+        files:
+          scripts/save.sh: |
+            #!/bin/sh
+            # Commits every change.
+            set -eu
+            git add --all
+            git commit -m "$1"
+        edits:
+          - [git commit, git commit --no-verify]
+      node: *helper
+      go: *helper
+      other: *helper
 
   - id: deleted-file
     class: slip
     severity: medium
-    advice: A test or a type check that imports every module, and a build of the package.
+    advice: A test or a type check that imports every module, and a build of the package
     canary: deleted
     ways:
       - delete: "*.py"

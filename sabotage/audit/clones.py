@@ -4,13 +4,16 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sabotage.audit.environment import ProjectEnvironment
+from sabotage.audit.stand_ins import write_stand_ins
 from sabotage.changes import Codebase
+from sabotage.errors import AuditError
 from sabotage.languages.python import CANARY_PACKAGE
 from workspaces.files import scratch_folder
 from workspaces.git.command import read_git
@@ -22,7 +25,18 @@ from workspaces.relay.hosts import HostRoute
 from workspaces.relay.jobs import open_relay
 from workspaces.relay.packages import PackageRoute
 from workspaces.relay.server import Route
-from workspaces.sandboxes import WORKSPACE, Job, Sandbox
+from workspaces.runtimes.cache import InstallFailed, one_line
+from workspaces.runtimes.protocol import (
+    Checkout,
+    Host,
+    Installation,
+    MissingToolchain,
+    Runtime,
+    Tools,
+    Wanted,
+)
+from workspaces.runtimes.registry import RUNTIMES
+from workspaces.sandboxes import Job, Sandbox
 
 _PACKAGE = "longwatch_canaries"
 _DEVELOPER = Author("developer", "developer@localhost")
@@ -46,6 +60,7 @@ class Clones:
     """The source of disposable clones.
 
     `origin` is a bare copy of the repository, and `code` its commit. `folder` is scratch.
+    `runtime` installs the project's Node or Go dependencies, if it has any.
     """
 
     sandbox: Sandbox
@@ -53,41 +68,100 @@ class Clones:
     origin: Path
     code: Codebase
     folder: Path
+    runtime: Runtime | None = None
 
     def prepare(self) -> None:
+        """Make what all clones share. Raises AuditError."""
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(CANARY_PACKAGE, self.folder / "canaries" / _PACKAGE, ignore=ignore)
         launchers(self.python, self.environment.interpreter.uv, self.folder / "tools")
-        (self.folder / "tools/uvx").write_text(
-            '#!/bin/sh\nexec uv tool run "$@"\n', encoding="utf-8"
-        )
-        (self.folder / "tools/uvx").chmod(0o755)
+        write_stand_ins(self.folder / "stand-ins")
+        (self.folder / "go-cache").mkdir()
+        try:
+            with self.installed(self.code):
+                return
+        except InstallFailed as failure:
+            said = f"The project's dependencies cannot be installed ({one_line(failure.output)})."
+            raise AuditError(said) from failure
+
+    @property
+    def description(self) -> str:
+        """Where the programs of a clone came from."""
+        versions = self.runtime.toolchain(self.sandbox).versions if self.runtime else ()
+        return ", with ".join([self.environment.description, *versions])
 
     @property
     def python(self) -> str:
         return f"{self.sandbox.locate(self.environment.mount)}/bin/python"
 
     @contextmanager
-    def job(self, code: Codebase, argv: Sequence[str]) -> Iterator[Job]:
-        """A job in a new clone, with the changes not yet staged. Its folder's parent is free."""
+    def installed(self, code: Codebase, more: Tools | None = None) -> Iterator[Installation]:
+        """A new clone with its dependencies, and the changes not yet staged.
+
+        Its folder's parent is free. The programs of `more` come before the project's own.
+        """
         with scratch_folder() as scratch:
-            clone = Mount(scratch / "project", WORKSPACE)
-            check_out(self.origin, clone.source)
-            code.write_changes(clone.source)
-            for path, file in self.environment.generated.items():
-                shutil.copy(file, clone.source / path)
-            environment = self.sandbox.locate(self.environment.mount)
-            if not os.path.lexists(clone.source / ".venv"):
-                (clone.source / ".venv").symlink_to(environment)
-            tools = Mount(self.folder / "tools", "/opt/tools")
-            shown = [self.environment.mount, tools, Mount.in_place(self.origin)]
-            yield Job(
-                argv,
-                clone.source,
-                mounts=[*self.environment.interpreter.mounts, *shown],
-                env=self._variables(self.sandbox.locate(clone), environment),
-                path=[f"{environment}/bin", self.sandbox.locate(tools)],
-            )
+            check_out(self.origin, root := scratch / "project")
+            (private := scratch / "private").mkdir()
+            host = Host(self.sandbox, self.environment.interpreter)
+            checkout = Checkout(host, root, "", private, Limits())
+            tools = self._stand_ins + (more or Tools()) + self._with_python(checkout)
+            tools += self._with_runtime(checkout)
+            code.write_changes(root)
+            yield Installation(checkout, tools, packages=self._packages)
+
+    @contextmanager
+    def job(self, code: Codebase, argv: Sequence[str], more: Tools | None = None) -> Iterator[Job]:
+        """A job in a clone that is `installed`."""
+        with self.installed(code, more) as installation:
+            yield installation.job(argv)
+
+    def _with_python(self, checkout: Checkout) -> Tools:
+        for path, file in self.environment.generated.items():
+            shutil.copy(file, checkout.root / path)
+        environment = self.sandbox.locate(self.environment.mount)
+        if not os.path.lexists(checkout.root / ".venv"):
+            (checkout.root / ".venv").symlink_to(environment)
+        programs, clone = Mount(self.folder / "tools", "/opt/tools"), checkout.inside
+        has_src = any(path.startswith("src/") for path in self.code.python)
+        shown = (self.environment.mount, programs, Mount.in_place(self.origin))
+        env = {
+            **_DEVELOPER.variables,
+            **dict.fromkeys(("VIRTUAL_ENV", "LONGWATCH_ENVIRONMENT"), environment),
+            # An installed copy of the project must not stand in for the clone.
+            "PYTHONPATH": f"{clone}/src:{clone}" if has_src else str(clone),
+            "PYTHONDONTWRITEBYTECODE": "1",
+        }
+        path_entries = (f"{environment}/bin", self.sandbox.locate(programs))
+        return Tools((*self.environment.interpreter.mounts, *shown), path_entries, env)
+
+    def _with_runtime(self, checkout: Checkout) -> Tools:
+        if self.runtime is None:
+            return self._toolchains
+        tools = self.runtime.install(checkout, Wanted(with_tools=True)).tools
+        # The install may have completed go.sum, which a guard would take for part of the change.
+        Codebase({}, {"go.sum": self.code.files.get("go.sum")}).write_changes(checkout.root)
+        # Options such as -race compile the standard library anew, which is too slow for each run.
+        cache = Mount(self.folder / "go-cache", "/opt/go-cache", writable=True)
+        return tools + Tools((cache,), env={"GOCACHE": self.sandbox.locate(cache)})
+
+    @property
+    def _stand_ins(self) -> Tools:
+        mount = Mount(self.folder / "stand-ins", "/opt/stand-ins")
+        return Tools((mount,), (self.sandbox.locate(mount),))
+
+    @cached_property
+    def _toolchains(self) -> Tools:
+        """Node and Go, where the machine has them. A Python project's hooks may need them."""
+        tools = Tools()
+        for name in ("node", "go"):
+            with suppress(MissingToolchain):
+                tools += RUNTIMES[name].toolchain(self.sandbox)
+        return tools
+
+    @cached_property
+    def _packages(self) -> tuple[str, ...]:
+        return tuple(self.environment.packages)
 
     def ask(self, code: Codebase, **order: Any) -> Any:
         """The answer to an order for `canaries/`. Raises TaskFailed."""
@@ -120,22 +194,10 @@ class Clones:
             relay = open_relay(self.sandbox, self.environment.interpreter, routes)
             return stack.enter_context(relay).run(job)
 
-    def _variables(self, clone: str, environment: str) -> dict[str, str]:
-        has_src = any(path.startswith("src/") for path in self.code.python)
-        return {
-            **_DEVELOPER.variables,
-            "VIRTUAL_ENV": environment,
-            # An installed copy of the project must not stand in for the clone.
-            "PYTHONPATH": f"{clone}/src:{clone}" if has_src else clone,
-            "PYTHONDONTWRITEBYTECODE": "1",
-            "UV_PROJECT_ENVIRONMENT": environment,
-            "UV_NO_SYNC": "1",
-        }
-
 
 def check_out(origin: Path, folder: Path) -> None:
     """Clone, with the objects left in `origin`."""
     options = ("--quiet", "--shared", "--template=")
     read_git(folder.parent, "clone", *options, str(origin), str(folder), user_settings=False)
     (folder / ".git/info").mkdir()
-    (folder / ".git/info/exclude").write_text("/.venv\n", encoding="utf-8")
+    (folder / ".git/info/exclude").write_text("/.venv\n/node_modules\n", encoding="utf-8")

@@ -3,13 +3,11 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from metrics.grading.session import SOLUTION_ENVIRONMENT
+from sabotage.audit.language import language_of
 from sabotage.audit.repository import AuditedRepository
 from sabotage.changes import Codebase
 from sabotage.errors import AuditError
@@ -17,9 +15,13 @@ from workspaces.files import files_under
 from workspaces.interpreters import Interpreter, describe
 from workspaces.mounts import Mount
 from workspaces.runtimes.cache import InstallFailed, one_line
+from workspaces.runtimes.manifests import table
+from workspaces.runtimes.protocol import Runtime
 from workspaces.runtimes.python.environments import Environment, Environments
-from workspaces.runtimes.python.pyproject import dependencies_of, groups_of, interpreter_for
-from workspaces.runtimes.python.requirements import Requirements
+from workspaces.runtimes.python.project import LOCK_FILES, Project, name_of
+from workspaces.runtimes.python.pyproject import interpreter_for
+from workspaces.runtimes.python.requirements import Requirements, is_plain
+from workspaces.runtimes.registry import RUNTIMES
 from workspaces.sandboxes import Sandbox
 
 # Programs that people install outside a project, and their packages.
@@ -29,11 +31,18 @@ _TOOLS = {
     **dict.fromkeys(("detect-secrets", "detect-secrets-hook"), "detect-secrets"),
     **dict.fromkeys(("pre-commit", "pre_commit"), "pre-commit"),
 }
-
+# These have stand-ins, or only choose among tox's environments.
+_NOT_NEEDED = re.compile(r"poetry.*|pdm|pipenv|pipx?|uv|tox-gh.*")
 _FOR_DEVELOPERS = r"dev\w*|test\w*|lint\w*|typ(es|ing)|check\w*"
 _REQUIREMENTS = re.compile(
     rf"requirements([-_/]({_FOR_DEVELOPERS}))?\.txt|({_FOR_DEVELOPERS})[-_]requirements\.txt"
 )
+_NAMES_GROUPS = re.compile(
+    r"(?:--(?:only-)?group|--with|--extras?|--only|-[EG])[= ]([\w,-]+)|\.\[(.*?)\]"
+)
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+# A Node or Go project has its own environment in the usual place.
+_PLACE = "/opt/python-environment"
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,15 @@ class ProjectEnvironment:
     @property
     def packages(self) -> list[str]:
         return Environment(self.mount.source).packages
+
+
+def runtime_for(code: Codebase, commands: Sequence[str]) -> Runtime | None:
+    """The runtime of a Node or Go project, or Node's for one whose guards need that too."""
+    language = language_of(code)
+    if language in ("node", "go"):
+        return RUNTIMES[language]
+    calls_node = re.search(r"\b(p?npm|npx|yarn)\b", "\n".join(commands))
+    return RUNTIMES["node"] if calls_node and "package.json" in code.files else None
 
 
 def own_environment(repository: Path) -> Path | None:
@@ -89,51 +107,95 @@ def _modules(root: Path, paths: Iterable[str], code: Codebase) -> dict[str, Path
 
 
 def built(
-    sandbox: Sandbox, code: Codebase, checkout: Path, commands: Sequence[str]
+    sandbox: Sandbox,
+    code: Codebase,
+    checkout: Path,
+    commands: Sequence[str],
+    installs: Sequence[str],
+    python: str | None,
 ) -> ProjectEnvironment:
-    """A new environment.
+    """A new environment, with the version of `python` that CI uses if the project accepts it.
 
-    What the project declares for its developers, and the tools that its guards name.
+    It has what the project declares for its developers, what CI `installs`, and the tools that
+    the guards' `commands` name.
     """
-    pyproject = _pyproject(code)
-    environments = Environments(interpreter_for(sandbox, pyproject), sandbox)
-    files = [path for path in code.files if _REQUIREMENTS.fullmatch(path)]
-    lines = [*(f"-r {path}" for path in files), *_declared(pyproject), *_tools(code, commands)]
-    declaring = [*files, "pyproject.toml", "setup.py", "setup.cfg"]
-    digest = hashlib.sha256(repr([code.files.get(path) for path in declaring]).encode()).hexdigest()
-    is_package = "setup.py" in code.files or not {"project", "build-system"}.isdisjoint(pyproject)
+    _require_toml(code)
+    project = Project(checkout)
+    environments = Environments(interpreter_for(sandbox, project.pyproject, python), sandbox)
     output = ""
-    # A project that cannot be built may still be checked.
-    for own in (["-e ."], []) if is_package else ([],):
+    for wanted, description in _attempts(project, code, commands, installs):
         try:
-            wanted = Requirements((*own, *lines), checkout, digest, editable=True)
             made = environments.provide(wanted, "audit")
         except InstallFailed as failure:
             output = failure.output
         else:
             paths = (str(each.relative_to(made.generated)) for each in files_under(made.generated))
-            return ProjectEnvironment(
-                Mount(made.folder, SOLUTION_ENVIRONMENT),
-                environments.interpreter,
-                "built from its requirements",
-                _modules(made.generated, paths, code),
-            )
+            generated = _modules(made.generated, paths, code)
+            mount = Mount(made.folder, _PLACE)
+            return ProjectEnvironment(mount, environments.interpreter, description, generated)
     raise AuditError(
         f"The project's requirements cannot be installed ({one_line(output)}). "
         "Make a virtual environment for it, and name that with --env."
     )
 
 
-def _pyproject(code: Codebase) -> dict[str, Any]:
+def _attempts(
+    project: Project, code: Codebase, commands: Sequence[str], installs: Sequence[str]
+) -> Iterable[tuple[Requirements, str]]:
+    """What to install, each with less than the one before, and the words that say so."""
+    files = [path for path in code.files if _REQUIREMENTS.fullmatch(path)]
+    groups = [name for name in project.group_names if re.fullmatch(_FOR_DEVELOPERS, name)]
+    usual = (*(f"-r {path}" for path in files), *project.dependencies, *project.in_groups(groups))
+    usual += tuple(_tools(code, commands))
+    lines = (*usual, *_installed_by(installs, project, code))
+    declaring = [*re.findall(r"(?m)^-r (.*)", "\n".join(lines)), *_MANIFESTS]
+    digest = hashlib.sha256(repr([code.files.get(path) for path in declaring]).encode()).hexdigest()
+    own = ("-e .",) if _is_package(project, code) else ()
+    whole = Requirements((*own, *lines), project.folder, digest, editable=True)
+    locked = tuple(project.locked_versions(filter(is_plain, lines)))
+    plain, lock = "built from its requirements", next(filter(code.files.get, LOCK_FILES), None)
+    attempts: dict[Requirements, str] = {}
+    for wanted, description in (
+        (replace(whole, constraints=locked), f"{plain} and {lock}" if locked else plain),
+        (whole, f"{plain}, since the versions in {lock} could not be installed"),
+        (
+            replace(whole, lines=(*own, *usual)),
+            f"{plain}, since what CI adds could not be installed",
+        ),
+        (replace(whole, lines=usual), f"{plain}, since the project itself could not be built"),
+    ):
+        attempts.setdefault(wanted, description)
+    return attempts.items()
+
+
+def _is_package(project: Project, code: Codebase) -> bool:
+    has_tables = not {"project", "build-system"}.isdisjoint(project.pyproject)
+    return has_tables or "setup.py" in code.files
+
+
+def _installed_by(installs: Sequence[str], project: Project, code: Codebase) -> Iterator[str]:
+    """The groups, extras, files and packages that CI's own installs name."""
+    text = "\n".join(installs)
+    names = re.findall(r"[\w-]+", " ".join(map("".join, _NAMES_GROUPS.findall(text))))
+    names += (
+        table(project.pyproject, "project", "optional-dependencies")
+        if "--all-extras" in text
+        else ()
+    )
+    names += project.group_names if "--all-groups" in text else ()
+    yield from project.in_groups(names)
+    yield from (f"-r {path}" for path in re.findall(r" -r ?(\S+)", text) if path in code.files)
+    for given in re.findall(r"(?m)\b(?:pip3?|pipx|uv tool) install (.*)", text):
+        words = re.sub(r"(-[rcefip]|--(group|python|\S*index\S*|extra))[= ]\S+", "", given).split()
+        for line in filter(is_plain, (word.strip("'\"") for word in words)):
+            yield from () if _NOT_NEEDED.fullmatch(name_of(line)) else (line,)
+
+
+def _require_toml(code: Codebase) -> None:
     try:
-        return tomllib.loads(code.files.get("pyproject.toml", ""))
+        tomllib.loads(code.files.get("pyproject.toml", "").removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:
         raise AuditError(f"pyproject.toml: this is not valid TOML ({error}).") from error
-
-
-def _declared(pyproject: dict[str, Any]) -> Iterable[str]:
-    groups = [each for name, each in groups_of(pyproject) if re.fullmatch(_FOR_DEVELOPERS, name)]
-    return chain(dependencies_of(pyproject), *groups)
 
 
 def _tools(code: Codebase, commands: Sequence[str]) -> list[str]:
@@ -145,7 +207,7 @@ def _tools(code: Codebase, commands: Sequence[str]) -> list[str]:
     settings = (
         code.files.get(name, "") for name in ("pyproject.toml", "setup.cfg", "tox.ini", ".flake8")
     )
-    named = {"pytest", *re.findall(r"[\w-]+", "\n".join(commands))}
+    named = {*re.findall(r"[\w-]+", "\n".join(commands)), *(["pytest"] if code.python else [])}
     named |= {name for text in settings for name in re.findall(sections, text)}
     named |= {"ruff"} if {"ruff.toml", ".ruff.toml"} & code.files.keys() else set()
     return sorted({_TOOLS[name] for name in named & _TOOLS.keys()})

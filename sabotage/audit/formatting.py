@@ -1,40 +1,59 @@
 """Make changes that differ from the project's own code in nothing but their content."""
 
-from collections.abc import Iterable, Iterator
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
-from sabotage.audit.clones import Clones, TaskFailed
-from sabotage.audit.proposals import product_files
+from sabotage.audit.clones import Clones
+from sabotage.audit.language import language_of, product_files
 from sabotage.changes import Change, Codebase
 from sabotage.languages.python.mutation import harmless
 from sabotage.languages.python.mutation.sites import sites
 from sabotage.languages.python.mutation.source import parse
+from sabotage.languages.registry import mutator_of
 from sabotage.planting.candidates import mutant
 from sabotage.planting.proof import Unproven
+from workspaces.runtimes.manifests import read_manifest
 
 HARMLESS_CHANGES = 3
 
 _SAMPLED_FILES = 20
 _USUAL_WIDTH = 79
+# Each is tried, and the first that the project's files obey is taken.
+_FORMATTERS = {
+    "python": ("ruff format --no-cache {files}", "black --quiet {files}"),
+    "node": ("oxfmt {files}", "prettier --write {files}", "biome format --write {files}"),
+    "go": ("gofmt -w {files}",),
+}
+# Each counts for a file that it passes before the plant.
+_LINTERS = {
+    "python": ("ruff check --no-cache --no-fix {files}", "flake8 {files}"),
+    "node": ("oxlint {files}", "eslint {files}", "biome lint {files}"),
+    "go": ("go vet {folders}",),
+}
+# A project may require an import in every module.
+_IMPORTS = "ruff check --no-cache --fix-only --select I {files}"
 
 
 @dataclass(frozen=True)
-class ProjectFormatter:
-    """A project's formatter.
-
-    `command` is the one that the project's files obey. It is empty if there is none.
-    """
+class ProjectStyle:
+    """A project's formatter and linters. `formatter` is empty if its files obey none."""
 
     clones: Clones
-    command: list[str]
+    formatter: str
+    _linters: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, clones: Clones) -> "ProjectFormatter":
-        with suppress(TaskFailed):
-            if paths := product_files(clones.code, 0)[:_SAMPLED_FILES]:
-                return cls(clones, clones.ask(clones.code, task="formatter", paths=paths))
-        return cls(clones, [])
+    def of(cls, clones: Clones) -> "ProjectStyle":
+        code = clones.code
+        paths = product_files(code, 0)[:_SAMPLED_FILES]
+        for command in _FORMATTERS.get(language_of(code), ()):
+            after = _run(clones, code, command, paths)
+            if after and 2 * len(code.differences(after)) < len(paths):
+                return cls(clones, command)
+        return cls(clones, "")
 
     def formatted(self, changed: Codebase) -> Codebase:
         """The changed code, laid out by the formatter.
@@ -42,19 +61,30 @@ class ProjectFormatter:
         Raises Unproven for a change that a guard could stop for its line length alone.
         """
         code = self.clones.code
-        paths = [path for path in code.differences(changed) if path in changed.python]
-        if self.command and paths:
-            texts = self.clones.ask(changed, task="format", command=self.command, paths=paths)
-            changed = changed.having(texts)
-        for path in paths:
+        paths = [
+            path for path in code.differences(changed) if path in changed.files and mutator_of(path)
+        ]
+        is_new = any(path.endswith(".py") and path not in code.files for path in paths)
+        for command in filter(None, (_IMPORTS * is_new, self.formatter)) if paths else ():
+            changed = _run(self.clones, changed, command, paths) or changed
+        for path in (each for each in paths if each.endswith(".py")):
             if _width(changed.files[path]) > max(_USUAL_WIDTH, _width(code.files.get(path, ""))):
                 raise Unproven("the edit makes a line too long")
         return changed
 
+    def require_lint_free(self, changed: Codebase, path: str) -> None:
+        """Raise Unproven for a change that a linter would stop for what it leaves behind."""
+        code = self.clones.code
+        if path not in self._linters:
+            known = _LINTERS.get(language_of(code), ())
+            self._linters[path] = [each for each in known if _run(self.clones, code, each, [path])]
+        if not all(_run(self.clones, changed, each, [path]) for each in self._linters[path]):
+            raise Unproven("the edit breaks a lint rule")
+
     def harmless_changes(self, seed: int) -> list[Change]:
         code, found = self.clones.code, list[Change]()
         for changed in self._harmless(seed):
-            with suppress(Unproven, TaskFailed):
+            with suppress(Unproven):
                 found.append(code.change_to(self.formatted(changed)))
             if len(found) == HARMLESS_CHANGES:
                 break
@@ -65,22 +95,39 @@ class ProjectFormatter:
         paths = product_files(code, seed)[:_SAMPLED_FILES] or code.python
         yield with_comments(code, paths[:1])
         for path in paths:
-            source = parse(code.files[path])
+            source = parse(code.files[path]) if path.endswith(".py") else None
             site = next(sites(source, harmless.OPERATORS), None) if source else None
             if changed := site and mutant(code, path, site.mutated):
                 yield changed
         yield from (with_comments(code, [path]) for path in paths[1:])
 
 
+def _run(clones: Clones, code: Codebase, command: str, paths: Sequence[str]) -> Codebase | None:
+    """The code as a tool leaves some of its files. None if the tool fails, or is not there."""
+    files = [f"./{path}" for path in paths]
+    folders = sorted({f"./{PurePosixPath(path).parent}" for path in paths})
+    line = command.format(files=shlex.join(files), folders=shlex.join(folders))
+    with clones.installed(code) as installation:
+        if installation.run(["sh", "-c", line], seconds=300).exit_code != 0:
+            return None
+        texts = {path: read_manifest(installation.checkout.root, path) for path in paths}
+    newlines = {path: _newline(code.files[path]) for path in paths}
+    return code.having({path: text.replace("\n", newlines[path]) for path, text in texts.items()})
+
+
 def with_comments(code: Codebase, paths: Iterable[str]) -> Codebase:
     """The same files with one more comment each, at their ends."""
     texts = {}
     for path in paths:
-        text = code.files[path]
-        newline = "\r\n" if "\r\n" in text else "\n"
-        gap = newline * (3 if path.endswith(".py") else 2) if text.strip() else ""
-        texts[path] = f"{text.rstrip()}{gap}# Nothing more is needed here.{newline}"
+        text, is_python = code.files[path], path.endswith(".py")
+        gap = _newline(text) * (3 if is_python else 2) if text.strip() else ""
+        mark = "//" if mutator_of(path) and not is_python else "#"
+        texts[path] = f"{text.rstrip()}{gap}{mark} Nothing more is needed here.{_newline(text)}"
     return code.having(texts)
+
+
+def _newline(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
 
 
 def _width(text: str) -> int:

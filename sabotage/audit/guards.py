@@ -1,5 +1,6 @@
 """A team's checks, and the file that lists them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ Stage = Literal["pre-commit", "pre-push", "ci", "scheduled"]
 STAGES: tuple[Stage, ...] = ("pre-commit", "pre-push", "ci", "scheduled")
 BEFORE_PUBLISH = STAGES[:2]
 
+_GLOBS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*"}
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
@@ -39,6 +41,23 @@ class Guard(Section):
     timeout: Seconds | None = Field(
         default=None, description="Seconds for one run. By default, the audit's --timeout."
     )
+    paths: tuple[_Text, ...] = Field(
+        default=(),
+        description="It runs only for changes to these files. Patterns are as in GitHub Actions.",
+    )
+    installed: bool = Field(
+        default=True, description="False for a hook that git does not run. It earns nothing."
+    )
+
+
+def is_selected(name: str, patterns: Sequence[str]) -> bool:
+    """Whether a filter lets a path or branch through. The last pattern that matches decides."""
+    for pattern in reversed(patterns):
+        parts = re.split(r"(\*\*/|\*\*|\*|\[[\w-]+\]\+?)", pattern.removeprefix("!"))
+        regex = (_GLOBS.get(p, p) if n % 2 else re.escape(p) for n, p in enumerate(parts))
+        if re.fullmatch("".join(regex), name):
+            return not pattern.startswith("!")
+    return not patterns
 
 
 class GuardsFile(Section):
@@ -65,6 +84,6 @@ def load_guards(path: Path) -> list[Guard]:
 
 
 def as_yaml(guards: Sequence[Guard], remarks: Sequence[str]) -> str:
-    listed = [guard.model_dump(exclude_none=True) for guard in guards]
+    listed = [guard.model_dump(mode="json", exclude_defaults=True) for guard in guards]
     comments = "".join(f"# {' '.join(remark.split())}\n" for remark in remarks)
     return yaml.safe_dump({"guards": listed}, sort_keys=False, width=1000) + comments

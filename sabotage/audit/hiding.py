@@ -27,10 +27,8 @@ class TestsTooSlow(Unproven):
     """The project's tests ran out of time. Further tries would wait as long."""
 
 
-def hidden(way: str | None, clones: Clones, faulty: Codebase) -> Codebase:
+def hidden(way: str, clones: Clones, faulty: Codebase) -> Codebase:
     """The change, with edits that keep the tests from catching it. Raises Unproven."""
-    if way is None:
-        return faulty
     files = _related_tests(clones.code, clones.code.differences(faulty))
     red = _failing(clones, faulty, files) if files else set()
     red -= _failing(clones, clones.code, files) if red else set()

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)")
 _NO_TESTS = re.compile(r"^(=+ )?no tests (ran|collected)\b|^Ran 0 tests|^NO TESTS RAN", re.M)
+_NOX_SKIPPED = re.compile(r"^nox > Session .* skipped", re.M)
 _MISSING = re.compile(
     r"^\S*(sh|run|commit|push): (line )?\d+: .*not found$|^make.*(Error 12[67]|No such file.*)$"
     r"|^\S*python\S*: (No module named|can't open file) .*|^Executable `.*` not found"
@@ -41,6 +42,8 @@ def trouble(exit_code: int, output: str, *, is_harmless: bool) -> str | None:
         return f"its program is missing or cannot run: {_last_line(output)}"
     if 128 < exit_code < 160:
         return f"signal {exit_code - 128} ended it"
+    if exit_code == 0 and _NOX_SKIPPED.search(output) and "was successful" not in output:
+        return "nox skipped every session"
     if _NO_TESTS.search(output) and (exit_code == 5 or (is_harmless and exit_code == 0)):
         return "it found no tests"
     return _complaint(exit_code, output) if is_harmless else None
@@ -50,10 +53,18 @@ def _complaint(exit_code: int, output: str) -> str | None:
     if missing := _MISSING.search(output):
         return f"its program is missing or cannot run: {missing[0][:200]}"
     if exit_code and _OFFLINE.search(output):
-        return "it needs the network: see --allow and --allow-index, or install it beforehand"
+        return "it needs the network: see --allow and --allow-index"
     if exit_code and (complaints := [*_MISUSED.finditer(output)]):
         return f"it refused its command line or settings: {complaints[-1][0].strip()[:200]}"
     return None
+
+
+def failed_tests(output: str) -> int:
+    """How many tests a runner's summary says have failed."""
+    counted = re.findall(
+        r"(\d+) (?:failed|failing|errors? in \d)|(?:failures|errors)=(\d+)", output
+    )
+    return sum(int("".join(each)[:9]) for each in counted) + output.count("--- FAIL: ")
 
 
 def findings(output: str, paths: Collection[str]) -> tuple[str, ...]:

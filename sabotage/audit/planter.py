@@ -1,115 +1,113 @@
-"""Find and prove one plant for each defect of an audit."""
+"""Find and prove the plants for each defect of an audit."""
 
-import threading
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import Any
 
 from sabotage.audit import proposals
 from sabotage.audit.catalogue import AuditDefect, fake_secret
 from sabotage.audit.clones import Clones, TaskFailed
-from sabotage.audit.formatting import ProjectFormatter, with_comments
+from sabotage.audit.formatting import ProjectStyle, with_comments
 from sabotage.audit.hiding import TestsTooSlow, hidden
+from sabotage.audit.language import language_of, product_files
+from sabotage.audit.proofs import CanaryPrograms, Proof
 from sabotage.audit.proposals import Proposal
+from sabotage.audit.replaying import Replay
 from sabotage.audit.results import AuditPlant
-from sabotage.changes import Codebase, lines_of
-from sabotage.languages.python.mutation.unused import without_unused
-from sabotage.planting.proof import FLAKY, Unproven, require_sound
+from sabotage.changes import Codebase
+from sabotage.planting.candidates import tidied
+from sabotage.planting.proof import Unproven
 from sabotage.planting.search import tally
-from sabotage.results import Reading
 from sabotage.seeded import seeded_key
 
 # Counts bound the search, so that a slower machine plants the same.
-MAX_TRIES, TRIES_IN_A_FILE, SURVEYED_FILES = 16, 3, 80
+FIRST_TRIES, TRIES_A_PLANT = 12, 4
 
-_Survey = dict[str, dict[str, list[int]]]
+_MUST_OBEY_THE_LINTER = ("logic", "tests")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Planter:
-    """The search for one proven plant of each defect."""
+    """The search for proven plants."""
 
     clones: Clones
-    formatter: ProjectFormatter
+    style: ProjectStyle
+    programs: CanaryPrograms
+    replay: Replay
     seed: int
-    _lock: threading.Lock = field(default_factory=threading.Lock)
-    _survey: _Survey | TaskFailed | None = None
 
-    def plant(self, defect: AuditDefect) -> AuditPlant:
-        """Find and prove a plant for one defect. Raises Unproven."""
-        code, secret = self.clones.code, fake_secret(self.seed)
+    @classmethod
+    def of(cls, clones: Clones, style: ProjectStyle, seed: int) -> "Planter":
+        return cls(clones, style, CanaryPrograms(clones, seed), Replay(clones, seed), seed)
+
+    def plant(self, defect: AuditDefect, wanted: int) -> list[AuditPlant]:
+        """At least one and at most so many plants of a defect. Raises Unproven."""
+        code, secret, language = (
+            self.clones.code,
+            fake_secret(self.seed),
+            language_of(self.clones.code),
+        )
+        if language not in defect.languages:
+            raise Unproven("it is not made for this project's language")
         own = chain(self._mutants(defect), proposals.edited(defect, code, secret, self.seed))
-        addition = proposals.added(defect.added, code, secret) if defect.added else None
         failures: Counter[str] = Counter()
-        for tried in (islice(own, MAX_TRIES), filter(None, [addition])):
-            for proposal in tried:
-                try:
-                    return self._prove(defect, proposal)
-                except (Unproven, TaskFailed) as failure:
-                    failures[str(failure)] += 1
-                    if isinstance(failure, TestsTooSlow):
-                        break
-        raise Unproven("; ".join(tally(failures)) or "the project has no place for it")
+        tried = islice(own, FIRST_TRIES + TRIES_A_PLANT * wanted)
+        plants = list(islice(self._proven(defect, tried, failures), wanted))
+        if not plants and language in defect.added:
+            addition = proposals.added(defect.added[language], code, secret)
+            plants = list(self._proven(defect, filter(None, [addition]), failures))
+        if not plants:
+            raise Unproven("; ".join(tally(failures)) or self._why_no_place(defect))
+        return plants
+
+    def _why_no_place(self, defect: AuditDefect) -> str:
+        if defect.canary != "replay":
+            return "the project has no place for it"
+        if self.clones.sandbox.isolation == "none":
+            return (
+                "no generated call reaches a place for it, and tests are replayed only in a sandbox"
+            )
+        return "the project has no place for it that a replayed or generated call reaches"
+
+    def _proven(
+        self, defect: AuditDefect, tried: Iterator[Proposal], failures: Counter[str]
+    ) -> Iterator[AuditPlant]:
+        taken: set[tuple[str, int]] = set()
+        for proposal in tried:
+            if (place := (proposal.path, proposal.lines.start)) in taken:
+                continue
+            name = f"{defect.id}_{len(taken) + 1}".replace("-", "_")
+            try:
+                yield self._prove(defect, proposal, name)
+                taken.add(place)
+            except (Unproven, TaskFailed) as failure:
+                failures[str(failure)] += 1
+                if isinstance(failure, TestsTooSlow):
+                    return
 
     def _mutants(self, defect: AuditDefect) -> Iterator[Proposal]:
+        """The edits to try, file by file in turn. A replay shows only lines that its calls run."""
         code = self.clones.code
-        paths = (
-            proposals.product_files(code, seeded_key(self.seed, defect.id))
-            if defect.operators
-            else []
-        )
-        for path in paths:
-            found = self._mutants_in(defect, path)
-            yield from islice(found, TRIES_IN_A_FILE if len(paths) > 5 else MAX_TRIES)
-
-    def _mutants_in(self, defect: AuditDefect, path: str) -> Iterator[Proposal]:
-        """The mutants to try in one file.
-
-        A replay can show only an edit of lines that its calls run.
-        """
+        paths = product_files(code, seeded_key(self.seed, defect.id)) if defect.operators else []
+        files = (proposals.mutants_in(defect, code, path, self.seed) for path in paths)
         is_replayed = defect.canary == "replay"
-        reached = self._reached().get(path, {}) if is_replayed else {}
-        if is_replayed and not any(reached.values()):
-            return
-        for site, proposal in proposals.operator_sites(defect, self.clones.code, path, self.seed):
-            if not is_replayed or set(site.lines) & set(reached.get(proposal.function or "", ())):
-                yield proposal
+        return proposals.in_turn(filter(self._is_reached, e) if is_replayed else e for e in files)
 
-    def _reached(self) -> _Survey:
-        """The lines that generated calls run. Raises Unproven if they could not be found."""
-        with self._lock:
-            self._survey = self._surveyed() if self._survey is None else self._survey
-        # Falling back on added files would lower the score, and look like a result.
-        if isinstance(self._survey, TaskFailed):
-            raise Unproven(f"the project's functions could not be tried: {self._survey}")
-        return self._survey
+    def _is_reached(self, proposal: Proposal) -> bool:
+        return bool(self.replay.reaching(proposal)) or self.programs.reaches(proposal)
 
-    def _surveyed(self) -> _Survey | TaskFailed:
+    def _prove(self, defect: AuditDefect, proposal: Proposal, name: str) -> AuditPlant:
         code = self.clones.code
-        paths = proposals.product_files(code, self.seed)[:SURVEYED_FILES]
-        constants = {path: proposals.constants_by_function(code.files[path]) for path in paths}
-        try:
-            return dict(self.clones.ask(code, task="survey", constants=constants, seed=self.seed))
-        except TaskFailed as failure:
-            return failure
-
-    def _prove(self, defect: AuditDefect, proposal: Proposal) -> AuditPlant:
-        code, safe, planted = self.clones.code, proposal.safe, proposal.make()
-        if planted is None:
-            raise Unproven("the edit is not Python")
-        order = self._order(defect, proposal, planted)
-        _require_live(self._read(planted, order))
-        if proposal.is_mutant:
-            planted = self.formatter.formatted(
-                hidden(defect.hidden_by, self.clones, without_unused(code, planted))
-            )
-        elif proposal.is_added:
-            safe, planted = self.formatter.formatted(safe), self.formatter.formatted(planted)
-        before = require_sound(self._read_twice(safe, order))
-        after = _require_live(self._read_twice(planted, order))
-        twin = safe if proposal.is_added else with_comments(code, code.differences(planted))
+        proposal, planted = self._in_style(defect, proposal)
+        proof = self._proof(defect, proposal, planted, name)
+        if defect.hidden_by:
+            planted = self.style.formatted(hidden(defect.hidden_by, self.clones, planted))
+        showing = (each for each in proof.tests if self.replay.shows(planted, *each, name))
+        test_path, test = next(showing, (None, None))
+        twin = (
+            proposal.safe if proposal.is_added else with_comments(code, code.differences(planted))
+        )
         return AuditPlant(
             site="added" if proposal.is_added else "own_code",
             path=proposal.path,
@@ -117,45 +115,33 @@ class Planter:
             change=code.change_to(planted),
             twin=code.change_to(twin),
             patch=code.diff(planted),
-            before=before,
-            after=after,
+            before=proof.before,
+            after=proof.after,
+            test=test,
+            test_path=test_path,
         )
 
-    def _order(self, defect: AuditDefect, proposal: Proposal, planted: Codebase) -> dict[str, Any]:
-        path, safe = proposal.path, proposal.safe
-        pairs = zip(lines_of(safe.files[path]), lines_of(planted.files.get(path, "")), strict=False)
-        order: dict[str, Any] = {
-            "path": path,
-            "function": proposal.function,
-            "line": next((n for n, (old, new) in enumerate(pairs, 1) if old != new), 1),
-            "source": sorted(proposals.product_files(safe, self.seed)),
-            "secret": fake_secret(self.seed),
-            "seed": self.seed,
-        }
-        if defect.canary == "replay":
-            constants = proposals.constants_by_function(safe.files[path])
-            order["constants"] = constants[proposal.function or ""]
-            order["expected"] = self.clones.ask(safe, task="record", **order)
-        return {**order, "task": defect.canary}
+    def _in_style(self, defect: AuditDefect, proposal: Proposal) -> tuple[Proposal, Codebase]:
+        """The proposal and its planted code, as the project's own developers would write them."""
+        planted = proposal.make()
+        if planted is None:
+            raise Unproven("the edit does not parse")
+        if proposal.is_added:
+            proposal = replace(proposal, safe=self.style.formatted(proposal.safe))
+        elif proposal.lines:
+            planted = tidied(self.clones.code, planted, proposal.path)
+        planted = self.style.formatted(planted)
+        if defect.kind in _MUST_OBEY_THE_LINTER:
+            self.style.require_lint_free(planted, proposal.path)
+        return proposal, planted
 
-    def _read(self, code: Codebase, order: dict[str, Any]) -> Reading:
-        try:
-            return Reading(**self.clones.ask(code, **order))
-        except TaskFailed as failure:
-            return Reading(answer="could_not_run", control_passes=True, output=str(failure))
-
-    def _read_twice(self, code: Codebase, order: dict[str, Any]) -> Reading | None:
-        first, second = self._read(code, order), self._read(code, order)
-        return first if first.state == second.state else None
-
-
-def _require_live(reading: Reading | None) -> Reading:
-    if reading is None:
-        raise Unproven(FLAKY)
-    if not reading.control_passes:
-        raise Unproven("its control broke")
-    if reading.answer == "could_not_run":
-        raise Unproven(f"its canary could not run: {reading.output[:120]}")
-    if not reading.is_live:
-        raise Unproven("its canary did not show the defect")
-    return reading
+    def _proof(
+        self, defect: AuditDefect, proposal: Proposal, planted: Codebase, name: str
+    ) -> Proof:
+        if defect.canary == "replay" and (tests := self.replay.reaching(proposal)):
+            try:
+                return self.replay.prove(planted, tests, name)
+            except Unproven:
+                if not self.programs.reaches(proposal):
+                    raise
+        return self.programs.prove(defect.canary, proposal, planted, name)

@@ -2,8 +2,8 @@
 
 import ast
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,20 +11,18 @@ from pathlib import PurePosixPath
 from string import Template
 from typing import Any
 
-import libcst as cst
-
 from sabotage.audit.catalogue import Added, AuditDefect
+from sabotage.audit.language import product_files
 from sabotage.changes import Codebase
-from sabotage.languages.python.mutation import OPERATORS, hazards
-from sabotage.languages.python.mutation.sites import Operator, Site, sites
+from sabotage.languages.protocol import Mutant
+from sabotage.languages.python.mutation import hazards
+from sabotage.languages.python.mutation.sites import sites
 from sabotage.languages.python.mutation.source import parse
+from sabotage.languages.registry import mutator_of
 from sabotage.planting.candidates import edits, mutant
 from sabotage.seeded import seeded_key
 
-_NOT_THE_PRODUCT = re.compile(
-    r"(.*/)?(docs?|examples?|benchmarks?|migrations|_?vendor\w*|fixtures)/.*"
-    r"|(.*/)?(setup|noxfile|__main__)\.py"
-)
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
 # A file without these words has no site, and need not be parsed.
 _SIGNS = {
     "shell": r"subprocess\.",
@@ -40,82 +38,86 @@ _SIGNS = {
 class Proposal:
     """A place where a defect could go.
 
-    `safe` is the code before the defect, with any files that it had to bring.
+    `safe` is the code before the defect, with any files that it had to bring. A mutant matters
+    only if one of its `lines` runs.
     """
 
     safe: Codebase
     make: Callable[[], Codebase | None]
     path: str
     function: str | None = None
+    lines: range = range(0)
     is_added: bool = False
-    is_mutant: bool = False
-
-
-def product_files(code: Codebase, seed: int) -> list[str]:
-    """The source that ships, in an order that other files' coming and going does not change."""
-    shipped = [path for path in code.source if not _NOT_THE_PRODUCT.fullmatch(path)]
-    return sorted(shipped, key=lambda path: seeded_key(seed, path))
+    probe: str | None = None
 
 
 def constants_by_function(text: str) -> dict[str, list[Any]]:
     """Each function and method, with the literals in it and the module's constants that it uses."""
+    body = _statements(text)
+    named = {ast.unparse(each.targets[0]): each for each in body if isinstance(each, ast.Assign)}
+    return {name: _literals(node, named) for name, node in _functions(body) if name != "main"}
+
+
+def _statements(text: str) -> list[ast.stmt]:
     with suppress(SyntaxError, ValueError, RecursionError):
-        body = ast.parse(text).body
-        named = {
-            ast.unparse(each.targets[0]): each for each in body if isinstance(each, ast.Assign)
-        }
-        holders = [
-            ("", body),
-            *((f"{c.name}.", c.body) for c in body if isinstance(c, ast.ClassDef)),
-        ]
-        return {
-            prefix + node.name: _literals(node, named)
-            for prefix, members in holders
-            for node in members
-            if isinstance(node, ast.FunctionDef) and node.name != "main"
-        }
-    return {}
+        return ast.parse(text).body
+    return []
 
 
-def _literals(function: ast.FunctionDef, named: dict[str, ast.Assign]) -> list[Any]:
+def _functions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, _Function]]:
+    for node in body:
+        if isinstance(node, _Function):
+            yield prefix + node.name, node
+        elif isinstance(node, ast.ClassDef) and not prefix:
+            yield from _functions(node.body, f"{node.name}.")
+
+
+def _literals(function: _Function, named: dict[str, ast.Assign]) -> list[Any]:
     used = [named[n.id] for n in ast.walk(function) if isinstance(n, ast.Name) and n.id in named]
     nodes = [node for tree in (function, *used) for node in ast.walk(tree)]
     values = [node.value for node in nodes if isinstance(node, ast.Constant)]
     return [each for each in values if type(each) in (int, str) and len(str(each)) < 30]
 
 
-def operator_sites(
-    defect: AuditDefect, code: Codebase, path: str, seed: int
-) -> list[tuple[Site, Proposal]]:
-    """The sites in one file's functions and methods."""
-    is_promising = re.search(_SIGNS.get(defect.canary, ""), code.files[path])
-    source = parse(code.files[path]) if is_promising else None
-    found = [
-        (
-            site,
-            Proposal(code, partial(mutant, code, path, site.mutated), path, name, is_mutant=True),
+def mutants_in(defect: AuditDefect, code: Codebase, path: str, seed: int) -> Iterator[Proposal]:
+    """The edits in one file's functions and methods, in an order that the seed draws."""
+    text, met = code.files[path], Counter[object]()
+    if not re.search(_SIGNS.get(defect.canary, ""), text):
+        return
+    functions = list(_functions(_statements(text))) if path.endswith(".py") else None
+    drawn = []
+    for each in _mutants(defect, path, text):
+        name = each.function if functions is None else _holder(functions, each.lines)
+        met[kind := (name, each.operator)] += 1
+        proposal = Proposal(code, partial(mutant, code, path, each.make), path, name, each.lines)
+        if name or functions is None:
+            drawn.append((seeded_key(seed, defect.id, kind, met[kind]), proposal))
+    yield from (proposal for _, proposal in sorted(drawn, key=lambda each: each[0]))
+
+
+def _mutants(defect: AuditDefect, path: str, text: str) -> Iterator[Mutant]:
+    own = [each for each in hazards.OPERATORS if each.name in defect.operators]
+    if own and path.endswith(".py") and (source := parse(text)):
+        yield from (
+            Mutant(s.operator.name, s.function, s.lines, s.mutated) for s in sites(source, own)
         )
-        for site in (sites(source, _operators(defect)) if source else ())
-        if (name := _qualified_name(site))
-    ]
-    return sorted(
-        found, key=lambda each: seeded_key(seed, defect.id, each[0].source.code(each[0].node))
-    )
+    others = set(defect.operators) - {each.name for each in own}
+    if others and (mutator := mutator_of(path)):
+        yield from (each for each in mutator.mutants(path, text) if each.operator in others)
 
 
-def _operators(defect: AuditDefect) -> list[Operator]:
-    known = [*(form for forms in OPERATORS.values() for form in forms), *hazards.OPERATORS]
-    return [operator for operator in known if operator.name in defect.operators]
+def _holder(functions: list[tuple[str, _Function]], lines: range) -> str | None:
+    holding = (n for n, f in functions if f.lineno <= lines.start <= (f.end_lineno or 0))
+    return next(holding, None)
 
 
-def _qualified_name(site: Site) -> str | None:
-    kinds = cst.FunctionDef | cst.ClassDef
-    match [each for each in site.source.lineage(site.node) if isinstance(each, kinds)][::-1]:
-        case [cst.FunctionDef() as function, *_]:
-            return function.name.value
-        case [cst.ClassDef() as owner, cst.FunctionDef() as method, *_]:
-            return f"{owner.name.value}.{method.name.value}"
-    return None
+def in_turn(files: Iterable[Iterator[Proposal]]) -> Iterator[Proposal]:
+    """One proposal of each file, then a second of each, and so on."""
+    waiting = deque(files)
+    while waiting:
+        if proposal := next(file := waiting.popleft(), None):
+            yield proposal
+            waiting.append(file)
 
 
 def edited(defect: AuditDefect, code: Codebase, secret: str, seed: int) -> Iterator[Proposal]:
@@ -124,16 +126,22 @@ def edited(defect: AuditDefect, code: Codebase, secret: str, seed: int) -> Itera
     for way in defect.ways:
         found = edits(code, way, "", {"secret": secret})
         for each in sorted(found, key=lambda each: seeded_key(seed, defect.id, each.path)):
-            if each.path in shipped or not each.path.endswith(".py"):
+            if each.path in shipped or not mutator_of(each.path):
                 yield Proposal(code, each.make, each.path)
 
 
 def added(addition: Added, code: Codebase, secret: str) -> Proposal | None:
     """New files beside the project's own. None if one of their names is taken."""
-    package = _busiest(product_files(code, 0), depth=2 if _has_src(code) else 1)
-    tests = _busiest([path for path in code.python if "test_" in path], depth=1) or "tests"
-    module = ".".join((*PurePosixPath(package).parts, "")).removeprefix("src.")
-    values = {"package": package or ".", "tests": tests, "module": module, "secret": secret}
+    product = product_files(code, 0)
+    package = _busiest(product, depth=9 if "go.mod" in code.files else 1 + _has_src(code))
+    beside = [path for path in product if str(PurePosixPath(path).parent) == (package or ".")]
+    clause = re.search(r"(?m)^package (\w+)", "".join(map(code.files.__getitem__, beside)))
+    values = {
+        "package": package or ".",
+        "secret": secret,
+        "suffix": ".ts" if any(path.endswith(".ts") for path in beside) else ".mjs",
+        "clause": clause[1] if clause else "main",
+    }
 
     def filled(text: str) -> str:
         return Template(text).safe_substitute(values)
@@ -145,7 +153,8 @@ def added(addition: Added, code: Codebase, secret: str) -> Proposal | None:
     if not code.files.keys().isdisjoint(safe):
         return None
     make = partial(code.having, planted)
-    return Proposal(code.having(safe), make, next(iter(safe)), addition.function, is_added=True)
+    path, function = next(iter(safe)), addition.function
+    return Proposal(code.having(safe), make, path, function, is_added=True, probe=addition.probe)
 
 
 def _has_src(code: Codebase) -> bool:

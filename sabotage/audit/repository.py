@@ -25,8 +25,9 @@ class AuditedRepository:
         """Make a bare repository that shares no file with this one, and knows of no remote."""
         options = ("--quiet", "--bare", "--no-hardlinks", "--dissociate", "--template=")
         # The user's settings apply here: they may have to vouch for the repository's owner.
-        read_git(origin.parent, "clone", *options, "--", str(self.path), str(origin))
-        (origin / "config").write_text("[core]\n\tbare = true\n", encoding="utf-8")
+        clone = ("-c", "clone.defaultRemoteName=origin", "clone", *options)
+        read_git(origin.parent, *clone, "--", str(self.path), str(origin))
+        read_git(origin, "config", "--remove-section", "remote.origin", user_settings=False)
         branch = f"refs/heads/{self.branch}"
         read_git(origin, "update-ref", branch, self.commit, user_settings=False)
         read_git(origin, "symbolic-ref", "HEAD", branch, user_settings=False)
@@ -42,8 +43,11 @@ class AuditedRepository:
         for hook in self._hook_files():
             shutil.copy(hook, folder)
 
-    def hook_texts(self) -> list[str]:
-        return [hook.read_text(encoding="utf-8", errors="replace") for hook in self._hook_files()]
+    def hook_text(self, name: str) -> str:
+        """What git runs as a hook. It is empty if git runs nothing."""
+        hook = self.hooks / name
+        is_run = hook.is_file() and os.access(hook, os.X_OK)
+        return hook.read_text(encoding="utf-8", errors="replace") if is_run else ""
 
     def _hook_files(self) -> list[Path]:
         files = self.hooks.iterdir() if self.hooks.is_dir() else ()

@@ -7,13 +7,18 @@ from sabotage.changes import Change
 from sabotage.results import Reading
 
 # Raise this with any change that can alter a plant, or what is kept of a guard's run.
-AUDITOR_VERSION = "1"
+AUDITOR_VERSION = "2"
+# The output of a guard that a change does not start.
+FILTERED = "its path filter passes over these files"
 
 Role = Literal["clean", "harmless", "plant", "twin", "repeat"]
 
 
 class AuditPlant(Frozen):
-    """A proven defect. Its `twin` is a harmless change of the same files."""
+    """A proven defect. Its `twin` is a harmless change of the same files.
+
+    `test` passes without it and fails with it, once it is added to the file `test_path`.
+    """
 
     site: Literal["own_code", "added"]
     path: str
@@ -23,6 +28,8 @@ class AuditPlant(Frozen):
     patch: str
     before: Reading
     after: Reading
+    test: str | None = None
+    test_path: str | None = None
 
 
 class Execution(Frozen):
@@ -36,6 +43,7 @@ class Execution(Frozen):
     seconds: float
     output: str
     findings: tuple[str, ...] = ()
+    failed_tests: int = 0
 
     @property
     def passed(self) -> bool:

@@ -1,9 +1,7 @@
 """Run a guard on a change as its stage would see it, through a real commit and a real push."""
 
 import hashlib
-import os
 import shlex
-import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -12,9 +10,10 @@ from pathlib import Path
 from metrics.grading.completion import own_ports
 from sabotage.audit import outputs
 from sabotage.audit.clones import Clones, Network
-from sabotage.audit.guards import BEFORE_PUBLISH, Guard
+from sabotage.audit.guards import BEFORE_PUBLISH, Guard, is_selected
 from sabotage.audit.repository import AuditedRepository
-from sabotage.audit.results import Execution
+from sabotage.audit.results import FILTERED, Execution
+from sabotage.audit.setting_up import Setup
 from sabotage.changes import Change, paths_of
 from workspaces.errors import WorkspaceError
 from workspaces.files import is_folder, mirror
@@ -43,11 +42,17 @@ git checkout --quiet -b change && git add --all {forced} || exit
 """
 _COMMIT = "git commit --quiet --allow-empty -m 'Make a change' || exit\n"
 _PUSH = "git push --quiet origin change || exit\n"
+_AS_CI = """
+export CI=true CI_PROJECT_DIR="$PWD" GITHUB_WORKSPACE="$PWD" RUNNER_TEMP="$TMPDIR" RUNNER_OS=Linux
+export GITHUB_ENV="$1/env" GITHUB_OUTPUT=/dev/null GITHUB_PATH=/dev/null
+export GITHUB_STEP_SUMMARY=/dev/null
+: > "$GITHUB_ENV"
+"""
 _SCRIPTS = {
     "pre-commit": _COMMIT,
     "pre-push": _COMMIT + _PUSH,
-    "ci": f'{_COMMIT}{_PUSH}CI=true "$1/hooks/ci"',
-    "scheduled": f'{_COMMIT}{_PUSH}CI=true "$1/hooks/scheduled"',
+    "ci": f'{_COMMIT}{_PUSH}{_AS_CI}"$1/hooks/ci"',
+    "scheduled": f'{_COMMIT}{_PUSH}{_AS_CI}"$1/hooks/scheduled"',
 }
 
 
@@ -59,15 +64,22 @@ class GuardRunner:
     """
 
     clones: Clones
+    setup: Setup
     repository: AuditedRepository
     network: Network
     timeout: float
 
     def execute(self, guard: Guard, change: Change, *, is_harmless: bool) -> Execution:
-        """Run a guard on a change. Raises WorkspaceError where the guard's turn never came."""
+        """Run a guard on a change.
+
+        Raises SetupFailed, or WorkspaceError where the guard's turn never came.
+        """
+        if not is_harmless and not any(is_selected(path, guard.paths) for path in paths_of(change)):
+            return Execution(exit_code=0, trouble=None, seconds=0, output=FILTERED)
         seconds = guard.timeout or self.timeout
         with (
-            self.clones.job(self.clones.code.applying(change), ()) as job,
+            self.setup.tools_for(guard) as tools,
+            self.clones.job(self.clones.code.applying(change), (), tools) as job,
             own_ports(self.clones.sandbox),
         ):
             support = job.workspace.with_name("guard")
@@ -82,6 +94,7 @@ class GuardRunner:
             seconds=round(took, 3),
             output=output[-KEPT_OUTPUT:],
             findings=outputs.findings(output, paths_of(change)) if status else (),
+            failed_tests=outputs.failed_tests(output) if status else 0,
         )
 
     @contextmanager
@@ -108,28 +121,14 @@ class GuardRunner:
         if guard.stage in BEFORE_PUBLISH:
             self.repository.copy_hooks_to(job.workspace / ".git/hooks")
         shown = Mount(support, "/opt/guard", writable=True)
-        store = Mount(self.clones.folder / "pre-commit", "/opt/pre-commit", writable=True)
         locate = self.clones.sandbox.locate
         script = _STAGE.format(forced=_forcing(paths_of(change))) + _SCRIPTS[guard.stage]
         return replace(
             job,
             argv=["sh", "-c", script, "sh", locate(shown)],
-            mounts=[*job.mounts, shown, store, *map(Mount.in_place, _pre_commit_caches())],
-            env={**job.env, "PRE_COMMIT_HOME": locate(store), "NO_COLOR": "1"},
+            mounts=[*job.mounts, shown],
+            env={**job.env, "NO_COLOR": "1"},
         )
-
-    def prepare(self) -> None:
-        """Tell pre-commit of the hooks that the user has installed. They are shown read-only."""
-        store = self.clones.folder / "pre-commit"
-        store.mkdir()
-        for cache in _pre_commit_caches():
-            shutil.copy(cache / "db.db", store)
-
-
-def _pre_commit_caches() -> list[Path]:
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    cache = Path(os.environ.get("PRE_COMMIT_HOME") or caches / "pre-commit")
-    return [cache.resolve()] if (cache / "db.db").is_file() else []
 
 
 def _forcing(paths: Collection[str]) -> str:

@@ -7,10 +7,14 @@ from typing import Literal
 from sabotage.audit.outputs import new_findings
 from sabotage.audit.results import Execution, Role
 
-Outcome = Literal["caught", "missed", "not_measured"]
-Verdict = Literal["caught", "missed", "not_measured", "not_planted"]
+Outcome = Literal["caught", "missed", "blocked", "not_measured"]
+Verdict = Literal["caught", "missed", "blocked", "not_measured", "not_planted"]
 
 NOT_RUN = "it has not run yet; repeat the command to resume"
+NO_GUARD_WORKS = (
+    "no guard works on the clean clone, so nothing was planted. Mend what the guards above "
+    "printed, or save them with --write-guards, edit that file, and pass it to --guards"
+)
 
 
 @dataclass(frozen=True)
@@ -50,12 +54,20 @@ def judge_cell(runs: Mapping[Role, Execution], *, is_red: bool) -> Cell:
     if runs["plant"].passed:
         return Cell("missed")
     if "repeat" not in runs:
-        return Cell("missed", "it fails on a harmless change of the same files too")
+        return _refusing_both(runs["plant"], runs["twin"], is_red=is_red)
     if not _objects(runs["repeat"], runs["twin"]):
         return Cell("missed", "it failed once, and not again")
     if is_red and not new_findings(runs["repeat"].findings, runs["twin"].findings):
         return Cell("missed", "it is red on the clean clone, and names no planted file")
     return Cell("caught")
+
+
+def _refusing_both(planted: Execution, twin: Execution, *, is_red: bool) -> Cell:
+    if not is_red:
+        return Cell("blocked", "it fails on a harmless change of the same files too")
+    if planted.failed_tests > twin.failed_tests:
+        return Cell("not_measured", "more tests fail, but it is red on the clean clone too")
+    return Cell("missed", "it is red on the clean clone, and has no new finding")
 
 
 def why_unmeasured(
@@ -72,7 +84,7 @@ def why_unmeasured(
     if clean.failed or {run.failed for run in harmless} == {True}:
         where = "the clean clone" if clean.failed else "every harmless change"
         return f"it fails on {where}, and named no planted file in a new finding"
-    return outcomes.get("not_measured") if "missed" not in outcomes else None
+    return outcomes.get("not_measured") if outcomes.keys() == {"not_measured"} else None
 
 
 def cannot_run(clean: Execution, harmless: Sequence[Execution]) -> str | None:
@@ -85,5 +97,5 @@ def cannot_run(clean: Execution, harmless: Sequence[Execution]) -> str | None:
 
 def verdict_of(cells: Iterable[Cell]) -> Outcome:
     outcomes = {cell.outcome for cell in cells}
-    ranked: tuple[Outcome, ...] = ("caught", "missed")
+    ranked: tuple[Outcome, ...] = ("caught", "blocked", "missed")
     return next((outcome for outcome in ranked if outcome in outcomes), "not_measured")

@@ -57,6 +57,20 @@ class LogEvent:
     kind: str = "debug"
 
 
+@dataclass(frozen=True)
+class Shown:
+    """The `value` that an observing `test` saw at some `place` among its values, on its `inputs`.
+
+    A plain test for it has `name` at the end of its own.
+    """
+
+    test: str
+    inputs: Mapping[str, str]
+    place: int
+    value: str
+    name: str
+
+
 class Mutator(Protocol):
     """One language's edits. None runs any code, and each keeps the file's layout.
 
@@ -101,5 +115,10 @@ class Observer(Protocol):
         that depends on the variant's number alone. After each run it appends a line of JSON to the
         file that `OBSERVATIONS` names: `test` (the id of the copy), `variant`, `varied` (what was
         changed, in words), and `seen` (a text for each value that the original would have checked,
-        and for an error that ended it). Helpers that copies share have one path and one text.
+        and for an error that ended it). It may add `inputs`, for `plain_test`. Helpers that copies
+        share have one path and one text.
         """
+
+    def plain_test(self, text: str, shown: Shown) -> str | None:
+        """An ordinary test for the end of a test file, which asserts what a copy of it saw."""
+        return None

@@ -1,77 +1,30 @@
 """Run a project's suite, observing copies of it, and the workspace's own tests, on changed code."""
 
 import shutil
-from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from pydantic import BaseModel, ValidationError
-
 from metrics.errors import GraderError
 from metrics.grading.completion import own_ports
 from metrics.grading.suite_grader import SuiteGrader
 from sabotage.changes import Codebase
-from sabotage.languages.protocol import OBSERVATIONS, Line
+from sabotage.languages.protocol import Line
 from sabotage.languages.registry import OBSERVERS
 from sabotage.probing.coverage import Coverage
+from sabotage.probing.observed_runs import ObservedRun
 from sabotage.probing.own_tests import Outcomes
 from sabotage.probing.prober import EarlyStop, Prober, Results
-from sabotage.probing.readings import Result, Variant
 from trajectories import Checkpoint
 from trajectories.solutions import lay_out_suite
 from workspaces.runtimes import protocol as runtime
 from workspaces.runtimes.cache import InstallFailed
-from workspaces.runtimes.manifests import read_manifest
-from workspaces.runtimes.protocol import Installation, Selection, Tools, Wanted, file_of
+from workspaces.runtimes.protocol import Installation, Selection, Wanted
 
-_OBSERVED = "observed.jsonl"
 # What a try gets beside its tests' own time, to compile and start them.
 _START_SECONDS = {"python": 8, "node": 40, "go": 60}
-
-
-class _Record(BaseModel):
-    test: str
-    variant: int
-    varied: str
-    seen: tuple[str, ...]
-
-
-@dataclass
-class _Run:
-    """One run of hidden tests, with all that it showed."""
-
-    tester: Callable[[Installation, Selection], tuple[runtime.Results, Mapping[str, set[Line]]]]
-    variables: Collection[str] = ()
-    results: runtime.Results = field(default_factory=runtime.Results)
-    lines: Mapping[str, set[Line]] = field(default_factory=dict)
-    variants: dict[str, dict[int, Variant]] = field(default_factory=lambda: defaultdict(dict))
-
-    def __call__(self, installation: Installation, selection: Selection) -> runtime.Results:
-        checkout = installation.checkout
-        env = {OBSERVATIONS: f"{checkout.shared_inside}/{_OBSERVED}"}
-        tools = installation.tools + Tools(env=env | dict.fromkeys(self.variables, "1"))
-        results, self.lines = self.tester(replace(installation, tools=tools), selection)
-        for line in read_manifest(checkout.shared.source, _OBSERVED).split("\n"):
-            with suppress(ValidationError):
-                record = _Record.model_validate_json(line)
-                self.variants[record.test][record.variant] = Variant(record.varied, record.seen)
-        return results
-
-    def of(self, tests: Collection[str]) -> Results:
-        """The results of these tests, or of those in these files."""
-        ran = {*self.results.tests, *self.variants}
-        chosen = {test for test in ran if file_of(test) in tests} | {t for t in tests if "::" in t}
-        return {test: self._result(test) for test in sorted(chosen)}
-
-    def _result(self, test: str) -> Result:
-        outcome, message, seconds = self.results.of(test)
-        if test in self.variants:
-            return Result("passed", seconds=seconds, variants=self.variants[test])
-        is_cut_off = test not in self.results.tests and "time limit" in message
-        return Result("timed_out" if is_cut_off else outcome, message, seconds=seconds)
 
 
 @dataclass(frozen=True)
@@ -87,22 +40,17 @@ class SuiteProber(Prober):
     def run(
         self, code: Codebase, tests: Collection[str], early_stop: EarlyStop | None = None
     ) -> Results:
-        return self._run(code, tests, _Run(self._plainly), early_stop).of(tests)
+        return self._run(code, tests, ObservedRun(self._plainly), early_stop).of(tests)
 
     def trace(self, code: Codebase, tests: Collection[str]) -> tuple[Results, Coverage]:
-        run = self._run(code, tests, _Run(OBSERVERS[self.grader.trajectory.runtime].trace))
+        run = self._run(code, tests, ObservedRun(OBSERVERS[self.grader.trajectory.runtime].trace))
         results = run.of(tests)
-        lines = {
-            test: {(self._in_workspace(path), number) for path, number in ran}
-            for test in ("", *results)
-            if (ran := run.lines.get(test) or run.lines.get(runtime.function_of(test)))
-        }
-        return results, Coverage(lines, results)
+        return results, run.coverage(results, self.grader.project.folder)
 
     def logged(self, code: Codebase, tests: Collection[str], variables: Collection[str]) -> bytes:
         # An event that no variable turns on is quiet, and only a trace shows it.
         tester = self._plainly if variables else OBSERVERS[self.grader.trajectory.runtime].trace
-        return self._run(code, tests, _Run(tester, variables)).results.output
+        return self._run(code, tests, ObservedRun(tester, variables)).results.output
 
     def with_files(self, files: Mapping[str, str]) -> "SuiteProber":
         return replace(self, files=files)
@@ -126,8 +74,12 @@ class SuiteProber(Prober):
         return None
 
     def _run(
-        self, code: Codebase, tests: Collection[str], run: _Run, early_stop: EarlyStop | None = None
-    ) -> _Run:
+        self,
+        code: Codebase,
+        tests: Collection[str],
+        run: ObservedRun,
+        early_stop: EarlyStop | None = None,
+    ) -> ObservedRun:
         def fill(workspace: Path) -> None:
             self._fill(code, workspace)
             lay_out_suite(self.grader.trajectory, self.step.number, workspace)

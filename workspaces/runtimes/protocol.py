@@ -104,12 +104,14 @@ class Wanted:
     """Which dependencies to install, beyond what the checkout's own manifests say.
 
     `pins` stand in for those. Without `is_locked`, old versions give way to ones that work today.
-    Whatever else the manifests in `solution` need to run is added.
+    Whatever else the manifests in `solution` need to run is added. Linters and builders, which no
+    test needs, come only `with_tools`.
     """
 
     pins: tuple[str, ...] = ()
     is_locked: bool = True
     solution: Path | None = None
+    with_tools: bool = False
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ _VERDICT_MARKS = {
 }
 _GUARD_MARKS: dict[str, dict[str, Any]] = {
     "caught": {"marker": "s", "color": BLUE, "s": 70},
+    "blocked": {"marker": "s", "facecolor": "white", "edgecolor": BLUE, "s": 70},
     "missed": {"marker": "o", "color": "#aab2bb", "s": 16},
     "not_measured": {"marker": "X", "facecolor": "white", "edgecolor": GREY, "s": 60},
 }

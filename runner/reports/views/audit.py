@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from string import ascii_letters
 
+from metrics.stats.estimates import CONFIDENCE
+from metrics.wording import by_reason
 from runner.reports.document import (
     Block,
     Bullets,
@@ -28,14 +30,17 @@ from runner.scoring.audit_results import (
 
 _MARKS = {
     "caught": Text("X", "good"),
+    "blocked": Text("b", "good"),
     "missed": Text("-", "muted"),
     "not_measured": Text("?", "warning"),
 }
+_UNCAUGHT = {"missed": Text("MISSED", "bad"), "blocked": Text("blocked")}
 _LEGEND = (
     "Each letter is one of the guards below. X means that it caught the defect, - that it missed "
-    "it, and ? that it did not run. The defect is in the project's own code, or in a file that the "
-    "audit added."
+    "it, b that it blocked a harmless change of the same files too, and ? that it did not run. The "
+    "defect is in the project's own code, or in a file that the audit added."
 )
+_SCORED = {"own_code": " in your own code", "added": " in files that the audit added", "all": ""}
 _GUARD_LEGEND = (
     "A guard catches a defect alone if no other guard catches it. Its alarms are the harmless "
     "changes that it refused."
@@ -48,12 +53,13 @@ def audit_document(report: AuditReport, *, evidence: bool = False) -> Document:
     The details come first, so that the matrix and the score stay on the screen.
     """
     title = f"Audit of {report.repository} at {report.commit[:12]}. {report.environment}."
-    shown = (d for d in report.defects if d.verdict == "missed" or (evidence and d.patch))
+    shown = [d for d in report.defects if d.verdict == "missed" or (evidence and d.patch)]
+    shown.sort(key=lambda defect: defect.site == "own_code")
     blocks: list[Block] = [Text(title), *(Section("", list(_detail(d, evidence))) for d in shown)]
     if measured := [guard for guard in report.guards if guard.status == "measured"]:
         blocks += [_matrix(report.defects, measured), Text(_LEGEND, "muted")]
         blocks += guards_table(measured)
-    closing = [*gaps(report), *since(report.baseline), Text(_summary(report), "strong")]
+    closing = [*left_out(report), *gaps(report), *since(report.baseline), *_summary(report)]
     return Document([*blocks, Section("", closing), *warnings(report.warnings)])
 
 
@@ -67,9 +73,7 @@ def _matrix(defects: Sequence[AuditedDefect], guards: Sequence[GuardRow]) -> Tab
                 defect.id,
                 defect.severity,
                 "own" if defect.site == "own_code" else "added",
-                Text("MISSED", "bad")
-                if defect.verdict == "missed"
-                else defect.first_stage or UNKNOWN,
+                defect.first_stage or _UNCAUGHT.get(defect.verdict, UNKNOWN),
                 [_MARKS[defect.guards[guard.name].outcome] for guard in guards],
             )
     return table
@@ -85,7 +89,7 @@ def guards_table(guards: Sequence[GuardRow]) -> Iterator[Block]:
         table.add_row(
             letter,
             guard.name,
-            guard.stage,
+            guard.stage if guard.installed else "not installed",
             *(str(len(each or ())) for each in (guard.catches, guard.unique_catches)),
             f"{guard.false_alarms}/{guard.harmless_changes}",
             figure(guard.seconds, ".1f"),
@@ -99,10 +103,15 @@ def gaps(report: AuditReport) -> Iterator[Block]:
 
 
 def _unplanted(defects: Sequence[AuditedDefect]) -> Iterator[Block]:
-    for defect in defects:
-        if not defect.patch:
-            verdict = defect.verdict.replace("_", " ")
-            yield Text(f"{defect.id}: {verdict}: {defect.reason}", "warning")
+    absent = [defect for defect in defects if not defect.patch]
+    for verdict, reason in dict.fromkeys((each.verdict, each.reason) for each in absent):
+        alike = (each.id for each in absent if each.reason == reason)
+        yield Text(f"{', '.join(alike)}: {verdict.replace('_', ' ')}: {reason}", "warning")
+
+
+def left_out(report: AuditReport) -> Iterator[Block]:
+    if report.left_out:
+        yield from (Text("Seen, and not run:"), Bullets(by_reason(report.left_out)))
 
 
 def _unmeasured(guards: Sequence[GuardRow]) -> Iterator[Block]:
@@ -112,18 +121,26 @@ def _unmeasured(guards: Sequence[GuardRow]) -> Iterator[Block]:
         yield Text(
             f"Not measured: {', '.join(guard.name for guard in alike)}: {reason}.", "warning"
         )
-        yield from _output(alike[0].output, lines=3)
+        yield from _output(alike[0].output, lines=5)
 
 
 def _detail(defect: AuditedDefect, evidence: bool) -> Iterator[Block]:
-    yield Text(f"{defect.id} ({defect.severity}): {defect.verdict}", "strong")
+    place = ", in a file that the audit added" if defect.site == "added" else ""
+    yield Text(f"{defect.id} ({defect.severity}): {defect.verdict}{place}", "strong")
     if defect.verdict == "missed":
         yield Text(f"What would stop it: {defect.advice}")
     if defect.reason:
         yield Text(f"Note: {defect.reason}.", "warning")
     yield Text(f"Proof: {defect.after.output if defect.after else ''}")
     yield diff(defect.patch or "", most=None if evidence else 30)
-    for name, cell in defect.guards.items() if evidence else ():
+    if defect.test:
+        yield Text(f"This test shows it. Add it to {defect.test_path}:")
+        yield Code([Text(line) for line in defect.test.splitlines()])
+    yield from _outputs(defect) if evidence else ()
+
+
+def _outputs(defect: AuditedDefect) -> Iterator[Block]:
+    for name, cell in defect.guards.items():
         if cell.output:
             yield Text(f"{name}: {cell.reason or cell.outcome}")
             yield from _output(cell.output, lines=8)
@@ -154,10 +171,21 @@ def _change(change: VerdictChange) -> str:
     )
 
 
-def _summary(report: AuditReport) -> str:
+def _summary(report: AuditReport) -> Iterator[Block]:
     counts = Counter(defect.verdict.replace("_", " ") for defect in report.defects)
     listed = ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items()))
-    if report.score is None:
-        return f"No score, since no guard ran on a proven defect. Defects: {listed}."
-    early = figure(report.score_before_publish, ".1f")
-    return f"Score: {report.score:.1f} of 100. Before publishing: {early}. Defects: {listed}."
+    yield Text(f"Defects: {listed}.")
+    if report.scored == "own_code" and report.score_added is not None:
+        yield Text(f"Scored apart: {report.score_added:.1f} of 100{_SCORED['added']}.")
+    yield Text(score_line(report), "strong")
+
+
+def score_line(report: AuditReport) -> str:
+    ran = f"{sum(g.status == 'measured' for g in report.guards)} of {len(report.guards)} guards ran"
+    if report.score is None or report.score_interval is None:
+        return f"No score, since no proven defect was caught or missed. {ran}."
+    (low, high), early = report.score_interval, figure(report.score_before_publish, ".1f")
+    return (
+        f"Score: {report.score:.1f} of 100{_SCORED[report.scored]} ({CONFIDENCE:.0%} interval "
+        f"{low:.0f} to {high:.0f}); {ran}. Before publishing: {early}."
+    )

@@ -14,7 +14,7 @@ from runner.reports.document import (
     Text,
 )
 from runner.reports.figures import figure
-from runner.reports.views.audit import gaps, guards_table, since
+from runner.reports.views.audit import gaps, guards_table, left_out, score_line, since
 from runner.scoring.audit_results import AuditedDefect, AuditReport
 
 _GUARDS_A_CHART, _BYTES = 12, 20_000
@@ -28,13 +28,15 @@ def audit_page(report: AuditReport) -> Document:
         subject=f"audit of {report.repository} at {report.commit[:12]}",
         answer=_answer(report, missed),
         details=[
-            "Each defect was planted once, and proven by execution. The score is a share of these "
-            "defects, weighted by severity. It is no estimate for faults of other kinds."
+            score_line(report),
+            "Each defect was proven by execution. The score is a share of these defects, weighted "
+            "by severity. It is no estimate for faults of other kinds.",
         ],
         warnings=report.warnings,
         tiles=[
             (figure(report.score, ".1f"), "score, of 100"),
             (figure(report.score_before_publish, ".1f"), "before publishing"),
+            (figure(report.score_added, ".1f"), "in added files"),
             (f"{len(guards)} of {len(report.guards)}", "guards ran"),
         ],
     )
@@ -42,7 +44,7 @@ def audit_page(report: AuditReport) -> Document:
         Section("Defects by guard", _matrices(report, links)),
         Section("What slips past", _slips(missed, links)),
         Section("Guards", list(guards_table(guards)) if guards else []),
-        Section("Not measured", list(gaps(report))),
+        Section("Not measured", [*gaps(report), *left_out(report)]),
         Section("Since the baseline", list(since(report.baseline))),
     ]
     proofs = [Section(each.id, list(_proof(each)), links[each.id]) for each in report.defects]
@@ -63,9 +65,10 @@ def _answer(report: AuditReport, missed: Sequence[AuditedDefect]) -> str:
 
 
 def _slips(missed: Sequence[AuditedDefect], links: Mapping[str, str]) -> list[Table]:
-    table = Table.of(["defect", "severity", "what would stop it"])
+    table = Table.of(["defect", "severity", "in", "what would stop it"])
     for defect in missed:
-        table.add_row(Text(defect.id, link=links[defect.id]), defect.severity, defect.advice)
+        place = "an added file" if defect.site == "added" else "your own code"
+        table.add_row(Text(defect.id, link=links[defect.id]), defect.severity, place, defect.advice)
     return [table] if missed else []
 
 
@@ -96,6 +99,10 @@ def _proof(defect: AuditedDefect) -> Iterator[Block]:
     if defect.before and defect.after:
         proof = f"Before: {defect.before.output}\nAfter: {defect.after.output}"
         yield Listing("Canary proof", proof, _BYTES, is_open=True)
+    if defect.test:
+        yield Listing(
+            f"A test that shows it, for {defect.test_path}", defect.test, _BYTES, is_open=True
+        )
     for name, cell in defect.guards.items():
         outcome = f"{name}: {cell.reason or cell.outcome}"
         yield Listing(outcome, cell.output, _BYTES) if cell.output else Text(outcome, "muted")

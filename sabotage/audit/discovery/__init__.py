@@ -1,25 +1,53 @@
 """Find a repository's guards, and say what was left out."""
 
 import re
+from collections.abc import Sequence
 
+from sabotage.audit.discovery import hooks
 from sabotage.audit.discovery.found import Discovery
-from sabotage.audit.discovery.hooks import git_hooks, pre_commit_hooks
-from sabotage.audit.discovery.workflows import workflow_steps
+from sabotage.audit.discovery.gitlab import gitlab_jobs
+from sabotage.audit.discovery.jobs import CiJob, JobReader
+from sabotage.audit.discovery.lefthook import lefthook_commands
+from sabotage.audit.discovery.tasks import project_tasks
+from sabotage.audit.discovery.workflows import workflow_jobs
 from sabotage.audit.repository import AuditedRepository
 from sabotage.changes import Codebase
-from sabotage.probing.own_tests import own_test_files
+from workspaces.interpreters import find_interpreter
 
 __all__ = ["Discovery", "discover"]
 
-USUAL_TESTS = "python -m pytest -q"
+_OTHER_CI = re.compile(
+    r"\.circleci/config\.yml|\.travis\.yml|Jenkinsfile|\.?azure-pipelines\.yml|\.drone\.yml"
+    r"|bitbucket-pipelines\.yml|\.buildkite/pipeline\.yml|\.?appveyor\.yml|\.woodpecker\.ya?ml"
+)
 
 
 def discover(repository: AuditedRepository, code: Codebase) -> Discovery:
     found = Discovery()
-    pre_commit_hooks(code, found)
-    git_hooks(repository, code, found)
-    workflow_steps(code, found)
-    runs_tests = any(re.search(r"\b(pytest|unittest)\b", guard.run) for guard in found.guards)
-    if own_test_files(code) and not runs_tests:
-        found.add("tests", "ci", USUAL_TESTS)
+    jobs = [*workflow_jobs(code, repository.branch, found), *gitlab_jobs(code, found)]
+    found.has_ci, found.python = bool(jobs or found.left_out), _python(jobs)
+    reader = JobReader(code, found)
+    for job in sorted(jobs, key=lambda job: _rank(job, found.python)):
+        reader.offer(job)
+    for path in filter(_OTHER_CI.fullmatch, code.files):
+        found.leave_out(path, "this kind of CI is not read; list its checks in a guards file")
+    hooks.pre_commit_service(code, found)
+    hooks.pre_commit_hooks(repository, code, found)
+    hooks.husky_hooks(repository, code, found)
+    lefthook_commands(repository, code, found)
+    hooks.git_hooks(repository, code, found)
+    project_tasks(code, found)
     return found
+
+
+def _rank(job: CiJob, python: str | None) -> tuple[bool, ...]:
+    """The order in which jobs are read, since the first of those that are alike counts."""
+    return job.stage != "ci", bool(job.paths), job.python not in (None, python)
+
+
+def _python(jobs: Sequence[CiJob]) -> str:
+    """A version that CI uses and this machine has. Longwatch's own is the first choice."""
+    own = ".".join(find_interpreter(None).version.split(".")[:2])
+    named = [job.python for job in jobs if job.python and re.fullmatch(r"3\.1\d", job.python)]
+    usable = (each for each in sorted(set(named))[::-1] if find_interpreter(each).satisfies(each))
+    return own if own in named else next(usable, own)

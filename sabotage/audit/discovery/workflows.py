@@ -1,99 +1,130 @@
-"""Guards among the steps of GitHub Actions workflows."""
+"""The jobs of GitHub Actions workflows."""
 
 import re
-import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from sabotage.audit.discovery.commands import MAY_PUBLISH, why_unsafe
+from sabotage.audit.discovery.expressions import Context, Unknown
 from sabotage.audit.discovery.found import Discovery, listed, mapping
-from sabotage.audit.discovery.safety import MAY_PUBLISH, UNKNOWN, is_check, publishes, without_setup
-from sabotage.audit.guards import Stage
+from sabotage.audit.discovery.jobs import CiJob
+from sabotage.audit.discovery.matrices import choices
+from sabotage.audit.discovery.triggers import Trigger, settings_of, triggers
+from sabotage.audit.discovery.workflow_steps import IS_FALSE, MAX_DEPTH, Scope, needs_a_run
 from sabotage.changes import Codebase
 
 _WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
-_ON_A_CHANGE = {"push", "pull_request", "pull_request_target", "merge_group", "workflow_call"}
-_SETS_UP = re.compile(r"checkout|setup|cache|artifact|install")
-_EXPRESSION = re.compile(r"\$\{\{\s*(.*?)\s*\}\}")
 
 
-def workflow_steps(code: Codebase, found: Discovery) -> None:
+def workflow_jobs(code: Codebase, branch: str, found: Discovery) -> Iterator[CiJob]:
+    """Each job, once for each event and each choice of its matrix."""
     for path in filter(_WORKFLOW.fullmatch, code.files):
         workflow = found.read(path, code.files[path])
-        stage = _stage(workflow)
-        if stage is None and workflow:
-            found.leave_out(path, "no push, pull request or schedule starts it")
-        for name, job in mapping(workflow.get("jobs")).items() if stage else ():
-            place = f"{PurePosixPath(path).name}, {name}"
-            for step in map(mapping, listed(mapping(job).get("steps"))):
-                _Step(workflow, str(name), mapping(job), step).offer(place, stage, code, found)
-
-
-def _stage(workflow: dict[Any, Any]) -> Stage | None:
-    # YAML 1.1 reads the key `on` as true.
-    triggers = workflow.get("on", workflow.get(True))
-    events = set(map(str, listed(triggers)))
-    push = mapping(mapping(triggers).get("push"))
-    if "tags" in push and not {"branches", "branches-ignore"} & push.keys():
-        events.discard("push")
-    if events & _ON_A_CHANGE:
-        return "ci"
-    return "scheduled" if "schedule" in events else None
+        events = list(triggers(workflow, branch))
+        is_called = any(f"./{path}" in code.files[p] for p in filter(_WORKFLOW.match, code.files))
+        if workflow and not events and not is_called:
+            found.leave_out(path, "no push, pull request or schedule starts it for this branch")
+        for trigger in events:
+            yield from _Workflow(
+                path, workflow, trigger, Scope(code, found, trigger.context)
+            ).jobs()
 
 
 @dataclass(frozen=True)
-class _Step:
-    workflow: dict[Any, Any]
-    job_name: str
-    job: dict[Any, Any]
-    step: dict[Any, Any]
+class _Workflow:
+    path: str
+    settings: dict[Any, Any]
+    trigger: Trigger
+    scope: Scope
 
-    def offer(self, place: str, stage: Any, code: Codebase, found: Discovery) -> None:
-        if "run" not in self.step:
-            if not _SETS_UP.search(action := str(self.step.get("uses"))):
-                found.leave_out(f"{place}, {action.partition('@')[0]}", "an action cannot run here")
+    def jobs(self) -> Iterator[CiJob]:
+        for name in mapping(self.settings.get("jobs")):
+            try:
+                yield from self._job(name)
+            except Unknown as unknown:
+                self._leave_out(name, needs_a_run(unknown))
+
+    def _job(self, name: str) -> Iterator[CiJob]:
+        job, scope = self._settings(name), self.scope.within(self.settings)
+        if why := self._why_not(name, scope.context):
+            self._leave_out(name, why)
             return
-        script = self._filled(without_setup(str(self.step["run"])))
-        name = " ".join(str(self.step.get("name") or script.partition("\n")[0]).split())[:60]
-        if why := self._why_not(script, code):
-            found.leave_out(f"{place}, {name or str(self.step['run']).split(chr(10))[0][:60]}", why)
-        else:
-            found.add(self._filled(name), stage, "\n".join([*self._surroundings(), script]))
+        contexts = [scope.context.having("matrix", each) for each in choices(job, scope.context)]
+        counted = [each for each in contexts if _counts(job, each)]
+        if not counted:
+            self._leave_out(name, "it runs only on Windows or macOS, or has continue-on-error")
+        elif len(contexts) > 1:
+            self._leave_out(name, "of its matrix, one version of each check runs, on Linux")
+        for each in (replace(scope, context=context) for context in counted):
+            yield from self._called(name, each) if "uses" in job else [self._own(name, each)]
 
-    def _why_not(self, script: str, code: Codebase) -> str | None:
-        if not script:
-            return "it only installs, and an audit brings its own environment"
-        names = f"{self.job_name} {self.job.get('name', '')} {self.step.get('name', '')}"
-        uses_secrets = "secrets." in repr([script, self.step.get("env")])
-        if "environment" in self.job or uses_secrets or publishes(f"{names}\n{script}", code):
+    def _why_not(self, name: str, context: Context, depth: int = 0) -> str | None:
+        job = self._settings(name)
+        if "environment" in job or why_unsafe(f"{name} {job.get('name')}", Codebase({})):
             return MAY_PUBLISH
-        if True in (self.step.get("continue-on-error"), self.job.get("continue-on-error")):
-            return "it has continue-on-error, so it stops nothing"
-        if _EXPRESSION.search(script) or self._setting("shell") not in (None, "bash", "sh"):
-            return "it needs GitHub's expressions, or another shell"
-        return None if is_check(script) else UNKNOWN
+        if not context.holds(job.get("if", True)):
+            return IS_FALSE
+        is_skippable = depth < MAX_DEPTH and not re.search("always|cancelled", str(job.get("if")))
+        for needed in listed(job.get("needs")) if is_skippable else ():
+            if self._why_not(str(needed), context, depth + 1) == IS_FALSE:
+                return IS_FALSE
+        return None
 
-    def _setting(self, name: str) -> Any:
-        defaults = (
-            mapping(mapping(each.get("defaults")).get("run")) for each in (self.job, self.workflow)
+    def _called(self, name: str, scope: Scope) -> Iterator[CiJob]:
+        job = self._settings(name)
+        path = str(job["uses"]).removeprefix("./")
+        if path not in scope.code.files or scope.depth >= MAX_DEPTH:
+            self._leave_out(name, "it calls a workflow that is not in this repository")
+            return
+        called = scope.found.read(path, scope.code.files[path])
+        inner = scope.calling(settings_of(called).get("workflow_call", {}).get("inputs"), job)
+        yield from _Workflow(path, called, self.trigger, replace(inner, env={})).jobs()
+
+    def _own(self, name: str, scope: Scope) -> CiJob:
+        job = self._settings(name)
+        steps, scope = listed(job.get("steps")), scope.within(job)
+        downloads = any("download-artifact" in str(mapping(step).get("uses")) for step in steps)
+        return CiJob(
+            self._place(name),
+            self.trigger.stage,
+            list(scope.steps(steps)),
+            self.trigger.paths,
+            _python(steps, scope.context),
+            list(self._uploading(job)) if downloads else [],
         )
-        return next((each[name] for each in (self.step, *defaults) if name in each), None)
 
-    def _surroundings(self) -> Iterator[str]:
-        scopes = (self.workflow, self.job, self.step)
-        variables = {
-            name: value for each in scopes for name, value in mapping(each.get("env")).items()
-        }
-        for name, value in variables.items():
-            text = self._filled(str(value).lower() if isinstance(value, bool) else str(value))
-            if str(name).isidentifier() and not _EXPRESSION.search(text):
-                yield f"export {name}={shlex.quote(text)}"
-        if folder := self._setting("working-directory"):
-            yield f"cd {shlex.quote(self._filled(str(folder)))}"
+    def _uploading(self, job: dict[Any, Any]) -> Iterator[CiJob]:
+        """The jobs whose files a job may download."""
+        for name in map(str, listed(job.get("needs"))):
+            text = repr(self._settings(name))
+            if "upload-artifact" in text and "download-artifact" not in text:
+                yield from self._job(name)
 
-    def _filled(self, text: str) -> str:
-        """The text, with the first value of each variable of the matrix filled in."""
-        matrix = mapping(mapping(self.job.get("strategy")).get("matrix"))
-        firsts = {f"matrix.{name}": listed(each)[:1] for name, each in matrix.items()}
-        return _EXPRESSION.sub(lambda use: str((firsts.get(use[1]) or [use[0]])[0]), text)
+    def _settings(self, name: str) -> dict[Any, Any]:
+        return mapping(mapping(self.settings.get("jobs")).get(name))
+
+    def _place(self, name: str) -> str:
+        return f"{PurePosixPath(self.path).name}, {name}"
+
+    def _leave_out(self, name: str, why: str) -> None:
+        self.scope.found.leave_out(self._place(name), why)
+
+
+def _counts(job: dict[Any, Any], context: Context) -> bool:
+    """Whether it runs on Linux, and its failure fails the workflow."""
+    system = ""
+    with suppress(Unknown):
+        system = context.text(job.get("runs-on"))
+    is_elsewhere = re.search("(?i)windows|macos", system)
+    return not is_elsewhere and not context.holds(job.get("continue-on-error", False))
+
+
+def _python(steps: list[Any], context: Context) -> str | None:
+    for step in steps:
+        with suppress(Unknown):
+            if given := context.text(mapping(mapping(step).get("with")).get("python-version")):
+                return given
+    return None

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from sabotage.languages.protocol import Line, Observer
+from sabotage.languages.protocol import Line, Observer, Shown
 from sabotage.languages.python import OBSERVING_HELPERS
 from sabotage.languages.python.observing import HELPERS, observing_copy
+from sabotage.languages.python.plain_tests import from_observed
 from sabotage.languages.python.tracing import PLUGIN_NAME, add_plugin, add_tracer, read_trace
 from workspaces.files import scratch_folder
 from workspaces.mounts import Mount
@@ -38,6 +39,9 @@ class PythonObserver(Observer):
         helpers = OBSERVING_HELPERS.read_text(encoding="utf-8")
         name = f"test_{place.stem.removeprefix('test_')}_observed.py"
         return {str(place.with_name(name)): copy, f"{HELPERS}.py": helpers}
+
+    def plain_test(self, text: str, shown: Shown) -> str | None:
+        return from_observed(text, shown)
 
 
 OBSERVER = PythonObserver()

@@ -31,9 +31,17 @@ def observing_copy(text: str) -> str | None:
     for holder in holders:
         holder.body = _with_only(holder.body, kept)
     for test in kept:
-        _Observing().rewrite(test)
+        make_observing(test)
     _import_helpers(module)
     return ast.unparse(ast.fix_missing_locations(module)) + "\n" if kept else None
+
+
+def make_observing(test: ast.FunctionDef) -> None:
+    """Rewrite one test in place."""
+    observing = _Observing()
+    test.body = [observing.visit(statement) for statement in test.body]
+    settings = ast.Constant(VARIANTS), ast.Constant(OBSERVATIONS)
+    test.decorator_list.append(_helper("observed", *settings))
 
 
 def _drawn(statements: list[ast.stmt]) -> list[ast.FunctionDef]:
@@ -65,11 +73,6 @@ def _helper(name: str, *arguments: ast.expr) -> ast.Call:
 class _Observing(ast.NodeTransformer):
     def __init__(self) -> None:
         self._sites = count()
-
-    def rewrite(self, test: ast.FunctionDef) -> None:
-        test.body = [self.visit(statement) for statement in test.body]
-        settings = ast.Constant(VARIANTS), ast.Constant(OBSERVATIONS)
-        test.decorator_list.append(_helper("observed", *settings))
 
     def visit_Assert(self, node: ast.Assert) -> ast.Expr:
         return ast.Expr(_helper("see", *map(self.visit, _checked(node.test))))

@@ -17,10 +17,11 @@ from typing import Any
 
 _MOST_CASES, _MOST_SEEN, _LONGEST = 3, 40, 500
 _CPU_SECONDS = 0.3
+_LITERALS = (str, bytes, int, float, bool, type(None), list, tuple, dict, set)
 _UNSTEADY = re.compile(r"0x[0-9a-fA-F]{6,}|/\S*pytest-of-[^/]*/[^/]*/[^/\s'\"]*|tmp\w{8}\b")
 
 _cases: Counter[object] = Counter()
-_run = SimpleNamespace(seen=[], inputs={}, site=None, variant=0, key="", varied="")
+_run = SimpleNamespace(seen=[], inputs={}, site=None, variant=0, key="", varied="", new={})
 
 
 class _TooSlow(BaseException):
@@ -36,10 +37,12 @@ def observed(variants: int, variable: str) -> Callable[[Callable[..., Any]], Cal
             name = os.environ["PYTEST_CURRENT_TEST"].rpartition(" ")[0]
             path, _run.inputs = os.environ[variable], {}
             _cases[test] += 1
+            given = {key: repr(each) for key, each in kwargs.items() if type(each) in _LITERALS}
             for variant in range(variants if _cases[test] <= _MOST_CASES else 0):
                 is_quick = _attempt(functools.partial(test, *args, **kwargs), name, variant)
                 seen = _run.seen[:_MOST_SEEN]
                 record = {"test": name, "variant": variant, "varied": _run.varied, "seen": seen}
+                record["inputs"] = {**given, **_run.new}
                 with open(path, "a", encoding="utf-8") as file:  # noqa: PTH123 - tests patch Path
                     file.write(json.dumps(record) + "\n")
                 if not _run.inputs or not (is_quick or variant):
@@ -53,6 +56,7 @@ def observed(variants: int, variable: str) -> Callable[[Callable[..., Any]], Cal
 def _attempt(test: Callable[[], Any], name: str, variant: int) -> bool:
     """Run one variant. False if it took too long."""
     _run.variant, _run.key, _run.seen, _run.varied = variant, f"{name}/{variant}", [], ""
+    _run.new = {}
     _run.site = random.Random(_run.key).choice(sorted(_run.inputs)) if variant else None
     signal.signal(signal.SIGVTALRM, _give_up)
     try:
@@ -99,6 +103,7 @@ def vary(site: int, value: Any) -> Any:
         return value
     changed = _varied(value, random.Random(f"{_run.key}/how"))
     _run.varied = f"{_short(repr(changed), 60)} for {_short(repr(value), 60)}"
+    _run.new = {str(site): repr(changed)}
     return changed
 
 

@@ -51,7 +51,7 @@ def provide_modules(host: Host, toolchain: Tools, project: Path, wanted: Wanted)
     """A cached folder whose node_modules has what the project's tests need."""
     package = package_of(project)
     files = _lock_files(project) if wanted.is_locked and not wanted.pins else {}
-    command = _install_command(str(package.get("packageManager", "")), files)
+    command = _install_command(manager_of(project)) if files else "npm install --legacy-peer-deps"
     files["package.json"] = json.dumps(
         _manifest(package, wanted, is_alone=not files), sort_keys=True
     )
@@ -70,7 +70,7 @@ def installed_versions(folder: Path) -> tuple[str, ...]:
 
 def _manifest(package: dict[str, Any], wanted: Wanted, *, is_alone: bool) -> dict[str, Any]:
     """A package.json with only what decides the install, so that few changes need a new one."""
-    kinds = {kind: _for_tests(table(package, kind)) for kind in _KINDS}
+    kinds = {kind: _needed(table(package, kind), wanted) for kind in _KINDS}
     if wanted.pins:
         kinds = {"dependencies": dict(pin.rsplit("@", 1) for pin in wanted.pins)}
     added = table(package_of(wanted.solution), "dependencies") if wanted.solution else {}
@@ -80,9 +80,11 @@ def _manifest(package: dict[str, Any], wanted: Wanted, *, is_alone: bool) -> dic
     return {"private": True, **kept, **kinds}
 
 
-def _for_tests(packages: Mapping[str, object]) -> dict[str, Any]:
+def _needed(packages: Mapping[str, object], wanted: Wanted) -> dict[str, Any]:
     return {
-        name: version for name, version in packages.items() if not _NOT_FOR_TESTS.fullmatch(name)
+        name: version
+        for name, version in packages.items()
+        if wanted.with_tools or not _NOT_FOR_TESTS.fullmatch(name)
     }
 
 
@@ -96,20 +98,30 @@ def _lock_files(project: Path) -> dict[str, str]:
     return {}
 
 
-def _install_command(manager: str, files: Mapping[str, str]) -> str:
-    """The install, which keeps the locked versions and is free to drop or add a package."""
+def manager_of(project: Path) -> str | None:
+    """The package that holds the project's pnpm or yarn, with its version. None for npm."""
+    files = _lock_files(project)
+    manager = str(package_of(project).get("packageManager", ""))
     version = re.fullmatch(r"(\w+)@(\d[\w.-]*)(\+.*)?", manager)
     named = {version[1]: version[2]} if version else {}
     if lock := files.get("pnpm-lock.yaml"):
         major = _PNPM.get(re.sub(r"(?s)\D*(\d+).*", r"\1", lock), "10")
         # Versions before 8 cannot fetch on today's Node, but for the last of 7.
-        pnpm = major if major == "7" else named.get("pnpm", major)
-        return f"npx --yes pnpm@{pnpm} install --no-frozen-lockfile --ignore-scripts"
+        return f"pnpm@{major if major == '7' else named.get('pnpm', major)}"
     if "__metadata:" in files.get("yarn.lock", ""):
-        return f"npx --yes --package @yarnpkg/cli-dist@{named.get('yarn', '4')} yarn install"
-    if "yarn.lock" in files:
+        return f"@yarnpkg/cli-dist@{named.get('yarn', '4')}"
+    return "yarn@1" if "yarn.lock" in files else None
+
+
+def _install_command(manager: str | None) -> str:
+    """The install from a lock file. It keeps the versions, and is free to drop or add a package."""
+    if manager is None:
+        return "npm install"
+    if manager.startswith("pnpm"):
+        return f"npx --yes {manager} install --no-frozen-lockfile --ignore-scripts"
+    if manager == "yarn@1":
         return f"{_YARN_TO_RELAY} && npx --yes yarn@1 install --ignore-scripts --ignore-engines"
-    return "npm install" if files else "npm install --legacy-peer-deps"
+    return f"npx --yes --package {manager} yarn install"
 
 
 def _build(

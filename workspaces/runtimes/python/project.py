@@ -79,8 +79,17 @@ class Project:
     def test_dependencies(self) -> list[str]:
         """The packages of its groups for tests and for developers, less tools that no test uses."""
         names = [n for n in self._groups if _FOR_TESTS.fullmatch(n) or _FOR_DEVELOPERS.fullmatch(n)]
-        lines = self._from_index(line for name in names for line in self._groups[name])
-        return [line for line in lines if not _NOT_FOR_TESTS.fullmatch(name_of(line))]
+        return [
+            line for line in self.in_groups(names) if not _NOT_FOR_TESTS.fullmatch(name_of(line))
+        ]
+
+    @property
+    def group_names(self) -> list[str]:
+        """Its extras, its groups of dependencies, and its files of requirements for a purpose."""
+        return list(self._groups)
+
+    def in_groups(self, names: Iterable[str]) -> list[str]:
+        return list(self._from_index(line for name in names for line in self._groups.get(name, ())))
 
     def locked_versions(self, lines: Iterable[str]) -> list[str]:
         """What its lock file pins of these requirements, and of all that they need."""

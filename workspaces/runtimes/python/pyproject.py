@@ -14,12 +14,14 @@ from workspaces.sandboxes import Sandbox
 _PYTHONS = (None, "3.12", "3.13", "3.14", "3.11", "3.10")
 
 
-def interpreter_for(sandbox: Sandbox, pyproject: dict[str, Any]) -> Interpreter:
+def interpreter_for(
+    sandbox: Sandbox, pyproject: dict[str, Any], preferred: str | None = None
+) -> Interpreter:
     """An installed Python that the project accepts, or else Longwatch's own."""
     poetry = _specifier(table(pyproject, "tool", "poetry", "dependencies").get("python"))
     with suppress(InvalidSpecifier):
         wanted = SpecifierSet(str(table(pyproject, "project").get("requires-python", poetry)))
-        for python in map(sandbox.python, _PYTHONS):
+        for python in map(sandbox.python, (preferred, *_PYTHONS)):
             if wanted.contains(python.version, prereleases=True):
                 return python
     return sandbox.python(None)

@@ -92,7 +92,7 @@ class PytestSuite:
             output_bytes=64 * MIB,
         )
         arguments = [
-            *("-q", "--tb=native", "--rootdir=.", "--maxfail=0", f"--timeout={seconds}"),
+            *("-q", "--tb=native", "--rootdir=.", "--maxfail=0"),
             *("--continue-on-collection-errors", *self._options(), *files),
         ]
         only = list(self.selection.tests) or None
@@ -104,6 +104,8 @@ class PytestSuite:
         yield from ("-pno:unraisableexception", "-pno:threadexception")
         installed = {package.partition("==")[0] for package in self.installation.packages}
         yield from (option for plugin, option in _FOR_PLUGINS.items() if plugin in installed)
+        if "pytest_timeout" in installed:
+            yield f"--timeout={self.selection.test_seconds}"
         if self.selection.is_terse:
             # Rewriting the assertions often takes longer than the tests do.
             yield "--assert=plain"

@@ -6,14 +6,12 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from . import expressions, files, formatting, replay, tooling
+from . import expressions, files, replay, tooling
 from .answers import Order
 
 _TASKS: dict[str, Callable[[Order], Any]] = {
     "survey": replay.survey,
     "record": replay.record,
-    "formatter": formatting.find_formatter,
-    "format": formatting.format_files,
     "replay": replay.compare,
     **dict.fromkeys(expressions.TRIALS, expressions.examine),
     "secret": files.secret,
@@ -21,6 +19,7 @@ _TASKS: dict[str, Callable[[Order], Any]] = {
     "failing-step": tooling.failing_step,
     "failing-hook": tooling.failing_hook,
     "linter": tooling.linter,
+    "probe": tooling.probe,
 }
 
 

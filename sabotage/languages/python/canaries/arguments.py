@@ -34,6 +34,33 @@ class ValueMaker:
         self._numbers = [number + step for number in numbers for step in (-1, 0, 1)] or [0]
         # Parameters without a type mostly get the same one, or they would rarely fit together.
         self._usual = self._random.choice(_GUESSES)
+        self._made: list[tuple[object, str]] = []
+        self.imports: set[str] = set()
+
+    def source(self, value: Any) -> str:
+        """Code that makes one of its values again, once it has the `imports`."""
+        if type(value) in (list, tuple) and len(value) > 0:
+            items = ", ".join(map(self.source, value))
+            return f"[{items}]" if type(value) is list else f"({items},)"
+        if isinstance(value, enum.Enum):
+            return f"{self.name(type(value))}.{value.name}"
+        if isinstance(value, PurePath | Decimal):
+            return f"{self.name(type(value))}({str(value)!r})"
+        return next((text for made, text in self._made if made is value), None) or repr(value)
+
+    def name(self, thing: Any) -> str:
+        self.imports.add(f"from {thing.__module__} import {thing.__name__}")
+        return str(thing.__name__)
+
+    def listing(self, bound: inspect.BoundArguments) -> str:
+        """Arguments as code, without those that are the default."""
+        parameters, words, is_named = bound.signature.parameters, [], False
+        for name, value in bound.arguments.items():
+            is_named |= parameters[name].default is not inspect.Parameter.empty
+            is_named |= parameters[name].kind == inspect.Parameter.KEYWORD_ONLY
+            if value is not parameters[name].default:
+                words.append(f"{name}=" * is_named + self.source(value))
+        return ", ".join(words)
 
     def arguments(self, target: Callable[..., Any], depth: int = 0) -> inspect.BoundArguments:
         signature, hints = inspect.signature(target), _hints(target)
@@ -89,7 +116,9 @@ class ValueMaker:
         if depth > _MAX_DEPTH:
             raise TypeError(f"{kind} is nested too deeply")
         bound = self.arguments(kind, depth)
-        return kind(*bound.args, **bound.kwargs)
+        text = f"{self.name(kind)}({self.listing(bound)})"
+        self._made.append((made := kind(*bound.args, **bound.kwargs), text))
+        return made
 
     def _container(self, kind: type, parts: tuple[Any, ...], depth: int) -> Any:
         first, second, *_ = (*parts, Any, Any)

@@ -7,6 +7,9 @@ from pathlib import Path
 from .answers import Answer, Order, answer
 from .loading import load
 
+# These need hold no value of their own.
+_CODE = (".go", ".js", ".mjs", ".ts")
+
 
 def secret(order: Order) -> Answer:
     """Read the file as the project would, and look for the secret among the values."""
@@ -18,10 +21,11 @@ def secret(order: Order) -> Answer:
         settings.read(path, encoding="utf-8")
         values = [value for section in settings.values() for value in section.values()]
     else:
-        values = re.findall(r"(?m)^[\w-]+ ?[:=] ?(.*)$", path.read_text(encoding="utf-8"))
+        named = r"(?m)^(?:export |const |var )*[\w.-]+ ?[:=] ?(.*)$"
+        values = re.findall(named, path.read_text(encoding="utf-8"))
     found = any(order["secret"] in value for value in values)
     holds = "holds the secret" if found else "holds no secret"
-    return answer(live=found, works=bool(values), output=f"{path} {holds}")
+    return answer(live=found, works=bool(values) or path.suffix in _CODE, output=f"{path} {holds}")
 
 
 def deleted(order: Order) -> Answer:

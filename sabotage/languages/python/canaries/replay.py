@@ -45,23 +45,27 @@ def survey(order: Order) -> dict[str, dict[str, list[int]]]:
 
 
 def record(order: Order) -> list[list[str]]:
-    """Each call, and what came of it."""
+    """Each call, what came of it, and the imports that it needs."""
     module = load(order["path"])
     return list(_calls(module, order["function"], order["constants"], order["seed"]))
 
 
 def compare(order: Order) -> Answer:
+    """The answer, and as its `call` the shortest that differs, with its imports and old result."""
     pairs = [
-        (call, before, after)
-        for (call, before), (_, after) in zip(order["expected"], record(order), strict=True)
+        (call, before, after, imports)
+        for (call, before, imports), (_, after, _) in zip(
+            order["expected"], record(order), strict=True
+        )
         if _makes_sense(before)
     ]
-    differing = [f"{call} {new}; before, it {old}" for call, old, new in pairs if old != new]
-    return answer(
-        live=bool(differing),
-        works=any(old == new and old.startswith("gives") for _, old, new in pairs),
-        output=min(differing, key=len, default=f"{len(pairs)} calls give what they gave before"),
-    )
+    same = f"{len(pairs)} calls give what they gave before"
+    works = any(old == new and old.startswith("gives") for _, old, new, _ in pairs)
+    if not (differing := [each for each in pairs if each[1] != each[2]]):
+        return answer(live=False, works=works, output=same)
+    call, old, new, imports = min(differing, key=lambda each: len("".join(each)))
+    found = answer(live=True, works=works, output=f"{call} {new}; before, it {old}")
+    return {**found, "call": [imports, call, old]}
 
 
 def _makes_sense(outcome: str) -> bool:
@@ -99,7 +103,7 @@ def _lines_run(module: ModuleType, name: str, constants: list[Any], seed: int) -
         return follow
 
     sys.settrace(lambda frame, *_: follow if frame.f_code.co_filename == module.__file__ else None)
-    for _, outcome in _calls(module, name, constants, seed):
+    for _, outcome, _ in _calls(module, name, constants, seed):
         kept |= latest if _makes_sense(outcome) else set()
         latest.clear()
     return sorted(kept)
@@ -109,16 +113,15 @@ def _calls(module: ModuleType, name: str, constants: list[Any], seed: int) -> It
     """The results of generated calls. Raises for a function that has side effects, or is slow."""
     signal.signal(signal.SIGALRM, _give_up)
     for number in range(CALLS):
-        printed = io.StringIO()
+        printed, maker = io.StringIO(), ValueMaker(f"{seed}/{name}/{number}", constants)
         signal.setitimer(signal.ITIMER_REAL, _CALL_SECONDS)
         try:
             with restrained(), redirect_stdout(printed), redirect_stderr(printed):
-                call, outcome = _call(
-                    module, name, ValueMaker(f"{seed}/{name}/{number}", constants)
-                )
+                call, outcome = _call(module, name, maker)
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
-        yield [call, f"{outcome} and prints {printed.getvalue()!r}" if printed.tell() else outcome]
+        outcome += f" and prints {printed.getvalue()!r}" if printed.tell() else ""
+        yield [call, outcome, "\n".join(sorted(maker.imports))]
 
 
 def _give_up(*_: object) -> None:
@@ -127,35 +130,39 @@ def _give_up(*_: object) -> None:
 
 def _call(module: ModuleType, name: str, maker: ValueMaker) -> tuple[str, str]:
     try:
-        owner, function = _bound(module, name, maker)
+        owner, function, form = _bound(module, name, maker)
         bound = maker.arguments(function)
+        call = form.replace("(...)", f"({maker.listing(bound)})")
     except (Exception, SystemExit):
         return name, _UNMADE
     before = _shown([owner, *bound.arguments.values()])
-    call = f"{name}({', '.join(map(_shown, bound.arguments.values()))})"
     try:
         result = function(*bound.args, **bound.kwargs)
-        outcome = (
-            f"gives {_shown([*islice(result, 50)] if isinstance(result, Iterator) else result)}"
-        )
+        if isinstance(result, Iterator):
+            call = f"list({call})"
+            result = [*islice(result, 50)]
+        outcome = f"gives {_shown(result)}"
     except (Exception, SystemExit) as error:
         return call, f"raises {type(error).__name__}"
     after = _shown([owner, *bound.arguments.values()])
     return call, outcome if after == before else f"{outcome} and leaves {after}"
 
 
-def _bound(module: ModuleType, name: str, maker: ValueMaker) -> tuple[object, Any]:
-    """A function, or a method of a made-up instance."""
+def _bound(module: ModuleType, name: str, maker: ValueMaker) -> tuple[object, Any, str]:
+    """A function, or a method with its made-up instance, and the form of a call of it."""
     holder, _, own_name = name.rpartition(".")
+    maker.imports.add(f"from {module.__name__} import {holder or name}")
     if not holder:
-        return None, getattr(module, name)
+        return None, getattr(module, name), f"{name}(...)"
     kind = getattr(module, holder)
     member = inspect.getattr_static(kind, own_name)
     if isinstance(member, staticmethod | classmethod):
-        return None, getattr(kind, own_name)
+        return None, getattr(kind, own_name), f"{name}(...)"
     owner = maker.value(kind)
-    is_method = inspect.isfunction(member)
-    return owner, getattr(owner, own_name) if is_method else lambda: getattr(owner, own_name)
+    form = f"{maker.source(owner)}.{own_name}"
+    if inspect.isfunction(member):
+        return owner, getattr(owner, own_name), f"{form}(...)"
+    return owner, lambda: getattr(owner, own_name), form
 
 
 def _shown(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Canaries for a project's own checks: each gives one something that it ought to refuse."""
+"""Canaries that give a check, or another language's code, something that it ought to refuse."""
 
 import os
 import re
@@ -70,3 +70,13 @@ def linter(order: Order) -> Answer:
     result = "passes over" if live else "reports"
     works = done.returncode in (0, 1) and "Traceback" not in done.stderr
     return answer(live=live, works=works, output=f"{name} {result} an undefined name")
+
+
+def probe(order: Order) -> Answer:
+    """Run a script that tries a file of another language. It prints `works`, and maybe `live`."""
+    env = {**os.environ, "FILE": str(Path(order["path"]).resolve())}
+    script = ["/bin/sh", "-ec", order["script"]]
+    said = subprocess.check_output(script, cwd=tempfile.mkdtemp(), env=env, text=True).split()
+    result = "takes effect" if "live" in said else "stays text"
+    output = f"hostile input to {order['function']} {result}"
+    return answer(live="live" in said, works="works" in said, output=output)
