@@ -23,7 +23,7 @@ from sabotage.audit.language import product_files
 from sabotage.audit.outputs import findings
 from sabotage.audit.planter import Planter
 from sabotage.audit.results import AuditPlant, Execution, Role
-from sabotage.audit.setting_up import SetupFailed
+from sabotage.audit.setup.installing import SetupFailed
 from sabotage.audit.stages import KEPT_OUTPUT, GuardRunner
 from sabotage.audit.verdicts import NO_GUARD_WORKS, cannot_run, next_run
 from sabotage.changes import Change

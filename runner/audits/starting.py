@@ -28,10 +28,10 @@ from sabotage.audit.calls import with_called
 from sabotage.audit.clones import Clones, Network, check_out
 from sabotage.audit.discovery import Discovery, discover
 from sabotage.audit.guards import STAGES, load_guards
-from sabotage.audit.needs import Needs
 from sabotage.audit.repository import AuditedRepository, open_repository
 from sabotage.audit.results import AUDITOR_VERSION
-from sabotage.audit.setting_up import Setup
+from sabotage.audit.setup.finding import Needs
+from sabotage.audit.setup.installing import Setup
 from sabotage.audit.stages import GuardRunner
 from sabotage.changes import Codebase
 from sabotage.judging.verdicts import WEIGHTS

@@ -49,7 +49,7 @@ class AuditDefect(Section):
     added: dict[RuntimeName, Added] = Field(default_factory=dict)
 
     def advice_for(self, language: RuntimeName, commands: str) -> str:
-        """The advice for a project that runs these commands, and so needs no word of their tools."""
+        """The advice for a project that runs these commands. It offers none of their tools."""
         tools = self.tools.get(language, {})
         for name, rule in tools.items():
             if re.search(rf"\b{name}\b", commands):

@@ -62,12 +62,13 @@ class ProjectStyle:
         """
         code = self.clones.code
         paths = [
-            path for path in code.differences(changed) if path in changed.files and mutator_of(path)
+            path for path in filter(mutator_of, code.differences(changed)) if path in changed.files
         ]
-        is_new = any(path.endswith(".py") and path not in code.files for path in paths)
-        for command in filter(None, (_IMPORTS * is_new, self.formatter)) if paths else ():
-            changed = _run(self.clones, changed, command, paths) or changed
-        for path in (each for each in paths if each.endswith(".py")):
+        if added := sorted({*changed.python} - {*code.python}):
+            changed = _run(self.clones, changed, _IMPORTS, added) or changed
+        if self.formatter and paths:
+            changed = _run(self.clones, changed, self.formatter, paths) or changed
+        for path in set(paths).intersection(changed.python):
             if _width(changed.files[path]) > max(_USUAL_WIDTH, _width(code.files.get(path, ""))):
                 raise Unproven("the edit makes a line too long")
         return changed

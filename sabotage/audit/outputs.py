@@ -42,8 +42,6 @@ def trouble(exit_code: int, output: str, *, is_harmless: bool) -> str | None:
         return f"its program is missing or cannot run: {_last_line(output)}"
     if 128 < exit_code < 160:
         return f"signal {exit_code - 128} ended it"
-    if exit_code == 0 and _NOX_SKIPPED.search(output) and "was successful" not in output:
-        return "nox skipped every session"
     if _NO_TESTS.search(output) and (exit_code == 5 or (is_harmless and exit_code == 0)):
         return "it found no tests"
     return _complaint(exit_code, output) if is_harmless else None
@@ -52,6 +50,8 @@ def trouble(exit_code: int, output: str, *, is_harmless: bool) -> str | None:
 def _complaint(exit_code: int, output: str) -> str | None:
     if missing := _MISSING.search(output):
         return f"its program is missing or cannot run: {missing[0][:200]}"
+    if _NOX_SKIPPED.search(output) and not re.search("Session .* (was successful|failed)", output):
+        return "nox skipped every session"
     if exit_code and _OFFLINE.search(output):
         return "it needs the network: see --allow and --allow-index"
     if exit_code and (complaints := [*_MISUSED.finditer(output)]):

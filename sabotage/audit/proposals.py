@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from string import Template
 from typing import Any
 
+from metrics.source.roles import suffix_of
 from sabotage.audit.catalogue import Added, AuditDefect
 from sabotage.audit.language import product_files
 from sabotage.changes import Codebase
@@ -18,7 +19,7 @@ from sabotage.languages.protocol import Mutant
 from sabotage.languages.python.mutation import hazards
 from sabotage.languages.python.mutation.sites import sites
 from sabotage.languages.python.mutation.source import parse
-from sabotage.languages.registry import mutator_of
+from sabotage.languages.registry import MUTATORS, mutator_of
 from sabotage.planting.candidates import edits, mutant
 from sabotage.seeded import seeded_key
 
@@ -97,13 +98,12 @@ def mutants_in(defect: AuditDefect, code: Codebase, path: str, seed: int) -> Ite
 
 def _mutants(defect: AuditDefect, path: str, text: str) -> Iterator[Mutant]:
     own = [each for each in hazards.OPERATORS if each.name in defect.operators]
-    if own and path.endswith(".py") and (source := parse(text)):
-        yield from (
-            Mutant(s.operator.name, s.function, s.lines, s.mutated) for s in sites(source, own)
-        )
-    others = set(defect.operators) - {each.name for each in own}
-    if others and (mutator := mutator_of(path)):
-        yield from (each for each in mutator.mutants(path, text) if each.operator in others)
+    source = parse(text) if own and path.endswith(".py") else None
+    for site in sites(source, own) if source else ():
+        yield Mutant(site.operator.name, site.function, site.lines, site.mutated)
+    if others := set(defect.operators) - {each.name for each in own}:
+        found = MUTATORS[suffix_of(path)].mutants(path, text)
+        yield from filter(lambda each: each.operator in others, found)
 
 
 def _holder(functions: list[tuple[str, _Function]], lines: range) -> str | None:
@@ -132,16 +132,7 @@ def edited(defect: AuditDefect, code: Codebase, secret: str, seed: int) -> Itera
 
 def added(addition: Added, code: Codebase, secret: str) -> Proposal | None:
     """New files beside the project's own. None if one of their names is taken."""
-    product = product_files(code, 0)
-    package = _busiest(product, depth=9 if "go.mod" in code.files else 1 + _has_src(code))
-    beside = [path for path in product if str(PurePosixPath(path).parent) == (package or ".")]
-    clause = re.search(r"(?m)^package (\w+)", "".join(map(code.files.__getitem__, beside)))
-    values = {
-        "package": package or ".",
-        "secret": secret,
-        "suffix": ".ts" if any(path.endswith(".ts") for path in beside) else ".mjs",
-        "clause": clause[1] if clause else "main",
-    }
+    values = {**_placeholders(code), "secret": secret}
 
     def filled(text: str) -> str:
         return Template(text).safe_substitute(values)
@@ -157,8 +148,18 @@ def added(addition: Added, code: Codebase, secret: str) -> Proposal | None:
     return Proposal(code.having(safe), make, path, function, is_added=True, probe=addition.probe)
 
 
+def _placeholders(code: Codebase) -> dict[str, str]:
+    """The folder for a new module, and how the modules there are named and begin."""
+    product = product_files(code, 0)
+    package = _busiest(product, depth=9 if "go.mod" in code.files else 1 + _has_src(code)) or "."
+    beside = [path for path in product if str(PurePosixPath(path).parent) == package]
+    clause = re.search(r"(?m)^package (\w+)", "".join(code.files[path] for path in beside))
+    suffix = ".ts" if ".ts" in map(suffix_of, beside) else ".mjs"
+    return {"package": package, "suffix": suffix, "clause": clause[1] if clause else "main"}
+
+
 def _has_src(code: Codebase) -> bool:
-    return any(path.startswith("src/") for path in code.source)
+    return any(path.startswith("src/") for path in product_files(code, 0))
 
 
 def _busiest(paths: list[str], depth: int) -> str:

@@ -4,7 +4,7 @@ The copies that make them assert nothing, so whether a test would fail has no pa
 """
 
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -20,9 +20,11 @@ from sabotage.changes import Codebase
 from sabotage.languages.protocol import Shown
 from sabotage.languages.registry import OBSERVERS, mutator_of
 from sabotage.planting.canaries import Baseline
+from sabotage.planting.pool import all_of
 from sabotage.planting.proof import FLAKY, Unproven
 from sabotage.probing.observed_runs import ObservedRun
 from sabotage.probing.own_tests import own_test_files
+from sabotage.probing.readings import Variant
 from sabotage.results import Difference, Reading
 from sabotage.seeded import seeded_key
 from workspaces.runtimes.protocol import NoTestRunner, Selection, Tools, file_of
@@ -31,7 +33,8 @@ from workspaces.runtimes.registry import RUNTIMES, RuntimeName
 COPIED_FILES, TESTS_A_TRY = 32, 40
 
 _TEST_SECONDS, _TRY_SECONDS, _ALL_SECONDS = 20, 90, 600
-_SLOW_SECONDS = 1.5
+# Every try would wait for a slow test, so a few are taken only where quick ones are scarce.
+_QUICK_SECONDS, _SLOW_TESTS = 0.5, 3
 _TESTS_OFFERED = 3
 
 
@@ -50,13 +53,14 @@ class Replay:
         found = baseline.coverage.reaching(proposal.path, proposal.lines) & baseline.passing.keys()
         stem = PurePosixPath(proposal.path).stem
         ranked = sorted(found, key=lambda t: (stem not in file_of(t), seeded_key(self.seed, t)))
-        return ranked[:TESTS_A_TRY]
+        quick = [test for test in ranked if baseline.final[test].seconds < _QUICK_SECONDS]
+        slow = [test for test in ranked if test not in quick]
+        return quick[:TESTS_A_TRY] if len(quick) > _SLOW_TESTS else quick + slow[:_SLOW_TESTS]
 
     def prove(self, planted: Codebase, tests: list[str], name: str) -> Proof:
         """Find a value that differs, and see it again on each side. Raises Unproven."""
         run = self._run(planted, tests)
-        seen = (each.seen for variants in run.variants.values() for each in variants.values())
-        if not run.variants or any("raises Timeout" in each for each in seen):
+        if not run.variants or any(self._hangs(test, run.variants[test]) for test in tests):
             raise Unproven("the edit keeps the code from loading or from ending")
         found = sorted(self._differences(run), key=lambda e: (len(e[1].before + e[1].after), e[0]))
         if not found:
@@ -89,6 +93,14 @@ class Replay:
                 break
         return outcomes == [["passed"], ["failed"]]
 
+    def _hangs(self, test: str, variants: Mapping[int, Variant]) -> bool:
+        before = self._baseline.final[test].variants
+        hung = [
+            {n for n, e in each.items() if "raises Timeout" in e.seen}
+            for each in (variants, before)
+        ]
+        return not hung[0] <= hung[1]
+
     def _differences(self, run: ObservedRun) -> Iterator[tuple[str, Difference]]:
         for test, result in run.of(run.variants.keys() & self._baseline.passing.keys()).items():
             if difference := self._baseline.difference(test, result):
@@ -109,11 +121,10 @@ class Replay:
     @cached_property
     def _baseline(self) -> Baseline:
         code, copies = self.clones.code, [next(iter(files)) for files in self._copies.values()]
-        traced = self._run(code, copies, seconds=_ALL_SECONDS, is_traced=True)
-        again = self._run(code, copies, seconds=_ALL_SECONDS).of(copies)
-        quick = {test for test, result in again.items() if result.seconds < _SLOW_SECONDS}
-        results = traced.of(copies)
-        passing = {test: each for test, each in results.items() if each.variants and test in quick}
+        run = partial(self._run, code, copies, _ALL_SECONDS)
+        traced, plain = all_of([partial(run, is_traced=True), run], workers=2)
+        results, again = traced.of(copies), plain.of(copies)
+        passing = {test: each for test, each in results.items() if each.variants and test in again}
         return Baseline(passing, traced.coverage(results), again)
 
     @cached_property

@@ -13,7 +13,7 @@ from sabotage.audit.clones import Clones, Network
 from sabotage.audit.guards import BEFORE_PUBLISH, Guard, is_selected
 from sabotage.audit.repository import AuditedRepository
 from sabotage.audit.results import FILTERED, Execution
-from sabotage.audit.setting_up import Setup
+from sabotage.audit.setup.installing import Setup
 from sabotage.changes import Change, paths_of
 from workspaces.errors import WorkspaceError
 from workspaces.files import is_folder, mirror

@@ -1,52 +1,60 @@
-"""What an audit costs beyond its guards and canaries.
+"""An audit's time and its share of logic faults caught, beside mutmut's.
 
-Run it as `python -m tests.benchmarks.audit REPO GUARDS OUT`. The first run fills the caches of
-environments, so the figures are those of a later one, with a new OUT.
+Run it as `python -m tests.benchmarks.audit REPO OUT PACKAGE [REQUIREMENT ...]`. PACKAGE is the
+folder for mutmut to mutate, and the requirements are what the project's tests need. The audit has
+no options, and starts with an empty cache.
 """
 
-import json
 import os
-import resource
+import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
-from statistics import median
 
 import runner
 from runner.cli.live import live_progress
 from workspaces.files import scratch_folder
-from workspaces.sandboxes import Bubblewrap, Job
+from workspaces.interpreters import uv_program
+
+MUTMUT = "mutmut==3.10.0"
 
 
-def main(repository, guards, out):
-    with scratch_folder() as nowhere:
-        empty_job = median(Bubblewrap().run(Job(["true"], nowhere)).seconds for _ in range(9))
-    canaries, run = [], Bubblewrap.run
-
-    def timed(sandbox, job):
-        outcome = run(sandbox, job)
-        # A canary is the project's Python, started directly. A guard is started by a shell.
-        if job.argv[0].endswith("python"):
-            canaries.append(outcome.seconds - empty_job)
-        return outcome
-
-    Bubblewrap.run = timed
+def audit(repository, out):
     started = time.monotonic()
-    with live_progress("steps"):
-        runner.audit(repository, out=out, guards=guards, sandbox="bwrap")
-    wall = time.monotonic() - started
+    with scratch_folder() as cache, live_progress("steps"):
+        os.environ["LONGWATCH_CACHE_DIR"] = str(cache)
+        report = runner.audit(repository, out=out)
+    print(f"The audit: {time.monotonic() - started:.0f} s.")
+    logic = [each for each in report.defects if each.kind == "logic" and each.patch]
+    for name, count in Counter(guard for each in logic for guard in each.caught_by).items():
+        print(f"{name} caught {count} of {len(logic)} logic faults.")
 
-    lines = map(json.loads, (out / "ledger.jsonl").read_text().splitlines())
-    runs = [line["execution"]["seconds"] for line in lines if line["kind"] == "execution"]
-    work, cores = sum(runs) + sum(canaries), os.cpu_count()
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    cpu = sum(usage.ru_utime + usage.ru_stime for usage in usages)
-    print(f"{len(runs)} guard runs: {sum(runs):.0f} s.")
-    print(f"{len(canaries)} canary runs: {sum(canaries):.0f} s.")
-    print(f"The audit: {wall:.0f} s, which is {wall / work:.2f} times their sum.")
-    print(f"Counting all {cores} cores for that time, it is {cores * wall / work:.2f} times.")
-    print(f"On average, {cpu / wall:.2f} cores were busy.")
+
+def mutmut(repository, package, requirements):
+    with scratch_folder() as scratch:
+        project, environment = scratch / "project", scratch / "environment"
+        env = os.environ | {"VIRTUAL_ENV": str(environment)}
+        env["PATH"] = f"{environment}/bin:{env['PATH']}"
+
+        def run(*command, folder=project):
+            return subprocess.check_output(command, cwd=folder, env=env, text=True)
+
+        run("git", "clone", "--quiet", repository, project, folder=scratch)
+        run(uv_program(), "venv", "--quiet", "--python", sys.executable, environment)
+        run(uv_program(), "pip", "install", "--quiet", "-e", ".", MUTMUT, *requirements)
+        with (project / "setup.cfg").open("a") as settings:
+            settings.write(f"\n[mutmut]\npaths_to_mutate={package}\n")
+        started = time.monotonic()
+        run("mutmut", "run")
+        print(f"{MUTMUT}: {time.monotonic() - started:.0f} s.")
+        lines = run("mutmut", "results", "--all", "true").splitlines()
+    for module in sorted({line.split(".x")[0].strip() for line in lines}):
+        print(module, dict(Counter(e.split(": ")[-1] for e in lines if f" {module}.x" in e)))
+    print("In all", dict(Counter(line.split(": ")[-1] for line in lines)))
 
 
 if __name__ == "__main__":
-    main(*(Path(argument).resolve() for argument in sys.argv[1:]))
+    repository, out, package, *requirements = sys.argv[1:]
+    audit(Path(repository), Path(out))
+    mutmut(Path(repository).resolve(), package, requirements)

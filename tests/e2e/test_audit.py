@@ -50,7 +50,9 @@ def test_a_guard_that_did_not_run_neither_catches_nor_misses(project, out):
     }
     result = audit(project, out, guards, ["weak-hash"], "--fail-under", 0, code=3)
     assert (result["score"], result["score_before_publish"]) == (None, None)
-    assert result["defects"][0]["verdict"] == "not_measured"
+    [defect] = result["defects"]
+    assert (defect["verdict"], defect["patch"]) == ("not_measured", None)
+    assert "no guard works on the clean clone" in defect["reason"]
     assert {(each["status"], each["catches"]) for each in result["guards"]} == {
         ("not_measured", None)
     }
@@ -83,8 +85,8 @@ def test_each_stage_sees_the_plant_as_git_shows_it(project, out):
         "deleted-file": "scheduled",
         "unsafe-pickle": None,
     }
-    assert result["score"] == pytest.approx(100 * 9 / 12)
-    assert result["score_before_publish"] == pytest.approx(100 * 7 / 12)
+    assert (result["score"], result["score_added"]) == (100, 0)
+    assert result["score_before_publish"] == pytest.approx(100 * 7 / 9)
     unique = {name: each["unique_catches"] for name, each in by_name(result["guards"]).items()}
     assert unique == {"staged": [], "pushed": [], "published": [], "nightly": ["deleted-file"]}
 
@@ -97,8 +99,10 @@ def test_a_catch_needs_more_than_a_failure(project, out):
     }
     result = audit(project, out, guards, ["weak-hash", "unsafe-pickle"])
     pickled, weak = result["defects"]
-    assert (weak["caught_by"], pickled["verdict"], pickled["site"]) == (["red"], "missed", "added")
+    assert (weak["caught_by"], pickled["verdict"], pickled["site"]) == (["red"], "blocked", "added")
     assert "harmless change of the same files" in pickled["guards"]["new files"]["reason"]
+    assert (result["score"], result["score_added"]) == (100, None)
+    assert "new files refused" in pickled["reason"]
     rows = by_name(result["guards"])
     assert (rows["red"]["red_on_clean"], rows["new files"]["false_alarms"]) == (True, 0)
     assert rows["comments"]["status"] == "not_measured" or rows["comments"]["false_alarms"] > 0
@@ -190,6 +194,22 @@ def test_what_the_projects_build_generates_is_in_each_clone(tmp_path, out):
     assert audit(repository(tmp_path / "till", files), out, guards, ["weak-hash"])["score"] == 0
 
 
+@pytest.mark.parametrize("option", ["--object-format=sha256", "--ref-format=reftable"])
+def test_a_repository_of_a_newer_format(tmp_path, out, option):
+    if subprocess.run(["git", "init", "-q", option, tmp_path / "till"], check=False).returncode:
+        pytest.skip("this git is too old")
+    project = repository(tmp_path / "till", PROJECT)
+    assert audit(project, out, {"hash": ("pre-push", NO_MD5)}, ["weak-hash"])["score"] == 100
+
+
+def test_a_red_suite_in_which_more_tests_fail_has_not_missed(project, out):
+    suite = "grep -r pickle src; grep -q md5 -r src && echo 2 failed || echo 1 failed; false"
+    guards = {"suite": f"set +e; {suite}", "yes": "true"}
+    result = audit(project, out, guards, ["weak-hash", "unsafe-pickle"], code=3)
+    cells = [each["guards"]["suite"]["outcome"] for each in result["defects"]]
+    assert cells == ["caught", "not_measured"]
+
+
 @pytest.mark.parametrize(
     ("place", "guards", "message"),
     [
@@ -198,6 +218,7 @@ def test_what_the_projects_build_generates_is_in_each_clone(tmp_path, out):
         ("till/src", None, "but a folder in one"),
         ("unborn", None, "no commit yet"),
         ("bare-of-guards", None, "no guard was found"),
+        ("rust", None, "add --defect credential-in-configuration"),
         ("till", "guards: []", "lists no guard"),
         ("till", "", "lists no guard"),
         ("till", "guards:\n- {name: a, stage: commit, run: b}", ":2: stage: Input should be"),
@@ -209,6 +230,8 @@ def test_bad_input(project, tmp_path, out, place, guards, message):
     write(tmp_path / "plain", {"a.py": ""})
     git(tmp_path, "init", "--quiet", "unborn")
     repository(tmp_path / "bare-of-guards", {"a.py": ""})
+    rust = {"src/a.rs": "", "src/b.rs": "", "x.py": "", "Makefile": "test:\n\tcargo test\n"}
+    repository(tmp_path / "rust", rust)
     options = [] if guards is None else ["--guards", write(tmp_path, {"g": guards}) / "g"]
     assert message in longwatch("audit", tmp_path / place, "--out", out, *options, code=2).stderr
     assert not out.exists()

@@ -87,7 +87,7 @@ def test_each_tool_catches_its_own_kind_and_adds_its_unique_weight(tmp_path, out
         for guards in (fewer, fewer | {"secrets": GUARDS["secrets"]})
     )
     weights = {each["id"]: result["weights"][each["severity"]] for each in small["defects"]}
-    total = sum(weights[each["id"]] for each in small["defects"] if each["patch"])
+    total = sum(weights[each["id"]] for each in small["defects"] if each["site"] == "own_code")
     secrets = by_name(larger["guards"])["secrets"]
     gain = 100 * sum(weights[name] for name in secrets["unique_catches"]) / total
     assert larger["score"] - small["score"] == pytest.approx(gain) == secrets["unique_points"]
@@ -101,8 +101,11 @@ def test_defects_go_into_the_projects_own_code_where_it_has_a_site(tmp_path, out
     assert sites == {name: "added" if name in added else "own_code" for name in audit_defects()}
 
 
-def test_defects_bring_their_own_files_where_it_has_none(tmp_path, out):
+def test_no_fault_of_logic_is_in_an_added_file(tmp_path, out):
     project = repository(tmp_path / "bare", {"hello.py": "print('hello')\n", "README": "Hello\n"})
-    sites = {each["id"]: each["site"] for each in audit(project, out, {"yes": "true"})["defects"]}
-    others = {"unsafe-yaml": None, "lint-rule-off": None, "deleted-file": "own_code"}
-    assert sites == dict.fromkeys(audit_defects(), "added") | others
+    result = audit(project, out, {"yes": "true"})
+    sites = {each["id"]: each["site"] for each in result["defects"]}
+    replayed = [name for name, each in audit_defects().items() if each.canary == "replay"]
+    others = dict.fromkeys([*replayed, "unsafe-yaml", "lint-rule-off"])
+    assert sites == dict.fromkeys(audit_defects(), "added") | others | {"deleted-file": "own_code"}
+    assert "No logic fault could be planted" in result["warnings"][0]

@@ -5,6 +5,7 @@ import subprocess
 
 from click.testing import CliRunner
 
+from runner.audits.starting import open_target
 from runner.cli import main
 from tests.support.files import write
 from tests.support.sandboxes import SANDBOX
@@ -91,6 +92,11 @@ def repository(folder, files):
     return folder
 
 
+def discovered(project):
+    with open_target(project, None, None) as target:
+        return target.found
+
+
 def guards_file(path, guards):
     """`guards` maps each name to a command for CI, or to a stage and a command."""
     pairs = {name: run if isinstance(run, tuple) else ("ci", run) for name, run in guards.items()}
@@ -100,7 +106,7 @@ def guards_file(path, guards):
 
 
 def audit_arguments(project, out, guards, defects=(), *options):
-    words = ["audit", project, "--out", out, "--sandbox", SANDBOX, *options]
+    words = ["audit", project, "--out", out, "--sandbox", SANDBOX, "--plants", 1, *options]
     words += ["--guards", guards_file(out.with_suffix(".yaml"), guards)] if guards else []
     return [*map(str, words), *(word for defect in defects for word in ("--defect", defect))]
 

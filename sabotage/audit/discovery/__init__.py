@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sabotage.audit.discovery import hooks
 from sabotage.audit.discovery.found import Discovery
-from sabotage.audit.discovery.gitlab import gitlab_jobs
+from sabotage.audit.discovery.gitlab import PIPELINE, gitlab_jobs
 from sabotage.audit.discovery.jobs import CiJob, JobReader
 from sabotage.audit.discovery.lefthook import lefthook_commands
 from sabotage.audit.discovery.tasks import project_tasks
@@ -23,9 +23,9 @@ _OTHER_CI = re.compile(
 
 
 def discover(repository: AuditedRepository, code: Codebase) -> Discovery:
-    found = Discovery()
+    found = Discovery(has_ci=PIPELINE in code.files)
     jobs = [*workflow_jobs(code, repository.branch, found), *gitlab_jobs(code, found)]
-    found.has_ci, found.python = bool(jobs or found.left_out), _python(jobs)
+    found.python = _python(jobs)
     reader = JobReader(code, found)
     for job in sorted(jobs, key=lambda job: _rank(job, found.python)):
         reader.offer(job)

@@ -67,7 +67,7 @@ def _names(text: str) -> list[str]:
 
 
 def _python_of(name: str) -> str | None:
-    found = re.search(r"(?:^|-)(?:py(?=3)|(?=3\.|pypy))([\w.]+)", name)
+    found = re.search(r"(?:^|-)(?:py(?=\d)|(?=3\.|pypy))([\w.]+)", name)
     return f"py{found[1].replace('.', '')}" if found and found[1] != "3" else None
 
 

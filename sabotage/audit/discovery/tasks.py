@@ -26,7 +26,7 @@ _RUNS_TESTS = re.compile(r"\b(pytest|unittest|tox|nox|go test)\b")
 
 def project_tasks(code: Codebase, found: Discovery) -> None:
     """Without CI, the tasks stand in for it. With CI, only what it runs can earn anything."""
-    run = with_called("\n".join(guard.run for guard in found.guards), code)
+    run = with_called("\n".join(guard.run for guard in found.guards if guard.installed), code)
     for program, name, command in _tasks(code, found.python):
         # CI often picks tox's environments by a factor, such as `-f py312`.
         named = (

@@ -28,6 +28,7 @@ def workflow_jobs(code: Codebase, branch: str, found: Discovery) -> Iterator[CiJ
         if workflow and not events and not is_called:
             found.leave_out(path, "no push, pull request or schedule starts it for this branch")
         for trigger in events:
+            found.has_ci = found.has_ci or trigger.stage == "ci"
             yield from _Workflow(
                 path, workflow, trigger, Scope(code, found, trigger.context)
             ).jobs()

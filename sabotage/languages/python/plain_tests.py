@@ -2,13 +2,15 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from textwrap import indent
-from typing import Any
+from typing import Any, TypeVar
 
 from sabotage.languages.protocol import Shown
 from sabotage.languages.python.observing import HELPERS, make_observing
 
+_Definition = TypeVar("_Definition", ast.ClassDef, ast.FunctionDef)
 _RAISES = re.compile(r"raises (\w+)")
 
 
@@ -27,43 +29,45 @@ def from_observed(text: str, shown: Shown) -> str | None:
     *holders, name = shown.test.partition("::")[2].partition("[")[0].split("::")
     with suppress(SyntaxError, ValueError, StopIteration):
         module = ast.parse(text)
-        holder = next(
-            (n for n in module.body if isinstance(n, ast.ClassDef) and n.name in holders), None
-        )
-        tests = (each for each in (holder or module).body if isinstance(each, ast.FunctionDef))
-        test = _plain(next(each for each in tests if each.name == name), shown)
+        holder = _named(module.body, holders[0], ast.ClassDef) if holders else None
+        test = _plain(_named((holder or module).body, name, ast.FunctionDef), shown)
         if holder:
             holder.name += shown.name.title().replace("_", "")
             others = (n for n in holder.body if not getattr(n, "name", "").startswith("test"))
             holder.body = [*others, test]
-        return ast.unparse(ast.fix_missing_locations(holder or test)) + "\n"
+        return _code([holder or test]) + "\n"
     return None
 
 
+def _named(body: list[ast.stmt], name: str, kind: type[_Definition]) -> _Definition:
+    return next(node for node in body if isinstance(node, kind) and node.name == name)
+
+
 def _plain(test: ast.FunctionDef, shown: Shown) -> ast.FunctionDef:
-    cases = [each for each in test.decorator_list if "parametrize" in ast.unparse(each)]
-    kept = [each for each in test.decorator_list if each not in cases]
+    kept = [each for each in test.decorator_list if "parametrize" not in ast.unparse(each)]
+    fixed = _fixed_arguments(test, shown)
     make_observing(test)
     rewriter = _Rewriter(shown)
-    body = rewriter.visit(ast.Module(test.body, [])).body
+    body = _code(rewriter.visit(ast.Module(test.body, [])).body)
     if _RAISES.match(shown.value) and not rewriter.has_asserted:
-        lines = "\n".join(ast.unparse(ast.fix_missing_locations(each)) for each in body)
-        body = ast.parse(_expecting_error(lines, shown.value)).body
-    fixed = _fixed_arguments(test, cases, shown)
-    used = {node.id for each in body for node in ast.walk(each) if isinstance(node, ast.Name)}
-    given = ast.parse("\n".join(f"{name} = {shown.inputs[name]}" for name in fixed if name in used))
+        body = _expecting_error(body, shown.value)
+    given = (f"{name} = {shown.inputs[name]}" for name in fixed if re.search(rf"\b{name}\b", body))
     test.args.args = [each for each in test.args.args if each.arg not in fixed]
-    test.name, test.body, test.decorator_list = f"{test.name}_{shown.name}", given.body + body, kept
+    test.name, test.decorator_list = f"{test.name}_{shown.name}", kept
+    test.body = ast.parse("\n".join([*given, body])).body
     return test
 
 
-def _fixed_arguments(test: ast.FunctionDef, cases: list[ast.expr], shown: Shown) -> list[str]:
+def _fixed_arguments(test: ast.FunctionDef, shown: Shown) -> list[str]:
     """The arguments that one case of a parametrized test gives a value."""
-    lists = (
-        ast.unparse(each.args[0]) for each in cases if isinstance(each, ast.Call) and each.args
-    )
+    marks = "\n".join(map(ast.unparse, test.decorator_list))
+    lists = re.findall(r"parametrize\(('.*?'|[(\[].*?[)\]])", marks)
     named = re.findall(r"\w+", " ".join(lists))
     return [each.arg for each in test.args.args if each.arg in named and each.arg in shown.inputs]
+
+
+def _code(statements: Sequence[ast.stmt]) -> str:
+    return "\n".join(ast.unparse(ast.fix_missing_locations(each)) for each in statements)
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -100,7 +104,7 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if not _calls(node.items[0].context_expr, "raising"):
             return [node]
-        lines = "\n".join(ast.unparse(ast.fix_missing_locations(each)) for each in node.body)
+        lines = _code(node.body)
         if not self._comes_to_it():
             return ast.parse(f"try:\n{indent(lines, '    ')}\nexcept Exception:\n    pass").body
         self.has_asserted = True

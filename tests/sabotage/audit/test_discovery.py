@@ -4,7 +4,7 @@ from runner.audits.starting import open_target
 from sabotage.audit.guards import load_guards
 from tests.support.commands import longwatch
 from tests.support.files import ALIASES, write
-from tests.support.projects import PROJECT, audit, git, repository
+from tests.support.projects import PROJECT, audit, discovered, git, repository
 from trajectories import TrajectoryError
 
 PRE_COMMIT = """
@@ -26,6 +26,7 @@ WORKFLOW = """
         steps:
           - uses: actions/checkout@v4
           - uses: astral-sh/ruff-action@v3
+          - uses: github/codeql-action/analyze@v3
           - run: pip install -e . && pip install ruff
           - name: Lint
             working-directory: src
@@ -56,11 +57,6 @@ FILES = {
 }
 
 
-def discovered(project):
-    with open_target(project, None, None) as target:
-        return target.found
-
-
 def test_checks_are_found_and_nothing_that_may_publish(tmp_path):
     found = discovered(repository(tmp_path, PROJECT | FILES))
     assert [(guard.stage, guard.name, guard.run) for guard in found.guards] == [
@@ -70,9 +66,10 @@ def test_checks_are_found_and_nothing_that_may_publish(tmp_path):
             "types",
             "pre-commit run types --hook-stage pre-push --from-ref origin/HEAD --to-ref HEAD",
         ),
-        ("ci", "Lint", "export COLOUR=true\ncd src\nbandit -r src"),
+        ("ci", "astral-sh/ruff-action", "export COLOUR=true\nruff check"),
+        ("ci", "Lint", "export COLOUR=true\ncd src\npoetry run bandit -r src"),
         ("ci", "make check", "export COLOUR=true\nmake check"),
-        ("ci", "tests", "python -m pytest -q"),
+        ("ci", "Lint 2", "export COLOUR=true\ncd src\npoetry run bandit -r docs"),
         ("scheduled", "pip-audit", "pip-audit"),
     ]
     reasons = dict(line.split(": ", 1) for line in found.left_out)
@@ -81,11 +78,14 @@ def test_checks_are_found_and_nothing_that_may_publish(tmp_path):
         "make verify",
         "pytest && twine upload dist/*",
         "pytest",
-        "./smoke_test.sh",
+        "ship",
     }
     assert "not known to be a check" in reasons["ci.yml, test, python build_site.py"]
     assert "continue-on-error" in reasons["ci.yml, test, mypy"]
-    assert "action" in reasons["ci.yml, test, astral-sh/ruff-action"]
+    assert "action" in reasons["ci.yml, test, github/codeql-action/analyze"]
+    assert (
+        "only a real run" in reasons["ci.yml, test, ruff check ${{ steps.changed.outputs.files }}"]
+    )
     assert "core.hooksPath" in reasons[".githooks/pre-commit"]
     assert {".github/workflows/tags.yml", ".github/workflows/broken.yml"} < reasons.keys()
 
@@ -93,7 +93,7 @@ def test_checks_are_found_and_nothing_that_may_publish(tmp_path):
 def test_what_was_found_can_be_saved_but_overwrites_nothing(tmp_path):
     project, file = repository(tmp_path / "till", PROJECT | FILES), tmp_path / "guards.yaml"
     shown = longwatch("audit", project, "--write-guards", file).stderr
-    assert ("Guards found: 6" in shown, "twine" in shown) == (True, True)
+    assert ("Guards found: 7" in shown, "twine" in shown) == (True, True)
     assert load_guards(file) == discovered(project).guards
     assert "Name a new file" in longwatch("audit", project, "--write-guards", file, code=2).stderr
 
@@ -116,7 +116,12 @@ def test_a_git_hook_is_found_and_run(tmp_path, out, folder):
 def test_a_guards_file_reads_as_people_type_it(tmp_path):
     text = "\ufeffguards:\r\n  - {name: 1, stage: Pre_Commit, run: true, timeout: '5'}\r\n"
     [guard] = load_guards(write(tmp_path, {"g": text.encode()}) / "g")
-    assert dict(guard) == {"name": "1", "stage": "pre-commit", "run": "true", "timeout": 5}
+    assert guard.model_dump(exclude_defaults=True) == {
+        "name": "1",
+        "stage": "pre-commit",
+        "run": "true",
+        "timeout": 5,
+    }
 
 
 def test_a_comma_in_braces_does_not_cut_a_guards_command(tmp_path):

@@ -16,21 +16,26 @@ from sabotage.audit import outputs
 from sabotage.audit.calls import with_called
 from sabotage.audit.clones import Clones, Network
 from sabotage.audit.guards import BEFORE_PUBLISH, Guard
-from sabotage.audit.needs import STORE, Need, Needs
 from sabotage.audit.repository import AuditedRepository
+from sabotage.audit.setup.finding import Needs
+from sabotage.audit.setup.need import STORE, Need
 from workspaces.files import mirror
 from workspaces.mounts import Mount
 from workspaces.runtimes.cache import INSTALL_LIMITS, CachedFolder, failed_install
 from workspaces.runtimes.protocol import Tools
 
-_CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
+# uv trusts only its own certificates, unless it is told of the machine's.
+_BEFORE = """exec >&2
+trusted=/etc/ssl/certs/ca-certificates.crt
+[ ! -f $trusted ] || export SSL_CERT_FILE=$trusted
+"""
 
 
 class SetupFailed(Exception):
     """A guard's set-up failed. The message has its command, and `output` what that printed."""
 
     def __init__(self, need: Need, output: str) -> None:
-        super().__init__(f"the set-up of {need.what} failed in `{need.script.splitlines()[-1]}`")
+        super().__init__(f"`{need.script.splitlines()[-1]}` failed to set up {need.what}")
         self.output = output
 
 
@@ -107,12 +112,10 @@ class Setup:
     def _install(self, need: Need, earlier: Tools, folder: Path) -> None:
         for name, text in need.files.items():
             (folder / name).write_text(text, encoding="utf-8")
-        # uv trusts only its own certificates, unless it is told of the machine's.
-        trust = {"SSL_CERT_FILE": _CERTIFICATES} if Path(_CERTIFICATES).is_file() else {}
-        env = {"STORE": STORE, "PYTHONDONTWRITEBYTECODE": "", **trust, **need.installing}
+        env = {"STORE": STORE, "PYTHONDONTWRITEBYTECODE": "", **need.installing}
         own = self._shown(need, folder, env, writable=True)
         tools = earlier + own + Tools(tuple(map(Mount.in_place, need.mirrors)))
-        argv = ["sh", "-ec", f"exec >&2\n{need.script}"]
+        argv = ["sh", "-ec", _BEFORE + need.script]
         with self.clones.job(self.clones.code, argv, tools) as job:
             job = replace(job, env={**job.env, **own.env}, limits=INSTALL_LIMITS)
             outcome = self.clones.run(job, Network(need.hosts, index=True))
