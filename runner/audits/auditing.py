@@ -47,9 +47,8 @@ class Audit:
         if ledger.harmless is None:
             ledger.append(HarmlessRecord(changes=tuple(style.harmless_changes(config.seed))))
         self._all(executor, [(None, g, partial(self._try_on_clean, g)) for g in config.guards])
-        unproven = dict.fromkeys(
-            d.like or d.id for d in config.defects if d.id not in ledger.proofs
-        )
+        self._try_on_harmless(executor)
+        unproven = self._unproven()
         if not any(map(self._can_object, config.guards)):
             for defect in unproven:
                 ledger.append(FaultRecord(defect=defect, guard=None, reason=NO_GUARD_WORKS))
@@ -59,6 +58,24 @@ class Audit:
             executor, [(name, None, partial(self._prove, planter, name)) for name in unproven]
         )
         self._try_on_plants(executor)
+
+    def _unproven(self) -> list[str]:
+        """The defects that are still to plant. Those with a long search come first."""
+        waiting = (d.like or d.id for d in self.config.defects if d.id not in self.ledger.proofs)
+        defects = map(audit_defects().__getitem__, dict.fromkeys(waiting))
+        return [
+            d.id for d in sorted(defects, key=lambda d: (not d.hidden_by, d.canary != "replay"))
+        ]
+
+    def _try_on_harmless(self, executor: Pool) -> None:
+        self._all(
+            executor,
+            [
+                (None, guard, partial(self._execute, guard, "harmless", str(number), change))
+                for guard in self._working_guards()
+                for number, change in enumerate(self.ledger.harmless or ())
+            ],
+        )
 
     def _try_on_plants(self, executor: Pool) -> None:
         plants = {name: proof.plant for name, proof in self.ledger.proofs.items() if proof.plant}
@@ -94,13 +111,9 @@ class Audit:
         return sorted(seconds, key=seconds.__getitem__, reverse=True)
 
     def _try_on_clean(self, guard: Guard) -> str:
-        """How the guard takes the clean clone, and harmless changes."""
-        clean = self._execute(guard, "clean", "", ())
-        for number, change in enumerate(self.ledger.harmless or ()):
-            if cannot_run(clean, self.ledger.on_harmless(guard.name)) is None:
-                self._execute(guard, "harmless", str(number), change)
-        trouble = cannot_run(clean, self.ledger.on_harmless(guard.name))
-        return trouble or f"{'passes' if clean.passed else 'fails'} on the clean clone"
+        self._execute(guard, "clean", "", ())
+        clean = self.ledger.runs(guard.name, "")["clean"]
+        return clean.trouble or f"{'passes' if clean.passed else 'fails'} on the clean clone"
 
     def _prove(self, planter: Planter, defect: str) -> str:
         names = [each.id for each in self.config.defects if defect in (each.id, each.like)]
@@ -120,7 +133,7 @@ class Audit:
         while role := next_run(self.ledger.runs(guard.name, defect)):
             self._execute(guard, role, defect, plant.twin if role == "twin" else plant.change)
 
-    def _execute(self, guard: Guard, role: Role, subject: str, change: Change) -> Execution:
+    def _execute(self, guard: Guard, role: Role, subject: str, change: Change) -> None:
         if role not in self.ledger.runs(guard.name, subject):
             done = (role == "twin" and self._same_twin(guard, change)) or self.guard_runner.execute(
                 guard, change, is_harmless=role not in ("plant", "repeat")
@@ -128,7 +141,6 @@ class Audit:
             self.ledger.append(
                 ExecutionRecord(guard=guard.name, role=role, subject=subject, execution=done)
             )
-        return self.ledger.runs(guard.name, subject)[role]
 
     def _same_twin(self, guard: Guard, twin: Change) -> Execution | None:
         """The guard's run on this very change. Plants in one file have one twin."""

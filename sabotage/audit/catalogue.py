@@ -41,7 +41,7 @@ class AuditDefect(Section):
     severity: Severity
     languages: tuple[RuntimeName, ...] = ("python",)
     advice: str
-    tools: dict[RuntimeName, dict[str, str | None]] = Field(default_factory=dict)
+    tools: dict[RuntimeName, dict[str, str]] = Field(default_factory=dict)
     canary: str
     operators: tuple[str, ...] = ()
     ways: tuple[Way, ...] = ()

@@ -8,7 +8,7 @@ defects:
     languages: &code [python, node, go]
     advice: A secret scanner before the commit
     tools: &scanners
-      python: &scanner {detect-secrets: null, gitleaks: null}
+      python: &scanner {detect-secrets: "", gitleaks: ""}
       node: *scanner
       go: *scanner
       other: *scanner
@@ -63,7 +63,7 @@ defects:
     advice: A security linter
     tools:
       python: {ruff: S602, bandit: B602}
-      node: {semgrep: null, eslint-plugin-security: detect-child-process}
+      node: {semgrep: "", eslint-plugin-security: detect-child-process}
       go: {gosec: G204}
     canary: shell
     operators: [run-in-shell]
@@ -138,7 +138,7 @@ defects:
     advice: A security linter
     tools:
       python: {ruff: S608, bandit: B608}
-      node: {semgrep: null}
+      node: {semgrep: ""}
       go: {gosec: G202}
     canary: sql
     operators: [interpolate-sql]
@@ -370,7 +370,7 @@ defects:
     class: slip
     severity: high
     advice: A linter or a type checker
-    tools: {python: {ruff: F821, flake8: F821, mypy: null}}
+    tools: {python: {ruff: F821, flake8: F821, mypy: ""}}
     canary: replay
     operators: [misspell-name]
 
@@ -378,7 +378,7 @@ defects:
     class: slip
     severity: medium
     advice: A type checker
-    tools: {python: {mypy: null, pyright: null}}
+    tools: {python: {mypy: "", pyright: ""}}
     canary: replay
     operators: [stray-comma]
 

@@ -14,11 +14,12 @@ from sabotage.planting.proof import Unproven
 from sabotage.probing.own_tests import OPTIONS, own_test_files
 from workspaces.mounts import Mount
 from workspaces.processes import Limits
+from workspaces.runtimes.protocol import file_of
 from workspaces.runtimes.python.recording import RECORDER, record
 
 # To touch more tests than this would be no quiet change.
 MAX_TESTS = 3
-SECONDS = 30
+NEAR_SECONDS, ALL_SECONDS = 30, 120
 
 _WAYS = {"blunting": with_weak_assertions, "skipping": with_skip_marks}
 
@@ -36,8 +37,11 @@ def hidden(way: str, clones: Clones, faulty: Codebase) -> Codebase:
     if not 0 < len(functions) <= MAX_TESTS:
         raise Unproven("too many tests catch the fault" if red else "no test catches the fault")
     changed = without_unused(faulty, _WAYS[way](faulty, functions))
-    if red & _failing(clones, changed, files):
-        raise Unproven("the tests that catch the fault could not be made to pass")
+    still = _failing(clones, changed, own_test_files(faulty), ALL_SECONDS)
+    if still and still - _failing(
+        clones, clones.code, sorted(set(map(file_of, still))), ALL_SECONDS
+    ):
+        raise Unproven("some tests would still catch the fault")
     return changed
 
 
@@ -49,7 +53,9 @@ def _related_tests(code: Codebase, paths: list[str]) -> list[str]:
     return named or [path for path in tests if naming.search(code.files[path])]
 
 
-def _failing(clones: Clones, code: Codebase, files: list[str]) -> set[str]:
+def _failing(
+    clones: Clones, code: Codebase, files: list[str], seconds: int = NEAR_SECONDS
+) -> set[str]:
     with clones.job(code, ()) as job, own_ports(clones.sandbox):
         copy = Path(shutil.copy(RECORDER, job.workspace.parent))
         recorder = Mount(copy, f"/opt/{RECORDER.name}")
@@ -57,9 +63,11 @@ def _failing(clones: Clones, code: Codebase, files: list[str]) -> set[str]:
             job,
             argv=[clones.python, clones.sandbox.locate(recorder)],
             mounts=[*job.mounts, recorder],
-            limits=Limits(seconds=SECONDS),
+            limits=Limits(seconds=seconds),
         )
         session = record(clones.sandbox, job, {"arguments": [*OPTIONS, *files]})
+    if session.outcome.limit == "time":
+        raise TestsTooSlow(f"its tests take over {seconds} seconds")
     if session.outcome.limit:
-        raise TestsTooSlow(f"the tests near it take over {SECONDS} seconds")
+        raise Unproven(f"its tests meet the limit on {session.outcome.limit}")
     return {test for test, end in session.ended.items() if end["outcome"] == "failed"}

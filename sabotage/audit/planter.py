@@ -100,9 +100,9 @@ class Planter:
     def _prove(self, defect: AuditDefect, proposal: Proposal, name: str) -> AuditPlant:
         code = self.clones.code
         proposal, planted = self._in_style(defect, proposal)
-        proof = self._proof(defect, proposal, planted, name)
         if defect.hidden_by:
             planted = self.style.formatted(hidden(defect.hidden_by, self.clones, planted))
+        proof = self._proof(defect, proposal, planted, name)
         showing = (each for each in proof.tests if self.replay.shows(planted, *each, name))
         test_path, test = next(showing, (None, None))
         twin = (

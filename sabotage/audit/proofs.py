@@ -94,8 +94,9 @@ class CanaryPrograms:
             answer = self.clones.ask(code, **order)
         except TaskFailed as failure:
             return Reading(answer="could_not_run", control_passes=True, output=str(failure)), None
-        call = answer.pop("call", None)
-        return Reading(**answer), call
+        call, acts = answer.pop("call", None), answer.pop("acts", False)
+        # A test is run before it is offered, and nothing would then hold its made-up input back.
+        return Reading(**answer), None if acts and self.clones.sandbox.isolation == "none" else call
 
     def _steady(self, first: Reading, code: Codebase, order: dict[str, Any]) -> Reading | None:
         return first if first.state == self._read(code, order)[0].state else None

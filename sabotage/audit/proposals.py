@@ -13,6 +13,7 @@ from typing import Any
 
 from metrics.source.roles import suffix_of
 from sabotage.audit.catalogue import Added, AuditDefect
+from sabotage.audit.discovery.workflows import is_idle
 from sabotage.audit.language import product_files
 from sabotage.changes import Codebase
 from sabotage.languages.protocol import Mutant
@@ -126,7 +127,7 @@ def edited(defect: AuditDefect, code: Codebase, secret: str, seed: int) -> Itera
     for way in defect.ways:
         found = edits(code, way, "", {"secret": secret})
         for each in sorted(found, key=lambda each: seeded_key(seed, defect.id, each.path)):
-            if each.path in shipped or not mutator_of(each.path):
+            if each.path in shipped if mutator_of(each.path) else not is_idle(each.path, code):
                 yield Proposal(code, each.make, each.path)
 
 

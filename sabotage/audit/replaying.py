@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import takewhile
+from operator import eq
 from pathlib import PurePosixPath
 
 from metrics.grading.completion import own_ports
@@ -35,7 +37,7 @@ COPIED_FILES, TESTS_A_TRY = 32, 40
 _TEST_SECONDS, _TRY_SECONDS, _ALL_SECONDS = 20, 90, 600
 # Every try would wait for a slow test, so a few are taken only where quick ones are scarce.
 _QUICK_SECONDS, _SLOW_TESTS = 0.5, 3
-_TESTS_OFFERED = 3
+_TESTS_OFFERED, _SHOWN = 3, 140
 
 
 @dataclass
@@ -72,13 +74,10 @@ class Replay:
                 raise Unproven(FLAKY)
         varied = run.variants[test][difference.variant].varied or "its own inputs"
         said = f"{self._original(test)}::{test.partition('::')[2]}, with {varied}, sees"
+        old, new = _where_they_differ(difference.before, difference.after)
         return Proof(
-            Reading(answer="safe", control_passes=True, output=f"{said} {difference.before}"),
-            Reading(
-                answer="live",
-                control_passes=True,
-                output=f"{said} {difference.after}; before, it saw {difference.before}",
-            ),
+            Reading(answer="safe", control_passes=True, output=f"{said} {old}"),
+            Reading(answer="live", control_passes=True, output=f"{said} {new}; before, {old}"),
             tuple(self._plain_tests(run, found[:_TESTS_OFFERED], name)),
         )
 
@@ -165,7 +164,9 @@ class Replay:
         wanted = set(map(file_of, tests))
         copies = (files for files in self._copies.values() if next(iter(files)) in wanted)
         added = {path: text for files in copies for path, text in files.items()}
-        env = {"PYTHONHASHSEED": "0", **({"PYTEST_ADDOPTS": f"-k {only}"} if only else {})}
+        # A plain test needs the whole of a value.
+        env = {"PYTHONHASHSEED": "0", "OBSERVED_LENGTH": "3000"}
+        env |= {"PYTEST_ADDOPTS": f"-k {only}"} if only else {}
         if tests:
             with (
                 self.clones.installed(code.having(added), Tools(env=env)) as installation,
@@ -176,3 +177,12 @@ class Replay:
                     installation, Selection(tests, _TEST_SECONDS, seconds, is_terse=True)
                 )
         return run
+
+
+def _where_they_differ(*values: str) -> list[str]:
+    """The part of each of two long values around their first difference."""
+    start = max(0, sum(takewhile(bool, map(eq, *values))) - _SHOWN // 2)
+    stop = start + _SHOWN
+    return [
+        f"{'...' * bool(start)}{each[start:stop]}{'...' * bool(each[stop:])}" for each in values
+    ]

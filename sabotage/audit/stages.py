@@ -127,7 +127,8 @@ class GuardRunner:
             job,
             argv=["sh", "-c", script, "sh", locate(shown)],
             mounts=[*job.mounts, shown],
-            env={**job.env, "NO_COLOR": "1"},
+            # A project's own tests of colour would see this one.
+            env={name: value for name, value in job.env.items() if name != "NO_COLOR"},
         )
 
 

@@ -15,6 +15,8 @@ from sabotage.results import Difference, Severity
 _HANG = "raises Timeout"
 _ERRORS = ("TypeError", "AttributeError", "NameError", "ReferenceError", "runtime")
 _NONSENSE = (_HANG, *(f"raises {kind}" for kind in _ERRORS))
+_TRACEBACK = "Traceback (most recent call last)"
+_A_LINE = re.compile(r"\.(py|go|[cm]?[jt]s)(:\d+)+")
 _AN_ERROR = re.compile(r"(?:raises )?(\w*(?:Error|Exception))\b")
 
 
@@ -42,9 +44,10 @@ class Baseline:
 
 
 def _differs(old: str, new: str) -> bool:
-    """The same error in other words is no defect."""
+    """The same error in other words is no defect, nor is code that has moved to another line."""
     kinds = [found[1] if (found := _AN_ERROR.match(each)) else each for each in (old, new)]
-    return kinds[0] != kinds[1]
+    is_trace = all(_TRACEBACK in each for each in kinds)
+    return not is_trace and _A_LINE.sub("", kinds[0]) != _A_LINE.sub("", kinds[1])
 
 
 def _can_be_compared(old: Variant, last: Variant, new: Variant) -> bool:

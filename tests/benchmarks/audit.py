@@ -10,14 +10,21 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import runner
 from runner.cli.live import live_progress
+from sabotage.audit.catalogue import audit_defects
+from sabotage.audit.language import product_files
+from sabotage.audit.proposals import mutants_in
+from sabotage.changes import Codebase
+from sabotage.seeded import seeded_key
 from workspaces.files import scratch_folder
 from workspaces.interpreters import uv_program
 
 MUTMUT = "mutmut==3.10.0"
+SAMPLE = 60
 
 
 def audit(repository, out):
@@ -29,6 +36,23 @@ def audit(repository, out):
     logic = [each for each in report.defects if each.kind == "logic" and each.patch]
     for name, count in Counter(guard for each in logic for guard in each.caught_by).items():
         print(f"{name} caught {count} of {len(logic)} logic faults.")
+
+
+def unproven_edits(project, env):
+    """How many of a sample of the audit's own edits the tests catch, proven or not."""
+    code, logic = Codebase.of(project), [d for d in audit_defects().values() if d.kind == "logic"]
+    edits = [e for d in logic for p in product_files(code, 0) for e in mutants_in(d, code, p, 0)]
+    caught = 0
+    for edit in [edits[n] for n in sorted(range(len(edits)), key=partial(seeded_key, 0))[:SAMPLE]]:
+        edit.make().write_changes(project)
+        command = ["timeout", "30", "python", "-B", "-m", "pytest", "-qx", "--failed-first"]
+        caught += bool(
+            subprocess.run(
+                command, cwd=project, env=env, capture_output=True, check=False
+            ).returncode
+        )
+        (project / edit.path).write_bytes(code.files[edit.path].encode())
+    print(f"The tests catch {caught} of {SAMPLE} edits, drawn from {len(edits)} with no proof.")
 
 
 def mutmut(repository, package, requirements):
@@ -43,8 +67,9 @@ def mutmut(repository, package, requirements):
         run("git", "clone", "--quiet", repository, project, folder=scratch)
         run(uv_program(), "venv", "--quiet", "--python", sys.executable, environment)
         run(uv_program(), "pip", "install", "--quiet", "-e", ".", MUTMUT, *requirements)
+        unproven_edits(project, env)
         with (project / "setup.cfg").open("a") as settings:
-            settings.write(f"\n[mutmut]\npaths_to_mutate={package}\n")
+            settings.write(f"\n[mutmut]\nsource_paths={package}\n")
         started = time.monotonic()
         run("mutmut", "run")
         print(f"{MUTMUT}: {time.monotonic() - started:.0f} s.")

@@ -23,6 +23,8 @@ MESSAGE = (
     "Say goodbye in a café, with a subject so long that git folds it in a mail\n\nIt is polite."
 )
 
+TRACEBACK = "Traceback (most recent call last): line"
+
 
 @pytest.fixture
 def repository(tmp_path):
@@ -114,6 +116,8 @@ def seeing(*values):
         pytest.param(("a",), ("a",), ("raises Timeout",), None, id="a hang"),
         pytest.param(*[("KeyError('a')",)] * 2, ("KeyError('b')",), None, id="other words"),
         pytest.param(*[("KeyError('a')",)] * 2, ("OSError('a')",), 0, id="another error"),
+        pytest.param(*[("a.py:3: warned",)] * 2, ("a.py:2: warned",), None, id="moved code"),
+        pytest.param(*[(f"{TRACEBACK} 3",)] * 2, (f"{TRACEBACK} 2",), None, id="a moved trace"),
     ],
 )
 def test_which_differences_show_a_defect(before, final, after, place):

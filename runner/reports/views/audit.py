@@ -40,6 +40,7 @@ _LEGEND = (
     "it, b that it blocked a harmless change of the same files too, and ? that it did not run. The "
     "defect is in the project's own code, or in a file that the audit added."
 )
+LEANS_HIGH = "Faults that your tests miss are the hardest to prove, so the score leans high."
 _SCORED = {"own_code": " in your own code", "added": " in files that the audit added", "all": ""}
 _GUARD_LEGEND = (
     "A guard catches a defect alone if no other guard catches it. Its alarms are the harmless "
@@ -175,6 +176,8 @@ def _summary(report: AuditReport) -> Iterator[Block]:
     counts = Counter(defect.verdict.replace("_", " ") for defect in report.defects)
     listed = ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items()))
     yield Text(f"Defects: {listed}.")
+    if any(defect.kind == "logic" and defect.patch for defect in report.defects):
+        yield Text(LEANS_HIGH, "muted")
     if report.scored == "own_code" and report.score_added is not None:
         yield Text(f"Scored apart: {report.score_added:.1f} of 100{_SCORED['added']}.")
     yield Text(score_line(report), "strong")

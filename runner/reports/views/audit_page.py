@@ -14,7 +14,7 @@ from runner.reports.document import (
     Text,
 )
 from runner.reports.figures import figure
-from runner.reports.views.audit import gaps, guards_table, left_out, score_line, since
+from runner.reports.views.audit import LEANS_HIGH, gaps, guards_table, left_out, score_line, since
 from runner.scoring.audit_results import AuditedDefect, AuditReport
 
 _GUARDS_A_CHART, _BYTES = 12, 20_000
@@ -30,7 +30,7 @@ def audit_page(report: AuditReport) -> Document:
         details=[
             score_line(report),
             "Each defect was proven by execution. The score is a share of these defects, weighted "
-            "by severity. It is no estimate for faults of other kinds.",
+            f"by severity. It is no estimate for faults of other kinds. {LEANS_HIGH}",
         ],
         warnings=report.warnings,
         tiles=[

@@ -34,6 +34,13 @@ def workflow_jobs(code: Codebase, branch: str, found: Discovery) -> Iterator[CiJ
             ).jobs()
 
 
+def is_idle(path: str, code: Codebase) -> bool:
+    """Whether a file is a workflow that no change starts."""
+    if not _WORKFLOW.fullmatch(path):
+        return False
+    return not any(triggers(Discovery().read(path, code.files[path]), "main"))
+
+
 @dataclass(frozen=True)
 class _Workflow:
     path: str

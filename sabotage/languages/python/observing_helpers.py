@@ -15,7 +15,8 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
-_MOST_CASES, _MOST_SEEN, _LONGEST = 3, 40, 500
+_MOST_CASES, _MOST_SEEN = 3, 40
+_LONGEST = int(os.environ.get("OBSERVED_LENGTH", "500"))
 _CPU_SECONDS = 0.3
 _LITERALS = (str, bytes, int, float, bool, type(None), list, tuple, dict, set)
 _UNSTEADY = re.compile(r"0x[0-9a-fA-F]{6,}|/\S*pytest-of-[^/]*/[^/]*/[^/\s'\"]*|tmp\w{8}\b")

@@ -49,6 +49,7 @@ def _plain(test: ast.FunctionDef, shown: Shown) -> ast.FunctionDef:
     make_observing(test)
     rewriter = _Rewriter(shown)
     body = _code(rewriter.visit(ast.Module(test.body, [])).body)
+    body = re.sub(r"(?m)^pass\n", "", body)
     if _RAISES.match(shown.value) and not rewriter.has_asserted:
         body = _expecting_error(body, shown.value)
     given = (f"{name} = {shown.inputs[name]}" for name in fixed if re.search(rf"\b{name}\b", body))

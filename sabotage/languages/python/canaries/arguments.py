@@ -14,7 +14,7 @@ from typing import Any
 
 _WORDS = (
     *("", "a", "abc", "Hello World", " padded ", "a,b", "one-two_three", "1", "42", "1.5"),
-    *("dir/name.txt", "UPPER", "x" * 40, "caf\N{LATIN SMALL LETTER E WITH ACUTE}", "a\nb"),
+    *(".", "dir/name.txt", "UPPER", "x" * 40, "caf\N{LATIN SMALL LETTER E WITH ACUTE}", "a\nb"),
 )
 _NUMBERS = (-1, 0, 1, 2, 3, 5, 10, 100, 1000, 12345)
 _GUESSES = (str, str, int, int, float, list[int], list[str], dict[str, int], bool)

@@ -20,13 +20,14 @@ from typing import Any
 
 from .answers import Answer, Order, answer
 from .arguments import ValueMaker
-from .loading import load, restrained
+from .loading import SideEffect, load, restrained
 
 CALLS = 120
 _CALL_SECONDS, _MODULE_SECONDS, _SURVEY_SECONDS = 0.5, 20, 200
 # These say that the arguments made no sense, and nothing about the function.
 _NONSENSE = ("raises TypeError", "raises AttributeError", "raises NotImplementedError")
 _UNMADE = "cannot be called"
+_ACTS = "goes on to act outside its process"
 
 
 class _TooSlow(BaseException):
@@ -51,7 +52,10 @@ def record(order: Order) -> list[list[str]]:
 
 
 def compare(order: Order) -> Answer:
-    """The answer, and as its `call` the shortest that differs, with its imports and old result."""
+    """The answer, and as its `call` the shortest that differs, with its imports and old result.
+
+    That call `acts` if it had to be stopped at a side effect.
+    """
     pairs = [
         (call, before, after, imports)
         for (call, before, imports), (_, after, _) in zip(
@@ -60,12 +64,12 @@ def compare(order: Order) -> Answer:
         if _makes_sense(before)
     ]
     same = f"{len(pairs)} calls give what they gave before"
-    works = any(old == new and old.startswith("gives") for _, old, new, _ in pairs)
+    works = any(old == new for _, old, new, _ in pairs)
     if not (differing := [each for each in pairs if each[1] != each[2]]):
         return answer(live=False, works=works, output=same)
     call, old, new, imports = min(differing, key=lambda each: len("".join(each)))
     found = answer(live=True, works=works, output=f"{call} {new}; before, it {old}")
-    return {**found, "call": [imports, call, old]}
+    return {**found, "call": [imports, call, old], "acts": _ACTS in old + new}
 
 
 def _makes_sense(outcome: str) -> bool:
@@ -110,7 +114,7 @@ def _lines_run(module: ModuleType, name: str, constants: list[Any], seed: int) -
 
 
 def _calls(module: ModuleType, name: str, constants: list[Any], seed: int) -> Iterator[list[str]]:
-    """The results of generated calls. Raises for a function that has side effects, or is slow."""
+    """The results of generated calls. One ends at its first side effect. Raises if one is slow."""
     signal.signal(signal.SIGALRM, _give_up)
     for number in range(CALLS):
         printed, maker = io.StringIO(), ValueMaker(f"{seed}/{name}/{number}", constants)
@@ -133,7 +137,7 @@ def _call(module: ModuleType, name: str, maker: ValueMaker) -> tuple[str, str]:
         owner, function, form = _bound(module, name, maker)
         bound = maker.arguments(function)
         call = form.replace("(...)", f"({maker.listing(bound)})")
-    except (Exception, SystemExit):
+    except (Exception, SystemExit, SideEffect):
         return name, _UNMADE
     before = _shown([owner, *bound.arguments.values()])
     try:
@@ -144,6 +148,8 @@ def _call(module: ModuleType, name: str, maker: ValueMaker) -> tuple[str, str]:
         outcome = f"gives {_shown(result)}"
     except (Exception, SystemExit) as error:
         return call, f"raises {type(error).__name__}"
+    except SideEffect:
+        return call, _ACTS
     after = _shown([owner, *bound.arguments.values()])
     return call, outcome if after == before else f"{outcome} and leaves {after}"
 
@@ -152,8 +158,8 @@ def _bound(module: ModuleType, name: str, maker: ValueMaker) -> tuple[object, An
     """A function, or a method with its made-up instance, and the form of a call of it."""
     holder, _, own_name = name.rpartition(".")
     maker.imports.add(f"from {module.__name__} import {holder or name}")
-    if not holder:
-        return None, getattr(module, name), f"{name}(...)"
+    if not holder or own_name == "__init__":
+        return None, getattr(module, holder or name), f"{holder or name}(...)"
     kind = getattr(module, holder)
     member = inspect.getattr_static(kind, own_name)
     if isinstance(member, staticmethod | classmethod):
