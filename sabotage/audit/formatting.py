@@ -33,8 +33,8 @@ _LINTERS = {
     "node": ("oxlint {files}", "eslint {files}", "biome lint {files}"),
     "go": ("go vet {folders}",),
 }
-# A project may require an import in every module.
-_IMPORTS = "ruff check --no-cache --fix-only --select I {files}"
+# A project may require an import in every module, or have a place for those that only types need.
+_IMPORTS = "ruff check --no-cache --fix-only --unsafe-fixes --fixable I,TC {files}"
 
 
 @dataclass(frozen=True)

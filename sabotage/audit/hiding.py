@@ -66,6 +66,9 @@ def _failing(
             limits=Limits(seconds=seconds),
         )
         session = record(clones.sandbox, job, {"arguments": [*OPTIONS, *files]})
+    if session.outcome.limit == "time" and code is not clones.code:
+        _failing(clones, clones.code, files, seconds)
+        raise Unproven("the edit keeps the tests from ending")
     if session.outcome.limit == "time":
         raise TestsTooSlow(f"its tests take over {seconds} seconds")
     if session.outcome.limit:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import takewhile
+from itertools import islice, takewhile
 from operator import eq
 from pathlib import PurePosixPath
 
@@ -78,7 +78,7 @@ class Replay:
         return Proof(
             Reading(answer="safe", control_passes=True, output=f"{said} {old}"),
             Reading(answer="live", control_passes=True, output=f"{said} {new}; before, {old}"),
-            tuple(self._plain_tests(run, found[:_TESTS_OFFERED], name)),
+            tuple(islice(self._plain_tests(run, found, name), _TESTS_OFFERED)),
         )
 
     def shows(self, planted: Codebase, path: str, test: str, name: str) -> bool:
@@ -108,10 +108,13 @@ class Replay:
     def _plain_tests(
         self, run: ObservedRun, found: list[tuple[str, Difference]], name: str
     ) -> Iterator[tuple[str, str]]:
+        files = self.clones.code.files
         for test, difference in found:
             inputs, path = run.inputs[test, difference.variant], self._original(test)
-            shown = Shown(test, inputs, difference.place, difference.before, name)
-            if text := OBSERVERS[self._language].plain_test(self.clones.code.files[path], shown):
+            shown = Shown(
+                test, difference.variant, inputs, difference.place, difference.before, name
+            )
+            if text := OBSERVERS[self._language].plain_test(path, files[path], shown):
                 yield path, text
 
     def _original(self, test: str) -> str:

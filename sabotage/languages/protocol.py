@@ -59,12 +59,13 @@ class LogEvent:
 
 @dataclass(frozen=True)
 class Shown:
-    """The `value` that an observing `test` saw at some `place` among its values, on its `inputs`.
+    """The `value` that an observing `test` saw at some `place` in one of its variants.
 
     A plain test for it has `name` at the end of its own.
     """
 
     test: str
+    variant: int
     inputs: Mapping[str, str]
     place: int
     value: str
@@ -119,6 +120,6 @@ class Observer(Protocol):
         share have one path and one text.
         """
 
-    def plain_test(self, text: str, shown: Shown) -> str | None:
+    def plain_test(self, path: str, text: str, shown: Shown) -> str | None:
         """An ordinary test for the end of a test file, which asserts what a copy of it saw."""
         return None

@@ -138,4 +138,6 @@ def test_other_languages_get_plants_of_their_own(tmp_path, out, program, files, 
     assert {name for name, each in planted.items() if each["site"] == "added"} == added | always
     for name in ("shifted-boundary", "credential-in-code"):
         assert (planted[name]["site"], planted[name]["verdict"]) == ("own_code", "missed")
+    if program == "node":
+        assert "assert.deepEqual(fee(10), 5);" in planted["shifted-boundary"]["test"]
     assert "No CI was found" in result["warnings"][0]

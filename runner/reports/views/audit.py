@@ -34,11 +34,13 @@ _MARKS = {
     "missed": Text("-", "muted"),
     "not_measured": Text("?", "warning"),
 }
+_COLUMNS = 12
 _UNCAUGHT = {"missed": Text("MISSED", "bad"), "blocked": Text("blocked")}
 _LEGEND = (
     "Each letter is one of the guards below. X means that it caught the defect, - that it missed "
     "it, b that it blocked a harmless change of the same files too, and ? that it did not run. The "
-    "defect is in the project's own code, or in a file that the audit added."
+    "defect is in the project's own code, or in a file that the audit added. Where guards are many, "
+    "those that missed everything have no column."
 )
 LEANS_HIGH = "Faults that your tests miss are the hardest to prove, so the score leans high."
 _SCORED = {"own_code": " in your own code", "added": " in files that the audit added", "all": ""}
@@ -65,9 +67,15 @@ def audit_document(report: AuditReport, *, evidence: bool = False) -> Document:
 
 
 def _matrix(defects: Sequence[AuditedDefect], guards: Sequence[GuardRow]) -> Table:
-    """The defects by guard, with one character for each guard, so that dozens fit."""
+    """The defects by guard, with one character for each guard that did not miss them all."""
+    cells = [defect.guards for defect in defects if defect.guards]
+    shown = {
+        letter: guard.name
+        for letter, guard in zip(_letters(guards), guards, strict=True)
+        if len(guards) <= _COLUMNS or any(row[guard.name].outcome != "missed" for row in cells)
+    }
     short = [Column(title, wraps=False) for title in ("defect", "severity", "in", "first stage")]
-    table = Table([*short, Column(" ".join(_letters(guards)))])
+    table = Table([*short, Column(" ".join(shown))])
     for defect in defects:
         if defect.patch:
             table.add_row(
@@ -75,7 +83,7 @@ def _matrix(defects: Sequence[AuditedDefect], guards: Sequence[GuardRow]) -> Tab
                 defect.severity,
                 "own" if defect.site == "own_code" else "added",
                 defect.first_stage or _UNCAUGHT.get(defect.verdict, UNKNOWN),
-                [_MARKS[defect.guards[guard.name].outcome] for guard in guards],
+                [_MARKS[defect.guards[name].outcome] for name in shown.values()],
             )
     return table
 

@@ -5,7 +5,8 @@ from pathlib import PurePosixPath
 
 from sabotage.languages.node.coverage import Coverage
 from sabotage.languages.node.observing_copies import copy_tests
-from sabotage.languages.protocol import ANY_TEST, Line, Observer
+from sabotage.languages.node.plain_tests import from_observed
+from sabotage.languages.protocol import ANY_TEST, Line, Observer, Shown
 from sabotage.languages.trees.source import Source
 from workspaces.runtimes.node.suite import NodeSuite
 from workspaces.runtimes.protocol import Installation, Results, Selection
@@ -32,6 +33,10 @@ class NodeObserver(Observer):
         copy = str(file.with_name(f"{start}observing.{file.name.removeprefix(start)}"))
         copied = source and copy_tests(source, copy)
         return {copy: copied} if copied else {}
+
+    def plain_test(self, path: str, text: str, shown: Shown) -> str | None:
+        source = Source.of(path, text)
+        return from_observed(source, shown) if source else None
 
 
 OBSERVER = NodeObserver()

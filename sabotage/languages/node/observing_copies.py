@@ -8,7 +8,7 @@ from pathlib import Path
 from tree_sitter import Node
 
 from sabotage.languages.node.observing_inputs import RECORDER, inputs_of
-from sabotage.languages.observing_edges import choose_changes
+from sabotage.languages.observing_edges import Change, choose_changes
 from sabotage.languages.trees.source import Source, Splice, swap, text_of
 
 _HELPER = Path(__file__).with_name("observing_helper.js.txt")
@@ -77,14 +77,23 @@ def _wrapped(called: Node, given: Node, checkers: Collection[str]) -> Iterator[S
     if is_group:
         yield end, end, "(...__given))"
         return
-    bodies = [node for node in given.named_children if node.type in _FUNCTIONS]
-    inputs = [each for body in bodies for each in inputs_of(body, checkers)]
-    changes = choose_changes(text_of(given.named_children[0]), inputs)
+    changes = _changes(given, checkers)
     words = [change.words.replace(f"{RECORDER}.", "") for change in changes]
     yield end, end, f"(...__given), {json.dumps(['', *words])})"
     for variant, node, new in changes:
         yield node.start_byte, node.start_byte, f"({RECORDER}.is({variant}) ? {new} : "
         yield node.end_byte, node.end_byte, ")"
+
+
+def changes_in(source: Source, given: Node) -> list[Change]:
+    """What each variant changes in a test. `given` are the arguments that declare it."""
+    return _changes(given, _checkers(source.text))
+
+
+def _changes(given: Node, checkers: Collection[str]) -> list[Change]:
+    bodies = [node for node in given.named_children if node.type in _FUNCTIONS]
+    inputs = [each for body in bodies for each in inputs_of(body, checkers)]
+    return choose_changes(text_of(given.named_children[0]), inputs)
 
 
 def _checks(source: Source, checkers: dict[str, str]) -> Iterator[Splice]:

@@ -40,7 +40,7 @@ class PythonObserver(Observer):
         name = f"test_{place.stem.removeprefix('test_')}_observed.py"
         return {str(place.with_name(name)): copy, f"{HELPERS}.py": helpers}
 
-    def plain_test(self, text: str, shown: Shown) -> str | None:
+    def plain_test(self, path: str, text: str, shown: Shown) -> str | None:
         return from_observed(text, shown)
 
 
