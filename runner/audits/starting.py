@@ -4,7 +4,7 @@ import hashlib
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -71,12 +71,15 @@ class AuditTarget:
 @contextmanager
 def open_target(path: Path, guards: Path | None, out: Path | None) -> Iterator[AuditTarget]:
     repository = open_repository(path, out and out.resolve())
-    listed = Discovery(load_guards(guards)) if guards else None
+    listed = load_guards(guards) if guards else None
     with scratch_folder() as scratch:
         repository.copy_to(scratch / "origin.git")
         check_out(scratch / "origin.git", scratch / "checkout")
         code = Codebase.of(scratch / "checkout")
-        found = listed or discover(repository, code)
+        found = discover(repository, code)
+        if listed:
+            # What CI installs still shapes the environment.
+            found = replace(found, guards=listed, left_out=[], has_ci=None)
         found.guards.sort(key=lambda guard: STAGES.index(guard.stage))
         yield AuditTarget(repository, scratch, code, found)
 
@@ -155,7 +158,7 @@ def _set_up(
     )
     if downloads:
         progress.note(
-            "Set-up will download these once, in the sandbox. --no-setup switches it off."
+            "Set-up will download these and their packages once, unless you pass --no-setup:"
         )
     for what in downloads:
         progress.note(f"  {what}")

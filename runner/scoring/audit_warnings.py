@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from metrics.wording import Sentence
 from runner.scoring.audit_results import AuditReport
+from sabotage.audit.guards import CANNOT_RUN
 
 
 def audit_warnings(report: AuditReport, has_ci: bool | None) -> Iterator[str]:
@@ -14,6 +15,9 @@ def audit_warnings(report: AuditReport, has_ci: bool | None) -> Iterator[str]:
             "No CI was found that can be read, so the project's own tasks and tests stand in for "
             "it. The score holds only if someone runs them on every change."
         )
+    if count := sum(CANNOT_RUN in line for line in report.left_out):
+        said = "Some of what was seen cannot run here ({count} in all), and might stop a miss."
+        yield Sentence(said, count=count)
     yield from _of_guards(report)
     if {each.verdict for each in report.defects if each.kind == "logic"} == {"not_planted"}:
         yield Sentence("No logic fault could be planted, so the score says little of the tests.")

@@ -33,7 +33,8 @@ def _called(text: str, code: Codebase) -> Iterator[str | None]:
     }
     for program, tasks in callers.items():
         for arguments in re.findall(rf"(?i)\b(?:{program})\b\)?([^\n;&|]*)", text):
-            yield from map(tasks(code).get, re.findall(r"[\w.:-]+", arguments))
+            known, named = tasks(code), re.findall(r"[\w.:-]+", arguments)
+            yield from map(known.get, named or ([*known][:1] if program == "make" else ()))
 
 
 def _is_script(path: str, code: Codebase) -> bool:
@@ -47,7 +48,7 @@ def make_targets(code: Codebase) -> dict[str, str]:
     rules = re.findall(
         r"(?m)^(\w[\w.-]*) *:(?!=)(.*\n(?:\t.*\n?)*)", code.files.get("Makefile", "")
     )
-    return {name: "make " + re.sub(r"\t[@-]*", "", lines) for name, lines in rules}
+    return {name: "make -- " + re.sub(r"\t[@-]*", "", lines) for name, lines in rules}
 
 
 def package_scripts(code: Codebase) -> dict[str, str]:

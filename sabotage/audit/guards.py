@@ -16,6 +16,8 @@ from trajectories.yaml_file import read_yaml
 Stage = Literal["pre-commit", "pre-push", "ci", "scheduled"]
 STAGES: tuple[Stage, ...] = ("pre-commit", "pre-push", "ci", "scheduled")
 BEFORE_PUBLISH = STAGES[:2]
+# The start of the reason for leaving out something that may well be a check.
+CANNOT_RUN = "it cannot run here, since"
 
 _GLOBS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*"}
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

@@ -127,6 +127,9 @@ def test_the_environment_has_poetrys_groups_at_their_locked_versions(tmp_path, o
 
 def test_a_job_that_a_path_filter_does_not_start_catches_nothing(tmp_path, out):
     step = "run: '! git diff origin/main | grep -e md5 -e pickle'"
-    files = PROJECT | workflow(step, "{push: {paths-ignore: ['**/receipts.py']}}")
+    files = PROJECT | workflow(
+        f"uses: team/scanner@v1, {step}", "{push: {paths-ignore: ['**/receipts.py']}}"
+    )
     result = audit(repository(tmp_path / "till", files), out, None, ["weak-hash", "unsafe-pickle"])
     assert [each["verdict"] for each in result["defects"]] == ["caught", "missed"]
+    assert "cannot run here (1 in all)" in result["warnings"][0]

@@ -39,8 +39,8 @@ _UNCAUGHT = {"missed": Text("MISSED", "bad"), "blocked": Text("blocked")}
 _LEGEND = (
     "Each letter is one of the guards below. X means that it caught the defect, - that it missed "
     "it, b that it blocked a harmless change of the same files too, and ? that it did not run. The "
-    "defect is in the project's own code, or in a file that the audit added. Where guards are many, "
-    "those that missed everything have no column."
+    "defect is in the project's own code, or in a file that the audit added. Where guards "
+    "are many, those that missed everything have no column."
 )
 LEANS_HIGH = "Faults that your tests miss are the hardest to prove, so the score leans high."
 _SCORED = {"own_code": " in your own code", "added": " in files that the audit added", "all": ""}
@@ -67,13 +67,8 @@ def audit_document(report: AuditReport, *, evidence: bool = False) -> Document:
 
 
 def _matrix(defects: Sequence[AuditedDefect], guards: Sequence[GuardRow]) -> Table:
-    """The defects by guard, with one character for each guard that did not miss them all."""
-    cells = [defect.guards for defect in defects if defect.guards]
-    shown = {
-        letter: guard.name
-        for letter, guard in zip(_letters(guards), guards, strict=True)
-        if len(guards) <= _COLUMNS or any(row[guard.name].outcome != "missed" for row in cells)
-    }
+    """The defects by guard, with one character for each guard."""
+    shown = _columns(defects, guards)
     short = [Column(title, wraps=False) for title in ("defect", "severity", "in", "first stage")]
     table = Table([*short, Column(" ".join(shown))])
     for defect in defects:
@@ -86,6 +81,13 @@ def _matrix(defects: Sequence[AuditedDefect], guards: Sequence[GuardRow]) -> Tab
                 [_MARKS[defect.guards[name].outcome] for name in shown.values()],
             )
     return table
+
+
+def _columns(defects: Sequence[AuditedDefect], guards: Sequence[GuardRow]) -> dict[str, str]:
+    """The guards' names by letter. Of many, those that missed everything are left out."""
+    active = {n for each in defects for n, cell in each.guards.items() if cell.outcome != "missed"}
+    lettered = zip(_letters(guards), guards, strict=True)
+    return {key: g.name for key, g in lettered if len(guards) <= _COLUMNS or g.name in active}
 
 
 def _letters(guards: Sequence[GuardRow]) -> list[str]:

@@ -10,6 +10,7 @@ from sabotage.audit.discovery.jobs import CiJob, JobReader
 from sabotage.audit.discovery.lefthook import lefthook_commands
 from sabotage.audit.discovery.tasks import project_tasks
 from sabotage.audit.discovery.workflows import workflow_jobs
+from sabotage.audit.guards import CANNOT_RUN
 from sabotage.audit.repository import AuditedRepository
 from sabotage.changes import Codebase
 from workspaces.interpreters import find_interpreter
@@ -30,7 +31,7 @@ def discover(repository: AuditedRepository, code: Codebase) -> Discovery:
     for job in sorted(jobs, key=lambda job: _rank(job, found.python)):
         reader.offer(job)
     for path in filter(_OTHER_CI.fullmatch, code.files):
-        found.leave_out(path, "this kind of CI is not read; list its checks in a guards file")
+        found.leave_out(path, f"{CANNOT_RUN} this CI is not read; list its checks in a guards file")
     hooks.pre_commit_service(code, found)
     hooks.pre_commit_hooks(repository, code, found)
     hooks.husky_hooks(repository, code, found)

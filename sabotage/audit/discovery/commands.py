@@ -27,7 +27,7 @@ _CHECKS = re.compile(
     r"|nox|coverage|pre.commit|detect.secrets|gitleaks|semgrep|audit|codespell|vulture|verify|jest"
     r"|mocha|tsc|tsgo|prettier|biome|vet|gofmt|typos|zizmor|diff.cover|git diff)(?![a-z])"
 )
-_BUILDS = re.compile(r"\b(build|compile|generate)\b(?![_/.-])")
+_BUILDS = re.compile(r"\b(build|compile|generate)\b(?![_/.-])|^make$")
 _PLUMBING = re.compile(
     r"(cd|set|export|echo|printf|mkdir|cp|mv|cat|ls|touch|if|else|fi|for|done|exit|true|:|\[+)( |$)"
     r"|\w+=\S*$|.* (--version|freeze|list)$"
@@ -72,7 +72,7 @@ def _lines(script: str) -> list[str]:
 
 
 def _parts(line: str) -> list[str]:
-    return line.strip().split(" && ")
+    return re.split(" && |; " if _INSTALLS.match(line.strip()) else " && ", line.strip())
 
 
 def _real(script: str) -> list[str]:

@@ -10,6 +10,7 @@ from sabotage.audit.discovery.found import Discovery, listed, mapping
 from sabotage.audit.discovery.gitlab_rules import PIPELINES, changes_of, deciding_rule
 from sabotage.audit.discovery.jobs import CiJob, Step, name_of
 from sabotage.audit.discovery.workflow_steps import MAX_DEPTH, needs_a_run
+from sabotage.audit.guards import CANNOT_RUN
 from sabotage.changes import Codebase
 
 PIPELINE = ".gitlab-ci.yml"
@@ -45,7 +46,9 @@ def _read(path: str, code: Codebase, found: Discovery, depth: int = 0) -> dict[A
         if other in code.files and depth < MAX_DEPTH:
             included = _merged(included, _read(other, code, found, depth + 1))
         else:
-            found.leave_out(f"{path}, include {other[:80]}", "it is not in this repository")
+            found.leave_out(
+                f"{path}, include {other[:80]}", f"{CANNOT_RUN} it is not in this repository"
+            )
     return _merged(included, own)
 
 
@@ -82,7 +85,7 @@ def _job(name: str, job: dict[Any, Any], settings: dict[Any, Any]) -> CiJob | st
     if "environment" in job or why_unsafe(f"{name} {job.get('stage')}", Codebase({})):
         return MAY_PUBLISH
     if "script" not in job:
-        return "it starts another pipeline"
+        return f"{CANNOT_RUN} it starts another pipeline"
     variables = _variables(job, settings)
     holders = (mapping(settings.get("workflow")), job)
     for pipeline in PIPELINES:

@@ -9,7 +9,7 @@ from sabotage.audit.calls import with_called
 from sabotage.audit.discovery import commands
 from sabotage.audit.discovery.found import Discovery, without_versions
 from sabotage.audit.discovery.task_runners import split
-from sabotage.audit.guards import Stage
+from sabotage.audit.guards import CANNOT_RUN, Stage
 from sabotage.changes import Codebase
 
 ONLY_INSTALLS = "it only installs, which the audit's set-up does in its place"
@@ -110,7 +110,7 @@ class JobReader:
             self.found.installs += [e for e in installs if self._is_new(without_versions(e))]
             script = commands.without_installs(step.script)
             if _UNINSTALLS.search(script):
-                changed = "its job has removed a package, and an audit has one environment"
+                changed = f"{CANNOT_RUN} its job removes a package from the environment"
             why = step.why_not or changed or (None if script.strip(" :\n") else ONLY_INSTALLS)
             bare = replace(step, script=script, why_not=why)
             yield from [bare] if why else self._tasks(bare, job.python or self.found.python)

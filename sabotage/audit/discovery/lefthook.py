@@ -8,7 +8,7 @@ from typing import Any
 from sabotage.audit.discovery.commands import why_unsafe
 from sabotage.audit.discovery.expressions import as_text
 from sabotage.audit.discovery.found import Discovery, expand_braces, listed, mapping
-from sabotage.audit.guards import BEFORE_PUBLISH
+from sabotage.audit.guards import BEFORE_PUBLISH, CANNOT_RUN
 from sabotage.audit.repository import AuditedRepository
 from sabotage.changes import Codebase
 
@@ -26,7 +26,7 @@ def lefthook_commands(repository: AuditedRepository, code: Codebase, found: Disc
     for path in filter(_SETTINGS.fullmatch, code.files):
         settings = found.read(path, code.files[path])
         for key in sorted({"extends", "remotes"} & settings.keys()):
-            found.leave_out(f"{path}, {key}", "other files of settings are not read")
+            found.leave_out(f"{path}, {key}", f"{CANNOT_RUN} other files of settings are not read")
         for stage in BEFORE_PUBLISH:
             installed = "lefthook" in repository.hook_text(stage)
             for name, command in _commands(mapping(settings.get(stage))):
@@ -52,7 +52,7 @@ def _why_not(command: dict[Any, Any], code: Codebase) -> str | None:
         return "it is set to be skipped"
     is_regex = isinstance(command.get("exclude"), str)
     if "run" not in command or "files" in command or "only" in command or is_regex:
-        return "lefthook's `scripts`, `files`, `only` and regular expressions are not read"
+        return f"{CANNOT_RUN} it has `scripts`, `files`, `only` or a regular expression"
     return why_unsafe(str(command["run"]), code)
 
 

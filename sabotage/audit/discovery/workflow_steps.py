@@ -12,6 +12,7 @@ from sabotage.audit.discovery.expressions import Context, Unknown
 from sabotage.audit.discovery.found import Discovery, listed, mapping
 from sabotage.audit.discovery.jobs import Step, name_of
 from sabotage.audit.discovery.triggers import WORKSPACE
+from sabotage.audit.guards import CANNOT_RUN
 from sabotage.changes import Codebase
 
 MAX_DEPTH = 4
@@ -26,7 +27,7 @@ _ACTIONS = {
 
 
 def needs_a_run(unknown: Unknown) -> str:
-    return f"it rests on `{unknown}`, which only a real run knows"
+    return f"{CANNOT_RUN} only a real run knows `{str(unknown).replace(': ', ':')}`"
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Scope:
         if steps := mapping(settings.get("runs")).get("steps"):
             yield from self.calling(settings.get("inputs"), step).steps(steps)
         else:
-            yield Step(name, why_not="an action cannot run here")
+            yield Step(name, why_not=f"{CANNOT_RUN} it is an action")
 
     def _script(self, name: str, step: dict[Any, Any]) -> Step:
         script = self.context.text(step.get("run")).strip()
@@ -116,7 +117,7 @@ class Scope:
                 raise Unknown(variable)
         shell = self.context.text(step.get("shell"))
         if shell and not re.match(r"(\S*/)?(ba)?sh\b", shell):
-            return Step(name, why_not=f"its shell is {shell}")
+            return Step(name, why_not=f"{CANNOT_RUN} its shell is {shell}")
         env = {name: _word(text) for name, text in self.env.items() if name.isidentifier()}
         folder = self.context.text(step.get("working-directory")).replace(WORKSPACE, ".")
         return Step(name, script, env, folder, _options(shell))

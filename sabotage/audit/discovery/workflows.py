@@ -14,6 +14,7 @@ from sabotage.audit.discovery.jobs import CiJob
 from sabotage.audit.discovery.matrices import choices
 from sabotage.audit.discovery.triggers import Trigger, settings_of, triggers
 from sabotage.audit.discovery.workflow_steps import IS_FALSE, MAX_DEPTH, Scope, needs_a_run
+from sabotage.audit.guards import CANNOT_RUN
 from sabotage.changes import Codebase
 
 _WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
@@ -85,7 +86,7 @@ class _Workflow:
         job = self._settings(name)
         path = str(job["uses"]).removeprefix("./")
         if path not in scope.code.files or scope.depth >= MAX_DEPTH:
-            self._leave_out(name, "it calls a workflow that is not in this repository")
+            self._leave_out(name, f"{CANNOT_RUN} its workflow is in another repository")
             return
         called = scope.found.read(path, scope.code.files[path])
         inner = scope.calling(settings_of(called).get("workflow_call", {}).get("inputs"), job)

@@ -108,6 +108,15 @@ def test_only_what_can_fail_a_change_on_linux_is_a_guard(tmp_path):
     assert all(name in str(found.left_out) for name in ("mypy", "flake8", "pwsh", "after"))
 
 
+def test_a_check_on_the_line_of_an_install_is_kept(tmp_path):
+    assert runs(found_in(tmp_path, job("run: pip install ruff; ruff check"))) == ["ruff check"]
+
+
+def test_the_first_target_of_a_bare_make_may_publish(tmp_path):
+    found = found_in(tmp_path, job("run: make, run: pytest"), {"Makefile": "all:\n\trsync a b:\n"})
+    assert runs(found) == ["pytest"]
+
+
 def test_no_tests_stand_in_where_cis_own_cannot_fail(tmp_path):
     assert runs(found_in(tmp_path, job("{run: pytest, continue-on-error: true}"))) == []
 
