@@ -3,10 +3,11 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sabotage.audit.ci_installs import installed_by
 from sabotage.audit.language import language_of
 from sabotage.audit.repository import AuditedRepository
 from sabotage.changes import Codebase
@@ -15,10 +16,9 @@ from workspaces.files import files_under
 from workspaces.interpreters import Interpreter, describe
 from workspaces.mounts import Mount
 from workspaces.runtimes.cache import InstallFailed, one_line
-from workspaces.runtimes.manifests import table
 from workspaces.runtimes.protocol import Runtime
 from workspaces.runtimes.python.environments import Environment, Environments
-from workspaces.runtimes.python.project import LOCK_FILES, Project, name_of
+from workspaces.runtimes.python.project import LOCK_FILES, Project
 from workspaces.runtimes.python.pyproject import interpreter_for
 from workspaces.runtimes.python.requirements import Requirements, is_plain
 from workspaces.runtimes.registry import RUNTIMES
@@ -31,14 +31,9 @@ _TOOLS = {
     **dict.fromkeys(("detect-secrets", "detect-secrets-hook"), "detect-secrets"),
     **dict.fromkeys(("pre-commit", "pre_commit"), "pre-commit"),
 }
-# These have stand-ins, or only choose among tox's environments.
-_NOT_NEEDED = re.compile(r"poetry.*|pdm|pipenv|pipx?|uv|tox-gh.*")
 _FOR_DEVELOPERS = r"dev\w*|test\w*|lint\w*|typ(es|ing)|check\w*"
 _REQUIREMENTS = re.compile(
     rf"requirements([-_/]({_FOR_DEVELOPERS}))?\.txt|({_FOR_DEVELOPERS})[-_]requirements\.txt"
-)
-_NAMES_GROUPS = re.compile(
-    r"(?:--(?:only-)?group|--with|--extras?|--only|-[EG])[= ]([\w,-]+)|\.\[(.*?)\]"
 )
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 # A Node or Go project has its own environment in the usual place.
@@ -147,7 +142,7 @@ def _attempts(
     groups = [name for name in project.group_names if re.fullmatch(_FOR_DEVELOPERS, name)]
     usual = (*(f"-r {path}" for path in files), *project.dependencies, *project.in_groups(groups))
     usual += tuple(_tools(code, commands))
-    lines = (*usual, *_installed_by(installs, project, code))
+    lines = (*usual, *installed_by(installs, project, code))
     declaring = [*re.findall(r"(?m)^-r (.*)", "\n".join(lines)), *_MANIFESTS]
     digest = hashlib.sha256(repr([code.files.get(path) for path in declaring]).encode()).hexdigest()
     own = ("-e .",) if _is_package(project, code) else ()
@@ -171,24 +166,6 @@ def _attempts(
 def _is_package(project: Project, code: Codebase) -> bool:
     has_tables = not {"project", "build-system"}.isdisjoint(project.pyproject)
     return has_tables or "setup.py" in code.files
-
-
-def _installed_by(installs: Sequence[str], project: Project, code: Codebase) -> Iterator[str]:
-    """The groups, extras, files and packages that CI's own installs name."""
-    text = "\n".join(installs)
-    names = re.findall(r"[\w-]+", " ".join(map("".join, _NAMES_GROUPS.findall(text))))
-    names += (
-        table(project.pyproject, "project", "optional-dependencies")
-        if "--all-extras" in text
-        else ()
-    )
-    names += project.group_names if "--all-groups" in text else ()
-    yield from project.in_groups(names)
-    yield from (f"-r {path}" for path in re.findall(r" -r ?(\S+)", text) if path in code.files)
-    for given in re.findall(r"(?m)\b(?:pip3?|pipx|uv tool) install (.*)", text):
-        words = re.sub(r"(-[rcefip]|--(group|python|\S*index\S*|extra))[= ]\S+", "", given).split()
-        for line in filter(is_plain, (word.strip("'\"") for word in words)):
-            yield from () if _NOT_NEEDED.fullmatch(name_of(line)) else (line,)
 
 
 def _require_toml(code: Codebase) -> None:

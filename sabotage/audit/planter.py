@@ -43,11 +43,8 @@ class Planter:
 
     def plant(self, defect: AuditDefect, wanted: int) -> list[AuditPlant]:
         """At least one and at most so many plants of a defect. Raises Unproven."""
-        code, secret, language = (
-            self.clones.code,
-            fake_secret(self.seed),
-            language_of(self.clones.code),
-        )
+        code, secret = self.clones.code, fake_secret(self.seed)
+        language = language_of(code)
         if language not in defect.languages:
             raise Unproven("it is not made for this project's language")
         own = chain(self._mutants(defect), proposals.edited(defect, code, secret, self.seed))
@@ -65,9 +62,7 @@ class Planter:
         if defect.canary != "replay":
             return "the project has no place for it"
         if self.clones.sandbox.isolation == "none":
-            return (
-                "no generated call reaches a place for it, and tests are replayed only in a sandbox"
-            )
+            return "no generated call reaches a place for it, and replaying tests needs a sandbox"
         return "the project has no place for it that a replayed or generated call reaches"
 
     def _proven(
