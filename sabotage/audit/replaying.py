@@ -72,8 +72,8 @@ class Replay:
             variant = self._run(code, [test]).variants[test].get(difference.variant)
             if variant is None or variant.at(difference.place) != value:
                 raise Unproven(FLAKY)
-        varied = run.variants[test][difference.variant].varied or "its own inputs"
-        said = f"{self._original(test)}::{test.partition('::')[2]}, with {varied}, sees"
+        varied = run.variants[test][difference.variant].varied or "as written"
+        said = f"{self._original(test)}::{test.partition('::')[2]} (input: {varied}) sees"
         old, new = _where_they_differ(difference.before, difference.after)
         return Proof(
             Reading(answer="safe", control_passes=True, output=f"{said} {old}"),

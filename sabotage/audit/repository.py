@@ -25,7 +25,9 @@ class AuditedRepository:
         """Make a bare repository that shares no file with this one, and knows of no remote."""
         options = ("--quiet", "--bare", "--no-hardlinks", "--dissociate", "--template=")
         # The user's settings apply here: they may have to vouch for the repository's owner.
-        clone = ("-c", "clone.defaultRemoteName=origin", "clone", *options)
+        # A sandbox's git may be too old for another format of references.
+        settings = ("-c", "clone.defaultRemoteName=origin", "-c", "init.defaultRefFormat=files")
+        clone = (*settings, "clone", *options)
         read_git(origin.parent, *clone, "--", str(self.path), str(origin))
         read_git(origin, "config", "--remove-section", "remote.origin", user_settings=False)
         branch = f"refs/heads/{self.branch}"

@@ -196,9 +196,9 @@ def test_what_the_projects_build_generates_is_in_each_clone(tmp_path, out):
 
 @pytest.mark.parametrize("option", ["--object-format=sha256", "--ref-format=reftable"])
 def test_a_repository_of_a_newer_format(tmp_path, out, option):
-    if subprocess.run(["git", "init", "-q", option, tmp_path / "till"], check=False).returncode:
+    if subprocess.run(["git", "init", "-q", option, tmp_path / "trial"], check=False).returncode:
         pytest.skip("this git is too old")
-    project = repository(tmp_path / "till", PROJECT)
+    project = repository(tmp_path / "till", PROJECT, option)
     assert audit(project, out, {"hash": ("pre-push", NO_MD5)}, ["weak-hash"])["score"] == 100
 
 

@@ -81,12 +81,12 @@ def git(folder, *words):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
-def repository(folder, files):
+def repository(folder, files, *options):
     """Files that begin with #! are made executable."""
     for path in write(folder, files).rglob("*"):
         if path.is_file() and path.read_bytes().startswith(b"#!"):
             path.chmod(0o755)
-    git(folder, "init", "--quiet", "--initial-branch=main")
+    git(folder, "init", "--quiet", "--initial-branch=main", *options)
     git(folder, "add", "--all")
     git(folder, "commit", "--quiet", "-m", "Begin")
     return folder

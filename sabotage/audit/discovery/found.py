@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 import yaml
+from pydantic import ValidationError
 
 from sabotage.audit.guards import Guard, Stage
 from trajectories.yaml_limits import YamlTooLarge, load_yaml
@@ -30,9 +31,13 @@ class Discovery:
 
     def add(self, name: str, stage: Stage, run: str, **more: Any) -> None:
         """Add a guard, unless one that is there covers it."""
-        taken = {guard.name for guard in self.guards}
+        name, taken = name.strip(), {guard.name for guard in self.guards}
         names = (f"{name} {number}" if number > 1 else name for number in count(1))
-        new = Guard(name=next(n for n in names if n not in taken), stage=stage, run=run, **more)
+        try:
+            new = Guard(name=next(n for n in names if n not in taken), stage=stage, run=run, **more)
+        except ValidationError:
+            self.leave_out(name or run, "its name, its command or one of its paths is empty")
+            return
         if not any(_covers(guard, new) for guard in self.guards):
             self.guards.append(new)
 

@@ -85,7 +85,7 @@ class _Workflow:
     def _called(self, name: str, scope: Scope) -> Iterator[CiJob]:
         job = self._settings(name)
         path = str(job["uses"]).removeprefix("./")
-        if path not in scope.code.files or scope.depth >= MAX_DEPTH:
+        if path not in scope.code.files or path == self.path or scope.depth >= MAX_DEPTH:
             self._leave_out(name, f"{CANNOT_RUN} its workflow is in another repository")
             return
         called = scope.found.read(path, scope.code.files[path])
