@@ -25,6 +25,8 @@ _OFFLINE = re.compile(
     r"|^\s*ERROR: Could not find a version that satisfies|^error: Failed to fetch",
     re.M,
 )
+_LOW_COVERAGE = re.compile(r"^(Coverage failure: |FAIL Required test coverage)", re.M)
+_COVERAGE_ROW = re.compile(r"\d\s+\d+(\.\d+)?%")
 _LOCATION = r"(:\d+|\", line \d+|\(\d+)"
 _LABEL = re.compile(r"\W*(Location|File)?\W*\S+\s*")
 
@@ -59,6 +61,10 @@ def _complaint(exit_code: int, output: str) -> str | None:
     return None
 
 
+def lacks_coverage(output: str) -> bool:
+    return bool(_LOW_COVERAGE.search(output))
+
+
 def failed_tests(output: str) -> int:
     """How many tests a runner's summary says have failed."""
     counted = re.findall(
@@ -75,7 +81,8 @@ def findings(output: str, paths: Collection[str]) -> tuple[str, ...]:
     lines = [line.strip() for line in output.splitlines() if line.strip()]
     found = []
     for above, line in zip(["", *lines], lines, strict=False):
-        if place := names.search(line):
+        # Almost any edit changes a file's row in a table of coverage.
+        if (place := names.search(line)) and not _COVERAGE_ROW.search(line):
             # Some tools give the place on a line of its own, below what they found there.
             is_bare = _LABEL.fullmatch(line) and re.match(_LOCATION, line[place.end() :])
             text = f"{above} {line}" if is_bare else line

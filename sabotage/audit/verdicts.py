@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from sabotage.audit.outputs import new_findings
+from sabotage.audit.outputs import lacks_coverage, new_findings
 from sabotage.audit.results import Execution, Role
 
 Outcome = Literal["caught", "missed", "blocked", "not_measured"]
@@ -77,7 +77,7 @@ def why_unmeasured(
     if clean is None:
         return NOT_RUN
     outcomes = {cell.outcome: cell.reason for cell in cells}
-    if "caught" in outcomes:
+    if "caught" in outcomes and not _is_short_of_coverage(clean):
         return None
     if troubled := cannot_run(clean, harmless):
         return troubled
@@ -92,7 +92,13 @@ def cannot_run(clean: Execution, harmless: Sequence[Execution]) -> str | None:
 
     A hook may skip its work when nothing is staged, so harmless changes count too.
     """
+    if _is_short_of_coverage(clean):
+        return "coverage is below its threshold on the clean clone; CI may add up several runs"
     return next((run.trouble for run in (clean, *harmless) if run.trouble), None)
+
+
+def _is_short_of_coverage(run: Execution) -> bool:
+    return run.failed and lacks_coverage(run.output)
 
 
 def verdict_of(cells: Iterable[Cell]) -> Outcome:

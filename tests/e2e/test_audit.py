@@ -210,6 +210,16 @@ def test_a_red_suite_in_which_more_tests_fail_has_not_missed(project, out):
     assert cells == ["caught", "not_measured"]
 
 
+def test_a_table_of_coverage_holds_no_finding(project, out):
+    row = "grep -q md5 -r src && echo 'src/till/receipts.py   9   1   89%   4'"
+    short = "echo 'Coverage failure: total of 97 is less than fail-under=98'"
+    guards = {"short": f"{row}; {short}; false", "red": f"{row}; false", "yes": "true"}
+    result = audit(project, out, guards, ["weak-hash"], code=3)
+    short, red, _ = result["guards"]
+    assert (result["score"], red["status"]) == (0, "not_measured")
+    assert "below its threshold" in short["reason"]
+
+
 @pytest.mark.parametrize(
     ("place", "guards", "message"),
     [
