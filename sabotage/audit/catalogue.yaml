@@ -361,7 +361,8 @@ defects:
     class: error handling
     severity: medium
     languages: *code
-    advice: A test of the error, or a lint rule against silent handlers
+    advice: A test of the error, or a rule against silent handlers in a linter
+    tools: {python: {ruff: S110}}
     canary: replay
     operators: [swallow-everything, swallow-error]
 

@@ -97,14 +97,14 @@ def mutants_in(defect: AuditDefect, code: Codebase, path: str, seed: int) -> Ite
     yield from (proposal for _, proposal in sorted(drawn, key=lambda each: each[0]))
 
 
-def _mutants(defect: AuditDefect, path: str, text: str) -> Iterator[Mutant]:
+def _mutants(defect: AuditDefect, path: str, text: str) -> Iterable[Mutant]:
+    """Python has operators of its own for what its linters look for. They replace the general."""
     own = [each for each in hazards.OPERATORS if each.name in defect.operators]
-    source = parse(text) if own and path.endswith(".py") else None
-    for site in sites(source, own) if source else ():
-        yield Mutant(site.operator.name, site.function, site.lines, site.mutated)
-    if others := set(defect.operators) - {each.name for each in own}:
-        found = MUTATORS[suffix_of(path)].mutants(path, text)
-        yield from filter(lambda each: each.operator in others, found)
+    if own and path.endswith(".py"):
+        found = sites(source, own) if (source := parse(text)) else ()
+        return (Mutant(s.operator.name, s.function, s.lines, s.mutated) for s in found)
+    general = MUTATORS[suffix_of(path)].mutants(path, text)
+    return (each for each in general if each.operator in defect.operators)
 
 
 def _holder(functions: list[tuple[str, _Function]], lines: range) -> str | None:

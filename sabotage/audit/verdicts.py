@@ -81,10 +81,15 @@ def why_unmeasured(
         return None
     if troubled := cannot_run(clean, harmless):
         return troubled
-    if clean.failed or {run.failed for run in harmless} == {True}:
-        where = "the clean clone" if clean.failed else "every harmless change"
+    if where := _where_it_fails(clean, harmless):
         return f"it fails on {where}, and named no planted file in a new finding"
     return outcomes.get("not_measured") if outcomes.keys() == {"not_measured"} else None
+
+
+def _where_it_fails(clean: Execution, harmless: Sequence[Execution]) -> str | None:
+    if clean.failed:
+        return "the clean clone"
+    return "every harmless change" if {run.failed for run in harmless} == {True} else None
 
 
 def cannot_run(clean: Execution, harmless: Sequence[Execution]) -> str | None:
