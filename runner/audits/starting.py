@@ -114,10 +114,8 @@ def _audit(request: AuditRequest, target: AuditTarget, progress: Progress) -> No
             f"{target.repository.path}: no guard was found here. List yours in a file, and name "
             "it with --guards."
         )
-    defects, folder = (
-        wanted_defects(request.defects, request.plants, target.code, target.found),
-        AuditFolder(request.out),
-    )
+    defects = wanted_defects(request.defects, request.plants, target.code, target.found)
+    folder = AuditFolder(request.out)
     sandbox = choose_sandbox(
         request,
         only_own_code=False,
@@ -143,11 +141,9 @@ def _set_up(
         "The project's dependencies come from the package index, unless they are at hand."
     )
     progress.doing("environment", "installing")
-    python = _environment(request, target, sandbox)
-    origin, runtime = (
-        target.scratch / "origin.git",
-        environment.runtime_for(target.code, _commands(target)),
-    )
+    commands, origin = _commands(target), target.scratch / "origin.git"
+    python = _environment(request, target, sandbox, commands)
+    runtime = environment.runtime_for(target.code, commands)
     clones = Clones(sandbox, python, origin, target.code, target.scratch, runtime)
     clones.prepare()
     progress.doing("environment", None)
@@ -176,7 +172,7 @@ def _commands(target: AuditTarget) -> list[str]:
 
 
 def _environment(
-    request: AuditRequest, target: AuditTarget, sandbox: Sandbox
+    request: AuditRequest, target: AuditTarget, sandbox: Sandbox, commands: list[str]
 ) -> environment.ProjectEnvironment:
     if request.env not in (None, NEW_ENVIRONMENT):
         return environment.existing(Path(str(request.env)), target.repository, target.code)
@@ -185,7 +181,6 @@ def _environment(
     if own and request.env is None and sandbox.isolation not in ENGINES:
         return environment.existing(own, target.repository, target.code)
     found, checkout = target.found, target.scratch / "checkout"
-    commands = _commands(target)
     return environment.built(sandbox, target.code, checkout, commands, found.installs, found.python)
 
 

@@ -16,7 +16,7 @@ RUNTIMES: dict[RuntimeName, Runtime] = {
     "node": NodeRuntime(),
     "other": OtherRuntime(),
 }
-_SUFFIXES: dict[RuntimeName, tuple[str, ...]] = {
+SUFFIXES: dict[RuntimeName, tuple[str, ...]] = {
     "python": (".py",),
     "go": (".go",),
     "node": (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"),
@@ -28,9 +28,9 @@ def runtime_of(paths: Collection[str]) -> RuntimeName:
 
     Of those that have a manifest here, the one with the most code. Python needs no manifest.
     """
-    marked = [name for name in _SUFFIXES if any(each in paths for each in RUNTIMES[name].manifests)]
+    marked = [name for name in SUFFIXES if any(each in paths for each in RUNTIMES[name].manifests)]
     counts = {
-        name: sum(path.endswith(_SUFFIXES[name]) for path in paths) for name in marked or ["python"]
+        name: sum(path.endswith(SUFFIXES[name]) for path in paths) for name in marked or ["python"]
     }
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] else "other"

@@ -22,10 +22,11 @@ _WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 
 def workflow_jobs(code: Codebase, branch: str, found: Discovery) -> Iterator[CiJob]:
     """Each job, once for each event and each choice of its matrix."""
+    texts = [text for path, text in code.files.items() if _WORKFLOW.match(path)]
     for path in filter(_WORKFLOW.fullmatch, code.files):
         workflow = found.read(path, code.files[path])
         events = list(triggers(workflow, branch))
-        is_called = any(f"./{path}" in code.files[p] for p in filter(_WORKFLOW.match, code.files))
+        is_called = any(f"./{path}" in text for text in texts)
         if workflow and not events and not is_called:
             found.leave_out(path, "no push, pull request or schedule starts it for this branch")
         for trigger in events:
