@@ -1,4 +1,4 @@
-"""Which lines each commit replaced, through renames and ignoring white space."""
+"""Which lines each commit replaced, through renames, and which of them only in their layout."""
 
 import codecs
 import hashlib
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from metrics.history.repository import Repository
 from metrics.source.cache import DiskCache
 from metrics.source.languages import BY_SUFFIX
+from metrics.source.lines import without_layout
 
 _HUNK = re.compile(rb"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))?")
 _OPTIONS = (
@@ -20,17 +21,25 @@ _OPTIONS = (
 
 # A commit, and the one to compare it with.
 Edge = tuple[str, str | None]
+Hunk = tuple[int, int, int, bool]
+# A hunk's header, the text that it removes and the text that it adds.
+_Patch = tuple[re.Match[bytes], *tuple[bytearray, ...]]
 
 
 class FileDiff(NamedTuple):
     """One file's changes in a commit.
 
-    Each hunk is (where in the new file, from 0; lines removed; lines added).
+    Each hunk is (where in the new file, from 0; lines removed; lines added; whether it changes
+    only the layout).
     """
 
     old: str | None
     new: str | None
-    hunks: list[tuple[int, int, int]]
+    hunks: list[Hunk]
+
+    @property
+    def added(self) -> int:
+        return sum(added for _, _, added, is_layout in self.hunks if not is_layout)
 
 
 def line_diffs(
@@ -71,7 +80,7 @@ def _commits(patch: Iterable[bytes], edges: Sequence[Edge]) -> Iterator[list[Fil
             if lines is not None:
                 yield _files(lines)
             lines = []
-        elif lines is not None and line[0] not in b"+-":
+        elif lines is not None:
             lines.append(line)
     yield _files(lines or [])
 
@@ -81,22 +90,37 @@ def _files(lines: Sequence[bytes]) -> list[FileDiff]:
 
     A patch is tied to its file by the two blobs, which need no unquoting.
     """
-    hunks: dict[bytes, list[tuple[int, int, int]]] = {}
+    patches: dict[bytes, list[_Patch]] = {}
     entries, current = [], []
+    sides: dict[int, bytearray] = {}
     for line in lines:
-        if line.startswith(b":"):
+        if (side := sides.get(line[0])) is not None:
+            side += line[1:]
+        elif line.startswith(b":"):
             entries.append(line[:-1].split(b"\t"))
+        elif line.startswith(b"diff "):
+            sides = {}
         elif line.startswith(b"index "):
-            current = hunks[line.split()[1]] = []
+            current = patches[line.split()[1]] = []
         elif hunk := _HUNK.match(line):
-            removed, start, added = (int(number or 1) for number in hunk.groups())
-            current.append((start - bool(added), removed, added))
+            sides = {sign: bytearray() for sign in b"-+"}
+            current.append((hunk, *sides.values()))
+    hunks = {blobs: _hunks(own) for blobs, own in patches.items()}
     return [_file(head, paths, hunks) for head, *paths in entries]
 
 
-def _file(
-    head: bytes, paths: Sequence[bytes], hunks: dict[bytes, list[tuple[int, int, int]]]
-) -> FileDiff:
+def _hunks(patches: Sequence[_Patch]) -> list[Hunk]:
+    texts = [[without_layout(bytes(side)) for side in sides] for _, *sides in patches]
+    # git can pair a bracket with the wrong one, which cuts one change of layout in two.
+    is_all_layout = len({b"".join(side) for side in zip(*texts, strict=True)}) == 1
+    found = []
+    for (header, *_), (old, new) in zip(patches, texts, strict=True):
+        removed, start, added = (int(number or 1) for number in header.groups())
+        found.append((start - bool(added), removed, added, is_all_layout or old == new))
+    return found
+
+
+def _file(head: bytes, paths: Sequence[bytes], hunks: dict[bytes, list[Hunk]]) -> FileDiff:
     old_mode, new_mode, old, new, _ = head[1:].split()
     return FileDiff(
         _unquoted(paths[0]) if old_mode.startswith(b"100") else None,

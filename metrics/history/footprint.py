@@ -13,12 +13,11 @@ from metrics.history.repository import Repository
 from metrics.history.stored_files import StoredFiles
 from metrics.history.worsened import Place
 from metrics.source.profiles import ANALYSER_VERSION
+from metrics.source.programs import MOST_OTHER_SHARE
 from workspaces.errors import WorkspaceError
 from workspaces.files import write_atomically
 from workspaces.git.snapshots import EMPTY_TREE
 
-# Past this share of lines in a language that the analyser does not know, the rest would mislead.
-_MOST_UNPARSED = 0.1
 _ROUNDING = 1e-9
 
 
@@ -85,9 +84,9 @@ def read_footprint(path: Path) -> Footprint | None:
 
 
 def _total(growths: Iterable[Growth | None]) -> Footprint | None:
-    lines: Counter[str] = Counter()
-    worn: Counter[str] = Counter()
-    unparsed: Counter[str] = Counter()
+    lines: Counter[int] = Counter()
+    worn: Counter[int] = Counter()
+    other_lines: Counter[int] = Counter()
     mass: dict[Place, float] = {}
     flagged: dict[Place, float] = {}
     for growth in growths:
@@ -95,11 +94,11 @@ def _total(growths: Iterable[Growth | None]) -> Footprint | None:
             return None
         lines.update(growth.lines)
         worn.update(growth.worn)
-        unparsed.update(growth.unparsed)
+        other_lines.update(growth.other_lines)
         mass = _carried(mass, growth.mass, growth.moved)
         flagged = _carried(flagged, growth.flagged, growth.moved)
-    added, unread = (+lines).total(), (+unparsed).total()
-    if unread > _MOST_UNPARSED * (added + unread):
+    added, unread = (+lines).total(), (+other_lines).total()
+    if unread > MOST_OTHER_SHARE * (added + unread):
         return None
     grown = {place: amount for place, amount in mass.items() if amount > _ROUNDING}
     worse = grown.keys() | {place for place, amount in flagged.items() if amount > 0}

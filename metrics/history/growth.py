@@ -1,17 +1,19 @@
 """What one tree has more of than another, line by line and function by function."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from metrics.history.sides import before_and_after
 from metrics.history.stored_files import StoredFiles
 from metrics.history.worsened import Functions, Place, function_growth
-from metrics.source.facts import FileFacts, Reading, Unread
-from metrics.source.lines import line_marks, split_marks
+from metrics.source.facts import Reading, Unread
+from metrics.source.lines import split_marks
 from metrics.source.profiles import WORKSPACE
-from metrics.source.programs import as_if_parsed, is_unparsed_code
-from metrics.source.roles import Roles, marked_folders
-from metrics.source.totals import SourceTotals
+from metrics.source.programs import other_source
+from metrics.source.roles import Roles
+from metrics.source.tree import Tree
+from metrics.source.unparsed import Measured, hiding_wear
 from workspaces.contents import printable
 
 
@@ -19,13 +21,13 @@ from workspaces.contents import printable
 class Growth:
     """The differences between two trees. They have signs, so those of several steps add up.
 
-    Lines go by their marks. `unparsed` has those in languages that the analyser does not know.
+    Lines go by their marks. `other_lines` are in languages that the analyser does not know.
     `mass` is eroded mass, and `flagged` counts verbose lines. `moved` has the files' new paths.
     """
 
-    lines: Counter[str]
-    worn: Counter[str]
-    unparsed: Counter[str]
+    lines: Counter[int]
+    worn: Counter[int]
+    other_lines: Counter[int]
     mass: Mapping[Place, float]
     flagged: Mapping[Place, float]
     moved: Mapping[str, str]
@@ -35,16 +37,23 @@ class Growth:
 class _Side:
     """What some files of a tree hold."""
 
-    lines: Counter[str]
-    worn: Counter[str]
+    lines: Counter[int]
+    worn: Counter[int]
     functions: Functions
+    measured: Measured
 
     @classmethod
-    def of(cls, totals: SourceTotals, paths: Collection[str]) -> "_Side":
+    def of(cls, tree: Tree, paths: Collection[str]) -> "_Side":
+        totals = tree.totals
         marks = {path: split_marks(totals.files[path].marks) for path in paths}
         worn = (marks[path][line] for path in paths for line in totals.worn_in(path))
         lines = (mark for path in paths for mark in marks[path])
-        return cls(Counter(lines), Counter(worn), Functions.of(totals, paths))
+        return cls(
+            Counter(lines),
+            Counter(worn),
+            Functions.of(totals, paths),
+            (totals.figures_of(paths), tree.unparsed),
+        )
 
 
 def growth_between(
@@ -55,17 +64,18 @@ def growth_between(
     None if a file that changed cannot be read, or if there are files and none of them is source.
     """
     before, after = _sources(old, new, executed)
-    changed = {path for path, _ in old.blobs.items() ^ new.blobs.items()}
-    moved = new.repository.renames(old.tree, new.tree)
+    changed, moved = new.repository.difference(old.tree, new.tree)
     if _is_unread(before, after, changed, moved) or (new.blobs and not after):
         return None
-    was, now = _sides(before, after, changed)
+    was, now = before_and_after(before, after, changed, _Side.of)
     moved = {printable(path): printable(new_path) for path, new_path in moved.items()}
+    if hiding_wear(was.measured, now.measured):
+        return None
     mass, flagged = function_growth(was.functions, now.functions, moved)
     return Growth(
         lines=_less(now.lines, was.lines),
         worn=_less(now.worn, was.worn),
-        unparsed=_less(_unparsed(new, changed), _unparsed(old, changed)),
+        other_lines=_less(_other_lines(new, changed), _other_lines(old, changed)),
         mass=mass,
         flagged=flagged,
         moved=moved,
@@ -94,37 +104,15 @@ def _is_unread(
     return any(path in was or isinstance(after[path], Unread) for path in after.keys() & changed)
 
 
-def _sides(
-    before: Mapping[str, Reading], after: Mapping[str, Reading], changed: set[str]
-) -> tuple[_Side, _Side]:
-    """The files that changed, with those that share a clone with them, before and after."""
-    changed = changed | (before.keys() ^ after.keys())
-    old, new = (
-        {path: facts for path, facts in side.items() if isinstance(facts, FileFacts)}
-        for side in (before, after)
-    )
-    touched = [side[path] for side in (old, new) for path in side.keys() & changed]
-    totals = SourceTotals()
-    for path, facts in old.items():
-        totals.put(path, facts)
-    paths = changed | totals.twins_of(touched)
-    was = _Side.of(totals, paths & old.keys())
-    for path in changed:
-        totals.put(path, new.get(path))
-    return was, _Side.of(totals, paths & new.keys())
-
-
-def _unparsed(files: StoredFiles, changed: Iterable[str]) -> Counter[str]:
+def _other_lines(files: StoredFiles, changed: Collection[str]) -> Counter[int]:
     """The lines of the changed files that would be source, if the analyser knew their language."""
-    paths = [path for path in changed if is_unparsed_code(path) and files.blobs.get(path)]
-    roles = Roles(WORKSPACE)
-    marked = marked_folders(files.blobs)
-    own = [path for path in paths if roles.of(as_if_parsed(path), marked) == "source"]
-    lines = (line for content in files.contents(own) for line in content.splitlines())
-    return Counter(split_marks(line_marks(filter(bytes.strip, lines))))
+    own = [
+        path for path in other_source(files.paths(WORKSPACE), Roles(WORKSPACE)) if path in changed
+    ]
+    return files.line_marks(own)
 
 
-def _less(new: Counter[str], old: Counter[str]) -> Counter[str]:
+def _less(new: Counter[int], old: Counter[int]) -> Counter[int]:
     difference = new.copy()
     difference.subtract(old)
     return difference

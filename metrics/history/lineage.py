@@ -1,11 +1,11 @@
 """Follow each line through a series of diffs: who wrote it, and how soon it was replaced."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from metrics.history.diffs import FileDiff
+from metrics.history.diffs import FileDiff, Hunk
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,15 @@ class Lineage:
         self._written: Counter[int | None] = Counter()
         self._rewritten: Counter[int | None] = Counter()
 
-    def follow(self, steps: Iterable[Sequence[FileDiff]]) -> "Lineage":
+    def follow(
+        self, steps: Iterable[Sequence[FileDiff]], ignored: Container[int] = ()
+    ) -> "Lineage":
+        """Take the steps in turn. Those that are `ignored` count as changes of layout."""
         for step, diffs in enumerate(steps):
             moved = [(diff, self._files.pop(diff.old, [])) for diff in diffs]
             for diff, lines in moved:
                 if self._is_source(diff.new or diff.old or ""):
-                    for hunk in diff.hunks:
-                        self._edit(lines, step, *hunk)
+                    self._patch(lines, step, diff.hunks, is_ignored=step in ignored)
                     self._files[diff.new] = lines
             self._files.pop(None, None)
         return self
@@ -69,8 +71,8 @@ class Lineage:
         )
         return Rework(rewritten / written if written else None, written, rewritten)
 
-    def steps_behind(self, path: str, numbers: Iterable[int]) -> int:
-        """How many steps have changed these lines, or the lines that they replaced."""
+    def steps_behind(self, path: str, numbers: Iterable[int]) -> set[int | None]:
+        """The steps that have changed these lines, or the lines that they replaced."""
         lines = self._files.get(path, [])
         seen = {lines[number - 1] for number in numbers if number <= len(lines)}
         pending = list(seen)
@@ -78,10 +80,17 @@ class Lineage:
             new = set(self._edits[pending.pop()].earlier) - seen
             seen |= new
             pending += new
-        return len({self._edits[edit].step for edit in seen} - {None})
+        return {self._edits[edit].step for edit in seen} - {None}
+
+    def _patch(self, lines: list[int], step: int, hunks: list[Hunk], *, is_ignored: bool) -> None:
+        for start, removed, added, is_layout in hunks:
+            lines += [0] * (start + removed - len(lines))
+            if is_layout or is_ignored:
+                lines[start : start + removed] = _spread(lines[start : start + removed], added)
+            else:
+                self._edit(lines, step, start, removed, added)
 
     def _edit(self, lines: list[int], step: int, start: int, removed: int, added: int) -> None:
-        lines += [0] * (start + removed - len(lines))
         replaced = Counter(lines[start : start + removed])
         now = self._times[step]
         for edit, count in replaced.items():
@@ -97,3 +106,9 @@ class Lineage:
             # A deletion leaves no line of its own, so the one above remembers it.
             above, lines[start - 1] = lines[start - 1], len(self._edits)
             self._edits.append(_Edit(step, self._edits[above].writer, (above,)))
+
+
+def _spread(origins: list[int], count: int) -> list[int]:
+    """Some lines' origins, over so many lines. None counts twice, so extra lines are nobody's."""
+    places = {number * count // len(origins): edit for number, edit in enumerate(origins)}
+    return [places.get(number, 0) for number in range(count)]

@@ -1,6 +1,7 @@
 """Well-kept packages, as this analyser measures them, to give a figure some context."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import median
 
@@ -12,12 +13,13 @@ PANEL = Path(__file__).with_name("panel.json")
 FIGURES = {"sound_share": 1, "erosion": -1, "verbosity": -1}
 
 
-def compare_with_panel(python: Figures | None) -> tuple[PanelComparison, ...]:
+def compare_with_panel(languages: Mapping[str, Figures]) -> tuple[PanelComparison, ...]:
     """The figures beside those of the panel.
 
-    The packages are Python, so only that part of a codebase is set beside them.
+    The packages are Python, so they say something only of a codebase that is mostly Python.
     """
-    if python is None or not python.sloc:
+    python = languages.get("python")
+    if python is None or 2 * python.sloc <= sum(each.sloc for each in languages.values()):
         return ()
     packages = json.loads(PANEL.read_bytes())["packages"].values()
     found = []

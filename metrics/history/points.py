@@ -1,71 +1,45 @@
-"""Each commit's figures and cost. Code that cannot be read must never look like an improvement."""
+"""Each commit's figures and cost."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from metrics.history.replay import Step
 from metrics.history.repository import Commit
 from metrics.history.results import Point, Rates
 from metrics.history.selection import Selection
-from metrics.source.results import Figures, Skipped
-from metrics.source.tree import Tree
+from metrics.history.states import State
+from metrics.source.results import Figures
 from metrics.stats.estimates import Estimate
 from metrics.stats.trends import trend
 
-MAX_UNREAD_SHARE = 0.01
 DAY = 86_400
 
 _YEAR = 365.25 * DAY
 # A slope over less time than this says nothing about a year.
 _SHORTEST_SPAN = 30 * DAY
+_ADDED = ("sloc", "worn_lines", "eroded_mass")
 _SHOWN = (
     *("sloc", "erosion", "verbosity", "sound_share", "maintainability"),
     *("eroded_mass", "clone_lines", "worn_lines"),
 )
 
 
-@dataclass(frozen=True)
-class State:
-    """The figures of a tree at one commit."""
-
-    figures: Figures
-    test_sloc: int | None
-    skipped: tuple[Skipped, ...]
-
-    @classmethod
-    def of(cls, tree: Tree) -> "State":
-        figures = tree.totals.figures()
-        return cls(figures, tree.test_sloc, tree.skipped(figures.sloc))
-
-    @property
-    def unread(self) -> dict[str, Skipped]:
-        return {file.path: file for file in self.skipped if not file.is_test}
-
-    def why_unknown(self, before: "State | None") -> str | None:
-        unread = self.unread
-        new = [file for path, file in unread.items() if before and path not in before.unread]
-        shares = [1 if file.share is None else file.share for file in unread.values()]
-        if not new and sum(shares) <= MAX_UNREAD_SHARE:
-            return None
-        file = (new or list(unread.values()))[0]
-        more = f", and {len(unread) - 1} more" if len(unread) > 1 else ""
-        return f"the analyser cannot read {file.path} ({file.reason}){more}"
-
-
-def point_of(commit: Commit, states: Mapping[str, State], chosen: Selection) -> Point:
+def point_of(
+    commit: Commit, state: State, before: State | None, step: Step, chosen: Selection
+) -> Point:
     baseline = chosen.baselines[commit.sha]
-    state, before = states[commit.sha], states.get(baseline or "")
-    reason = state.why_unknown(before)
+    reason = state.why_unknown(before) or state.why_doubtful(before)
     figures: dict[str, Any] = {}
     if reason is None:
         figures = {name: getattr(state.figures, name) for name in _SHOWN}
         figures["test_sloc"] = state.test_sloc
         reason = None if state.figures.sloc else "there is no source"
-    # With the same files unread on both sides, a difference is still true of the others.
-    if before and before.unread.keys() == state.unread.keys():
-        for name in ("sloc", "worn_lines", "eroded_mass"):
-            figures[f"{name}_added"] = getattr(state.figures, name) - getattr(before.figures, name)
+    if before and _is_comparable(before, state):
+        # In a sample, the step holds more than the commit that was listed.
+        if commit.sha in chosen.ignored and baseline == commit.parent:
+            step = Step(step.tree, state.figures, None)
+        figures |= _added(before.figures, step, state.figures)
     return Point(
         sha=commit.sha,
         date=datetime.fromtimestamp(min(commit.time, 1 << 37), UTC).isoformat(),
@@ -75,15 +49,39 @@ def point_of(commit: Commit, states: Mapping[str, State], chosen: Selection) -> 
         on_main_line=commit.sha in chosen.main,
         compared_with=baseline,
         skipped=state.skipped,
+        unparsed_lines=sum(file.lines for file in state.unparsed),
         reason=reason,
         **figures,
     )
 
 
+def _is_comparable(before: State, after: State) -> bool:
+    """With the same files unread on both sides, a difference is still true of the others."""
+    is_doubtful = after.why_doubtful(before) or before.why_doubtful(after)
+    return before.unread.keys() == after.unread.keys() and not is_doubtful
+
+
+def _added(before: Figures, step: Step, after: Figures) -> dict[str, Any]:
+    start = step.relaid or before
+    added = {f"{name}_added": getattr(after, name) - getattr(start, name) for name in _ADDED}
+    shift = (start.sound_share or 0) - (before.sound_share or 0) if before.sloc else 0
+    return added | {"lines_written": step.lines_written, "layout_shift": shift}
+
+
+def steady_shares(points: Iterable[Point]) -> dict[str, float]:
+    """The known sound shares of commits in a row, less what changes of layout did to them."""
+    shares, shift = {}, 0.0
+    for point in points:
+        shift += point.layout_shift
+        if point.sound_share is not None:
+            shares[point.sha] = point.sound_share - shift
+    return shares
+
+
 def rates(line: Sequence[Commit], points: Mapping[str, Point]) -> Rates:
     """The slopes of the sound share. `line` has every commit in order, measured or not."""
-    shares = {sha: point.sound_share for sha, point in points.items()}
-    known = [(n, commit) for n, commit in enumerate(line) if shares.get(commit.sha) is not None]
+    shares = steady_shares(filter(None, (points.get(commit.sha) for commit in line)))
+    known = [(n, commit) for n, commit in enumerate(line) if commit.sha in shares]
     times = [commit.time for _, commit in known]
     by_time = Estimate(None, None, None, len(known))
     if times and max(times) - min(times) >= _SHORTEST_SPAN:

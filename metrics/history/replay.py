@@ -1,13 +1,15 @@
 """Take one tree through a series of commits, examining each distinct blob once."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from metrics.history.repository import Changes, Repository
 from metrics.source.examining import Examiner, Key
-from metrics.source.facts import MAX_FILE_BYTES, Generated, Reading
+from metrics.source.facts import MAX_FILE_BYTES, FileFacts, Generated, Reading
 from metrics.source.languages import BY_SUFFIX
+from metrics.source.lines import split_marks
+from metrics.source.results import Figures
 from metrics.source.roles import Role, Roles, marked_folder, suffix_of
 from metrics.source.tree import Tree
 
@@ -19,6 +21,19 @@ class _Update(NamedTuple):
     path: str
     key: Key | None
     is_test: bool
+
+
+class Step(NamedTuple):
+    """The move to a commit from the one before it in a series.
+
+    `tree` is the same object in each step, so read it before you ask for the next. `relaid` has
+    the earlier figures once the files that change in layout alone have done so, if there are any.
+    `lines_written` is None unless source was added or edited in more than its layout.
+    """
+
+    tree: Tree
+    relaid: Figures | None
+    lines_written: int | None
 
 
 class Replay:
@@ -36,11 +51,7 @@ class Replay:
     def is_source(self, path: str) -> bool:
         return path not in self.generated and self._roles.of(path, self._ever_marked) == "source"
 
-    def trees(self, shas: Sequence[str]) -> Iterator[Tree]:
-        """The tree at each commit.
-
-        The same object for each commit: read it before you ask for the next.
-        """
+    def steps(self, shas: Sequence[str]) -> Iterator[Step]:
         steps = list(self._updates(self._repository.changes(shas)))
         uses = Counter(update.key for step in steps for update in step)
         tree = Tree(self._examiner.profile)
@@ -49,9 +60,28 @@ class Replay:
             keys = [each.key for step in window for each in step if each.key]
             readings |= self._examiner.examine([k for k in keys if k not in readings], self._load)
             for step in window:
-                for update in step:
-                    self._apply(update, tree, readings, uses)
-                yield tree
+                yield self._step(step, tree, readings, uses)
+
+    def _step(
+        self,
+        step: list[_Update],
+        tree: Tree,
+        readings: dict[Key, Reading],
+        uses: Counter[Key | None],
+    ) -> Step:
+        files, edits = tree.totals.files, []
+        for update in step:
+            new = readings[update.key] if update.key else None
+            if isinstance(new, FileFacts) and new.is_relaid(files.get(update.path)):
+                self._apply(update, tree, readings, uses)
+            else:
+                edits.append(update)
+        relaid = tree.totals.figures() if len(edits) < len(step) else None
+        before = _marks(files, edits)
+        for update in edits:
+            self._apply(update, tree, readings, uses)
+        is_written = any(update.path in files for update in edits)
+        return Step(tree, relaid, (_marks(files, edits) - before).total() if is_written else None)
 
     def _apply(
         self, update: _Update, tree: Tree, readings: dict[Key, Reading], uses: Counter[Key | None]
@@ -87,8 +117,16 @@ class Replay:
 
     def _update(self, path: str, blob: str | None, marked: dict[str, Role | None]) -> _Update:
         role = self._roles.of(path, marked)
-        key = Key(blob, suffix_of(path)) if blob and role in ("source", "test") else None
+        key = (
+            Key(blob, suffix_of(path), role == "test")
+            if blob and role in ("source", "test")
+            else None
+        )
         return _Update(path, key, role == "test")
+
+
+def _marks(files: Mapping[str, FileFacts], updates: list[_Update]) -> Counter[int]:
+    return Counter(split_marks("".join(files[u.path].marks for u in updates if u.path in files)))
 
 
 def _windows(steps: Sequence[list[_Update]]) -> Iterator[Sequence[list[_Update]]]:

@@ -1,6 +1,7 @@
 """The commits, trees and blobs of a repository. Nothing is checked out or written."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -9,12 +10,15 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from metrics.errors import MeasureError
+from workspaces.contents import printable
 from workspaces.errors import WorkspaceError
 from workspaces.git.command import git_output, read_git
 
-_CO_AUTHORS = "%(trailers:key=Co-authored-by,valueonly,unfold,separator=%x01)"
-_FORMAT = f"--format=%x00%ct%x00%aN <%aE>%x00{_CO_AUTHORS}%x00%s%x00"
+_FORMAT = "--format=%x00%ct%x00%aN <%aE>%x00%b%x00%s%x00"
+# A squashed commit has these lines in the middle of its message too, where git sees no trailers.
+_CO_AUTHOR = re.compile(r"^[ \t]*co-authored-by:[ \t]*(.+)", re.IGNORECASE | re.MULTILINE)
 _REGULAR_FILE = b"100"
+_ENTRY = re.compile(r"(100)?\d+ \w+ (\w+)\t([^\0]+)\0")
 _CHUNK = 1 << 20
 
 
@@ -29,6 +33,7 @@ class Commit(NamedTuple):
     time: int
     people: list[str]
     subject: str
+    body: str
 
     @property
     def parent(self) -> str | None:
@@ -74,15 +79,23 @@ class Repository:
         status = ("status", "--porcelain", "--ignore-submodules", "--untracked-files=no")
         return not self.is_bare and bool(self.read(*status, "--", *self._pathspec))
 
-    def resolve(self, revision: str) -> str:
+    def find(self, revision: str) -> str | None:
         try:
             sha = self.read("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-        except WorkspaceError as error:
-            if revision == "HEAD":
-                raise MeasureError(f"{self.top}: HEAD has no commit yet. Commit first.") from error
-            remedy = "Fetch it: this clone is shallow" if self.is_shallow else "Check the name"
-            raise MeasureError(f"{self.top}: there is no commit '{revision}'. {remedy}.") from error
+        except WorkspaceError:
+            return None
         return sha.decode().strip()
+
+    def resolve(self, revision: str) -> str:
+        if sha := self.find(revision):
+            return sha
+        if revision == "HEAD":
+            raise MeasureError(f"{self.top}: HEAD has no commit yet. Commit first.")
+        remedy = "Fetch it: this clone is shallow" if self.is_shallow else "Check the name"
+        raise MeasureError(f"{self.top}: there is no commit '{revision}'. {remedy}.")
+
+    def empty_tree(self) -> str:
+        return self.read("hash-object", "-t", "tree", "--stdin").decode().strip()
 
     def commits(self, revisions: str, *, first_parents: bool) -> list[Commit]:
         """The commits of `TIP` or `BASE..TIP` that change the folder, oldest first."""
@@ -104,12 +117,12 @@ class Repository:
         second = self.read("cat-file", "commit", commit).split(b"\n")[1]
         return second.split()[1].decode() if second.startswith(b"parent ") else None
 
-    def renames(self, old: str, new: str) -> dict[str, str]:
-        """By its path in one tree, the path to which a file has moved in another."""
-        options = ("-r", "-z", "-M", "-l1000", "--name-status", "--diff-filter=R")
-        fields = self.read("diff-tree", *options, old, new, "--", *self._pathspec).split(b"\0")
-        paths = zip(fields[1::3], fields[2::3], strict=True)
-        return {self._inner(was): self._inner(now) for was, now in paths}
+    def file_at(self, revision: str, path: str) -> bytes | None:
+        """A file's content, by its path from the top. None if the commit has no such file."""
+        try:
+            return self.read("cat-file", "blob", f"{revision}:{path}")
+        except WorkspaceError:
+            return None
 
     def tags(self) -> dict[str, str]:
         """By commit, the name of a tag on it."""
@@ -121,9 +134,15 @@ class Repository:
     def changes(self, shas: Sequence[str]) -> list[Changes]:
         """All files of the first commit, then what differs from each commit to the next."""
         listing = self.read("ls-tree", "-r", "-z", shas[0], "--", *self._pathspec)
-        entries = (entry.split(b"\t", 1) for entry in listing.split(b"\0")[:-1])
-        steps = [{self._inner(path): _blob(*head.split()[::2]) for head, path in entries}]
-        pairs = "".join(f"{new} {old}\n" for old, new in pairwise(shas))
+        entries = _ENTRY.findall(os.fsdecode(listing))
+        steps: list[Changes] = [
+            {
+                path.removeprefix(self.folder): sha if is_file else None
+                for is_file, sha, path in entries
+            }
+        ]
+        if not (pairs := "".join(f"{new} {old}\n" for old, new in pairwise(shas))):
+            return steps
         options = ("--stdin", "--always", "-r", "-z", "--no-renames", "--no-abbrev")
         listing = self.read("diff-tree", *options, "--", *self._pathspec, stdin=pairs)
         fields = iter(listing.split(b"\0")[:-1])
@@ -133,6 +152,30 @@ class Repository:
             else:
                 steps.append({})
         return steps
+
+    def difference(self, old: str, new: str | None) -> tuple[Changes, dict[str, str]]:
+        """What differs from one tree to another, or else to the index, and the files that moved."""
+        options = ("-z", "-M", "-l1000", "--no-abbrev", "--ignore-submodules")
+        command = (
+            ("diff-tree", "-r", *options, old, new)
+            if new
+            else ("diff-index", "--cached", *options, old)
+        )
+        # `git commit -a` and `git commit FILE` give their hooks an index of their own.
+        index = None if new else os.environ.get("GIT_INDEX_FILE")
+        listing = self.read(*command, "--", *self._pathspec, index=index)
+        changes: Changes = {}
+        moved = {}
+        fields = iter(listing.split(b"\0")[:-1])
+        for field in fields:
+            (_, mode, _, blob, status), path = field.split(), self._inner(next(fields))
+            if status == b"U":
+                raise MeasureError(f"{printable(path)} has a conflict. Resolve it, and stage it.")
+            if status.startswith(b"R"):
+                changes.setdefault(path, None)
+                moved[path] = self._inner(next(fields))
+            changes[moved.get(path, path) if status.startswith(b"R") else path] = _blob(mode, blob)
+        return changes, moved
 
     def blobs(self, shas: Sequence[str], most_bytes: int) -> Iterator[bytes]:
         with self.stream("cat-file", "--batch", "--buffer", stdin="\n".join(shas)) as output:
@@ -145,14 +188,16 @@ class Repository:
                     output.read(min(_CHUNK, int(size) + 1 - start))
                 yield content
 
-    def read(self, *words: str, stdin: str = "") -> bytes:
-        with self.stream(*words, stdin=stdin) as output:
+    def read(self, *words: str, stdin: str = "", index: str | None = None) -> bytes:
+        with self.stream(*words, stdin=stdin, index=index) as output:
             return output.read()
 
-    def stream(self, *words: str, stdin: str = "") -> AbstractContextManager[IO[bytes]]:
+    def stream(
+        self, *words: str, stdin: str = "", index: str | None = None
+    ) -> AbstractContextManager[IO[bytes]]:
         # Named outright, a damaged repository cannot be mistaken for one further up.
         git_dir = Path() if self.is_bare else None
-        return git_output(self.top, *words, stdin=stdin.encode(), git_dir=git_dir)
+        return git_output(self.top, *words, stdin=stdin.encode(), git_dir=git_dir, index=index)
 
     @property
     def _pathspec(self) -> list[str]:
@@ -166,10 +211,10 @@ def _git_folder(path: Path) -> str:
     return os.fsdecode(read_git(path, "rev-parse", "--absolute-git-dir")).removesuffix("\n")
 
 
-def _commit(header: str, time: str, author: str, co_authors: str, subject: str) -> Commit:
+def _commit(header: str, time: str, author: str, body: str, subject: str) -> Commit:
     _, sha, *parents = header.split()
-    people = [author, *filter(None, co_authors.split("\x01"))]
-    return Commit(sha, parents, int(time or 0), people, subject)
+    people = [author, *map(str.strip, _CO_AUTHOR.findall(body))]
+    return Commit(sha, parents, int(time or 0), people, subject, body)
 
 
 def _blob(mode: bytes, sha: bytes) -> str | None:

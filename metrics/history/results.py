@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from metrics.history.lineage import Rework
-from metrics.source.results import Figures, Skipped
+from metrics.source.results import Figures, OtherLanguage, Skipped, Unparsed
 from metrics.stats.estimates import Estimate
 
 
@@ -12,6 +12,8 @@ class Point:
     """One commit. `reason` says why it has no figures.
 
     The `_added` fields are since `compared_with`: its parent or, in a sample, the one before.
+    They leave out files that changed in layout alone, and `layout_shift` is what those did to the
+    sound share. `lines_written` counts new or rewritten source lines, if any source was edited.
     """
 
     sha: str
@@ -35,6 +37,9 @@ class Point:
     sloc_added: int | None = None
     worn_lines_added: int | None = None
     eroded_mass_added: float | None = None
+    lines_written: int | None = None
+    layout_shift: float = 0
+    unparsed_lines: int = 0
 
 
 @dataclass(frozen=True)
@@ -61,8 +66,45 @@ class Hotspot:
 
 
 @dataclass(frozen=True)
+class Copy:
+    path: str
+    line: int
+    last_line: int
+    function: str
+
+
+@dataclass(frozen=True)
+class Clone:
+    """A statement with its copies, of which `places` has the first few.
+
+    `sloc` counts the lines of all the copies, and `commits` those that changed any.
+    """
+
+    copies: int
+    sloc: int
+    commits: int
+    places: tuple[Copy, ...]
+
+
+@dataclass(frozen=True)
+class Folder:
+    """The wear in a folder, less that of the folders in it that have a row of their own."""
+
+    path: str
+    files: int
+    sloc: int
+    worn_lines: int
+    sound_share: float | None
+    eroded_mass: float
+    clone_lines: int
+
+
+@dataclass(frozen=True)
 class Side:
-    """One side of a split. Sums and shares are over the `compared` commits: those with a cost."""
+    """One side of a split. Sums and shares are over the `compared` commits, which edit source.
+
+    `wear_per_line` is the net change in worn lines, divided by the lines written.
+    """
 
     name: str
     commits: int
@@ -73,12 +115,19 @@ class Side:
     worn_lines_added: int | None = None
     eroded_mass_added: float | None = None
     share_adding_wear: float | None = None
+    lines_written: int | None = None
+    wear_per_line: Estimate | None = None
 
 
 @dataclass(frozen=True)
 class Split:
+    """Two groups of commits. `difference` is the first one's wear per line, less the second's."""
+
     caveat: str
     sides: tuple[Side, Side]
+    bots: Side | None = None
+    difference: Estimate | None = None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -104,7 +153,8 @@ class History:
     """A repository's figures over time.
 
     `first` and `last` are the oldest and the newest commit that have figures. `peak` is the last
-    commit at which the sound share was highest, once there was much code.
+    commit at which the sound share was highest, once there was much code. `host` is the
+    repository's address on the web.
     """
 
     repository: str
@@ -126,3 +176,8 @@ class History:
     panel: tuple[PanelComparison, ...]
     money: Money | None
     commits: tuple[Point, ...]
+    clones: tuple[Clone, ...] = ()
+    folders: tuple[Folder, ...] = ()
+    unparsed: tuple[Unparsed, ...] = ()
+    other_languages: tuple[OtherLanguage, ...] = ()
+    host: str | None = None

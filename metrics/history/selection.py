@@ -1,5 +1,6 @@
 """Choose the commits to measure, and what to compare each with."""
 
+import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,19 +9,22 @@ from functools import cached_property
 from metrics.errors import MeasureError
 from metrics.history.repository import Commit, Repository
 
+_LISTED = re.compile(r"^\s*([0-9a-f]{40,64})\b", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Selection:
     """The commits to measure.
 
     `line` is the main line through `commits`. `baselines` has, for each commit that is measured,
-    the one with which it is compared.
+    the one with which it is compared. The team says of the `ignored` that they change only layout.
     """
 
     commits: Sequence[Commit]
     line: Sequence[Commit]
     baselines: Mapping[str, str | None]
     tags: Mapping[str, str]
+    ignored: frozenset[str]
 
     @cached_property
     def main(self) -> set[str]:
@@ -28,9 +32,11 @@ class Selection:
 
     @property
     def to_examine(self) -> list[str]:
-        """The commits whose trees are needed. The tip comes last."""
-        outside = [sha for sha in self.baselines.values() if sha and sha not in self.baselines]
-        return list(dict.fromkeys([*outside, *self.baselines]))
+        """The commits whose trees are needed, each right after its baseline. The tip is last."""
+        shas: list[str] = []
+        for sha, baseline in self.baselines.items():
+            shas += [baseline, sha] if baseline and shas[-1:] != [baseline] else [sha]
+        return shas
 
 
 def select(
@@ -40,7 +46,7 @@ def select(
     if not commits:
         where = f" changes {repository.folder}" if repository.folder else ""
         raise MeasureError(f"{repository.top}: no commit in {revisions}{where}. Widen the choice.")
-    tags, line = repository.tags(), _main_line(commits)
+    tags, line = repository.tags(), main_line(commits)
     if sample:
         shas = _tagged(commits, tags) if sample == "tag" else _monthly(line)
         baselines = dict(zip(shas, [None, *shas], strict=False))
@@ -50,10 +56,16 @@ def select(
             each.sha: None if all_commits and len(each.parents) > 1 else each.parent
             for each in commits
         }
-    return Selection(commits, line, baselines, tags)
+    return Selection(commits, line, baselines, tags, _ignored(repository, commits[-1].sha))
 
 
-def _main_line(commits: Sequence[Commit]) -> list[Commit]:
+def _ignored(repository: Repository, tip: str) -> frozenset[str]:
+    """The commits that `git blame` is told to ignore. A later commit than the tip may list them."""
+    lists = (repository.file_at(each, ".git-blame-ignore-revs") or b"" for each in (tip, "HEAD"))
+    return frozenset(_LISTED.findall(b"\n".join(lists).decode("ascii", "ignore").lower()))
+
+
+def main_line(commits: Sequence[Commit]) -> list[Commit]:
     by_sha: dict[str | None, Commit] = {commit.sha: commit for commit in commits}
     line = [commits[-1]]
     while parent := by_sha.get(line[-1].parent):

@@ -1,6 +1,7 @@
 """The files of a tree in git, which are measured without a checkout."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from metrics.source.analysis import filled_lines
 from metrics.source.examining import Examiner, Key
 from metrics.source.facts import MAX_FILE_BYTES, Reading
 from metrics.source.files import module_name
+from metrics.source.lines import line_marks, split_marks
 from metrics.source.measuring import survey_snapshot
 from metrics.source.profiles import Profile
 from metrics.source.survey import Survey
@@ -20,15 +22,19 @@ _remembered: dict[Profile, dict[Key, Reading]] = {}
 
 @dataclass(frozen=True)
 class StoredFiles:
-    """The files of a commit or a tree. A blob that was examined before is not read again."""
+    """The files of a commit or a tree. A blob that was examined before is not read again.
+
+    `listing` takes the place of the tree's own, for files that are only in the index.
+    """
 
     repository: Repository
     tree: str
+    listing: Changes | None = field(default=None, compare=False)
     _surveys: dict[frozenset[str], Survey] = field(default_factory=dict, compare=False)
 
     @cached_property
     def blobs(self) -> Changes:
-        return self.repository.changes([self.tree])[0]
+        return self.repository.changes([self.tree])[0] if self.listing is None else self.listing
 
     def survey(self, executed: Collection[str]) -> Survey:
         """The files as an agent's workspace."""
@@ -40,8 +46,13 @@ class StoredFiles:
         skipped = profile.skipped_folders
         return [path for parts, path in self._in_order if skipped.isdisjoint(parts[:-1])]
 
-    def examine(self, suffixes: Mapping[str, str], examiner: Examiner) -> dict[str, Reading]:
-        keys = {path: Key(self.blobs[path] or "", suffix) for path, suffix in suffixes.items()}
+    def examine(
+        self, suffixes: Mapping[str, str], examiner: Examiner, only_lines: Container[str]
+    ) -> dict[str, Reading]:
+        keys = {
+            path: Key(self.blobs[path] or "", suffix, path in only_lines)
+            for path, suffix in suffixes.items()
+        }
         known = _remembered.setdefault(examiner.profile, {})
         known |= examiner.examine((key for key in keys.values() if key not in known), self._load)
         if len(known) > _MOST_REMEMBERED:
@@ -51,6 +62,11 @@ class StoredFiles:
 
     def filled_lines(self, paths: Sequence[str]) -> Iterator[int]:
         return map(filled_lines, self.contents(paths))
+
+    def line_marks(self, paths: Sequence[str]) -> Counter[int]:
+        """The marks of these files' lines that are not blank, in any language."""
+        lines = (line for content in self.contents(paths) for line in content.splitlines())
+        return Counter(split_marks(line_marks(filter(bytes.strip, lines))))
 
     def module_name(self, path: str) -> str:
         return module_name(path, self._packages.__contains__)

@@ -1,23 +1,29 @@
 """Measure a repository's history."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from metrics.errors import MeasureError
+from metrics.history.authors import merged_branches
 from metrics.history.diffs import line_diffs
-from metrics.history.hotspots import hotspots
+from metrics.history.hosts import host_of
+from metrics.history.hotspots import clones, folders, hotspots
 from metrics.history.lineage import Lineage
 from metrics.history.panel import compare_with_panel
-from metrics.history.points import DAY, State, point_of, rates
+from metrics.history.points import DAY, point_of, rates, steady_shares
 from metrics.history.replay import Replay
-from metrics.history.repository import Repository
+from metrics.history.repository import Commit, Repository
 from metrics.history.results import History, Money, Point, Split
 from metrics.history.selection import Selection, select
 from metrics.history.splitting import Splitter, people_pattern
+from metrics.history.states import State
+from metrics.history.stored_files import StoredFiles
 from metrics.source.examining import Examiner
 from metrics.source.profiles import ANALYSER_VERSION, STRICT
+from metrics.source.programs import other_languages, other_source
 from metrics.source.roles import Roles
 from metrics.source.tree import Tree
 from metrics.wording import Sentence
@@ -51,17 +57,16 @@ def walk_history(request: HistoryRequest) -> History:
         repository, request.revisions, all_commits=request.all_commits, sample=request.sample
     )
     examiner = Examiner(STRICT, request.cache, request.jobs)
-    replay = Replay(repository, Roles(STRICT, request.exclude), examiner)
+    roles = Roles(STRICT, request.exclude)
+    replay = Replay(repository, roles, examiner)
     points, tip = _points(chosen, replay)
-    # A root commit is an import, or the edge of a shallow clone: its lines' age is unknown.
-    times = [commit.time if commit.parent else None for commit in chosen.line]
-    edges = [(commit.sha, commit.parent) for commit in chosen.line]
-    diffs = line_diffs(repository, edges, replay.scripts, cache=request.cache)
-    lineage = Lineage(times, request.rework_days * DAY, replay.is_source).follow(diffs)
+    lineage = _lineage(request, repository, chosen, replay)
     known = [p for p in points.values() if p.reason is None and p.on_main_line]
     first, last = (known[0], known[-1]) if known else (None, None)
     complete = points[chosen.line[-1].sha].reason is None
     languages = tip.totals.by_language() if complete else {}
+    files = StoredFiles(repository, chosen.line[-1].sha)
+    others = other_source(files.paths(STRICT), roles)
     return History(
         repository=printable(repository.top.name),
         folder=printable(repository.folder),
@@ -78,10 +83,25 @@ def walk_history(request: HistoryRequest) -> History:
         early_rework=lineage.rework(),
         costliest=_costliest(points),
         hotspots=hotspots(tip.totals.files, lineage),
-        split=_split(request, Splitter(chosen.commits, chosen.line, points, lineage)),
-        panel=compare_with_panel(languages.get("python")),
+        split=_split(
+            request,
+            Splitter(
+                chosen.commits,
+                chosen.line,
+                points,
+                lineage,
+                _branches(request, repository, chosen),
+                partial(_lines_added, repository, replay, cache=request.cache),
+            ),
+        ),
+        panel=compare_with_panel(languages),
         money=_money(request.cost_per_line, first, last),
         commits=tuple(points.values()),
+        clones=clones(tip.totals, lineage),
+        folders=folders(tip.totals) if complete else (),
+        unparsed=tip.unparsed,
+        other_languages=other_languages(others, files.filled_lines),
+        host=host_of(repository),
     )
 
 
@@ -103,11 +123,48 @@ def _check(request: HistoryRequest) -> None:
 
 def _points(chosen: Selection, replay: Replay) -> tuple[dict[str, Point], Tree]:
     """Each measured commit, and the tree at the last."""
-    shas, states = chosen.to_examine, {}
-    for sha, tree in zip(shas, replay.trees(shas), strict=True):
-        states[sha] = State.of(tree)
-    measured = (commit for commit in chosen.commits if commit.sha in chosen.baselines)
-    return {commit.sha: point_of(commit, states, chosen) for commit in measured}, tree
+    shas, points = chosen.to_examine, {}
+    commits = {commit.sha: commit for commit in chosen.commits if commit.sha in chosen.baselines}
+    state = None
+    for sha, step in zip(shas, replay.steps(shas), strict=True):
+        before, state = state, State.of(step.tree)
+        if commit := commits.pop(sha, None):
+            baseline = before if chosen.baselines[sha] else None
+            points[sha] = point_of(commit, state, baseline, step, chosen)
+    return points, step.tree
+
+
+def _lineage(
+    request: HistoryRequest, repository: Repository, chosen: Selection, replay: Replay
+) -> Lineage:
+    # A root commit is an import, or the edge of a shallow clone: its lines' age is unknown.
+    times = [commit.time if commit.parent else None for commit in chosen.line]
+    edges = [(commit.sha, commit.parent) for commit in chosen.line]
+    diffs = line_diffs(repository, edges, replay.scripts, cache=request.cache)
+    ignored = {step for step, commit in enumerate(chosen.line) if commit.sha in chosen.ignored}
+    return Lineage(times, request.rework_days * DAY, replay.is_source).follow(diffs, ignored)
+
+
+def _branches(
+    request: HistoryRequest, repository: Repository, chosen: Selection
+) -> dict[str, list[Commit]]:
+    may_merge = repository.folder or any(len(commit.parents) > 1 for commit in chosen.line)
+    if request.all_commits or not may_merge:
+        return {}
+    # For a folder, git would drop the merges and parents that tell whose branch a commit was on.
+    whole = replace(repository, folder="")
+    return merged_branches(whole.commits(request.revisions, first_parents=False))
+
+
+def _lines_added(
+    repository: Repository, replay: Replay, commits: Sequence[Commit], *, cache: bool
+) -> dict[str, int]:
+    edges = [(commit.sha, commit.parent) for commit in commits]
+    diffs = line_diffs(repository, edges, replay.scripts, cache=cache)
+    return {
+        commit.sha: sum(file.added for file in files if replay.is_source(file.new or ""))
+        for commit, files in zip(commits, diffs, strict=True)
+    }
 
 
 def _costliest(points: Mapping[str, Point]) -> tuple[Point, ...]:
@@ -121,13 +178,16 @@ def _peak(known: Sequence[Point]) -> Point | None:
     Any project is sound while it is tiny, so a peak needs a quarter of today's lines.
     """
     grown = [point for point in known if 4 * (point.sloc or 0) >= (known[-1].sloc or 0)]
-    return max(reversed(grown), key=lambda point: point.sound_share or 0, default=None)
+    shares = steady_shares(known)
+    return max(reversed(grown), key=lambda point: round(shares[point.sha], 12), default=None)
 
 
 def _split(request: HistoryRequest, splitter: Splitter) -> Split | None:
     if request.split_by is not None:
         return splitter.by(people_pattern(request.split_by))
-    return splitter.at(request.split_at) if request.split_at else None
+    if request.split_at:
+        return splitter.at(request.split_at)
+    return None if request.sample else splitter.by_agents()
 
 
 def _money(rate: float | None, first: Point | None, last: Point | None) -> Money | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, Unit
+from metrics.source.facts import MODULE, Unit
 from metrics.source.findings import findings_by_file, in_order
 from metrics.source.results import Finding
 from metrics.source.totals import SourceTotals, mass_of
@@ -24,7 +24,7 @@ class WorsenedFunction:
     reason: str
 
 
-class _Function(NamedTuple):
+class Function(NamedTuple):
     path: str
     unit: Unit
 
@@ -38,9 +38,9 @@ class _Function(NamedTuple):
 
 
 # A function as it was and as it is. One that is new, or gone, lacks a side.
-_Pair = tuple[_Function | None, _Function | None]
+Pair = tuple[Function | None, Function | None]
 # What two versions of one function share, from the surest sign to the least sure.
-_LIKENESSES: tuple[Callable[[_Function], Hashable], ...] = (
+_LIKENESSES: tuple[Callable[[Function], Hashable], ...] = (
     lambda each: (each.place, each.shape),
     lambda each: each.place,
     lambda each: (each.unit.name, each.shape),
@@ -66,7 +66,7 @@ def worsened_functions(
     old: Functions, new: Functions, moved: Mapping[str, str]
 ) -> tuple[WorsenedFunction, ...]:
     """The functions that got worse. `moved` gives a file's new path by its old one."""
-    pairs = _pairs(old, new, moved)
+    pairs = function_pairs(old, new, moved)
     return (*_more_eroded(pairs), *_more_verbose(*_findings(old, new, moved, pairs)))
 
 
@@ -74,7 +74,7 @@ def function_growth(
     old: Functions, new: Functions, moved: Mapping[str, str]
 ) -> tuple[dict[Place, float], dict[Place, float]]:
     """By how much each function's eroded mass grew or fell, and by how much its flagged lines."""
-    pairs = _pairs(old, new, moved)
+    pairs = function_pairs(old, new, moved)
     mass: dict[Place, float] = defaultdict(float)
     for was, now in pairs:
         if function := now or was:
@@ -84,11 +84,11 @@ def function_growth(
     return mass, {each: _flagged(after[each]) - _flagged(before[each]) for each in places}
 
 
-def _pairs(old: Functions, new: Functions, moved: Mapping[str, str]) -> list[_Pair]:
+def function_pairs(old: Functions, new: Functions, moved: Mapping[str, str]) -> list[Pair]:
     """Each function with its earlier self, which may have stood elsewhere or had another name."""
-    gone = [_Function(moved.get(path, path), unit) for path, unit in old.units]
-    fresh = list(map(_Function._make, new.units))
-    pairs: list[_Pair] = []
+    gone = [Function(moved.get(path, path), unit) for path, unit in old.units]
+    fresh = list(map(Function._make, new.units))
+    pairs: list[Pair] = []
     for likeness in _LIKENESSES:
         # Among namesakes, such as closures, the heaviest go together.
         waiting = defaultdict(list)
@@ -104,7 +104,7 @@ def _pairs(old: Functions, new: Functions, moved: Mapping[str, str]) -> list[_Pa
     return [*pairs, *((None, each) for each in fresh), *((each, None) for each in gone)]
 
 
-def _more_eroded(pairs: Iterable[_Pair]) -> list[WorsenedFunction]:
+def _more_eroded(pairs: Iterable[Pair]) -> list[WorsenedFunction]:
     found = []
     for was, now in pairs:
         if now and (growth := _eroded_mass(now) - _eroded_mass(was)) > 0:
@@ -116,13 +116,13 @@ def _more_eroded(pairs: Iterable[_Pair]) -> list[WorsenedFunction]:
     return [worsened for _, worsened in found]
 
 
-def _eroded_mass(function: _Function | None) -> float:
-    is_eroded = function is not None and function.unit.complexity > COMPLEXITY_LIMIT
+def _eroded_mass(function: Function | None) -> float:
+    is_eroded = function is not None and function.unit.is_eroded
     return mass_of(*function.shape) if function and is_eroded else 0
 
 
 def _findings(
-    old: Functions, new: Functions, moved: Mapping[str, str], pairs: Sequence[_Pair]
+    old: Functions, new: Functions, moved: Mapping[str, str], pairs: Sequence[Pair]
 ) -> tuple[dict[Place, list[Finding]], dict[Place, list[Finding]]]:
     """The findings before and after, each by the place that its function has now."""
     kept = {(path, unit.name) for path, unit in new.units}

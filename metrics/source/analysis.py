@@ -1,30 +1,38 @@
 """From a file's bytes to its facts."""
 
+import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from zlib import crc32
 
+from metrics.source import sections
 from metrics.source.clones import clone_candidates
 from metrics.source.complexity import units
 from metrics.source.facts import MAX_FILE_BYTES, FileFacts, Generated, Reading, Unread, Unreadable
 from metrics.source.languages import BY_SUFFIX, PYTHON, Grammar
-from metrics.source.lines import code_lines, line_marks
+from metrics.source.lines import code_lines, line_marks, without_layout
 from metrics.source.maintainability import maintainability_index
-from metrics.source.parsing import read_syntax
+from metrics.source.parsing import as_utf8, parse, read_syntax
 from metrics.source.profiles import Profile
 from metrics.source.roles import says_generated
 from metrics.source.rules import findings
 from metrics.source.syntax import Syntax, field, text
 
+_MOST_REMEMBERED = 50_000
+_remembered: dict[Hashable, FileFacts] = {}
+_FOR_TESTS = re.compile(r"#\[cfg\((test\)|all\((\w+, *)*test\b)")
 _SHEBANGS = {
     re.compile(rb"#!.*\b(python|pypy|uv run)"): PYTHON,
     re.compile(rb"#!.*\bnode\b"): BY_SUFFIX[".js"],
 }
 
 
-def examine(content: bytes, suffix: str, profile: Profile) -> Reading:
+def examine(content: bytes, suffix: str, profile: Profile, *, only_lines: bool = False) -> Reading:
     """A file's facts, or why it has none.
 
-    `content` may be cut off past the limit on size. A script is known by its first line.
+    `content` may be cut off past the limit on size. A script is known by its first line. With
+    `only_lines`, as for a test, nothing is sought but its size.
     """
     scripts = (grammar for shebang, grammar in _SHEBANGS.items() if shebang.match(content, 0, 200))
     grammar = BY_SUFFIX.get(suffix) or next(scripts, None)
@@ -35,7 +43,7 @@ def examine(content: bytes, suffix: str, profile: Profile) -> Reading:
     if len(content) > MAX_FILE_BYTES:
         return Unread(f"larger than {MAX_FILE_BYTES >> 20} MiB", None, None)
     try:
-        return analyse(content, profile, grammar)
+        return analyse(content, profile, grammar, only_lines=only_lines)
     except Unreadable as error:
         return Unread(str(error), error.line, filled_lines(content))
 
@@ -44,35 +52,85 @@ def filled_lines(content: bytes) -> int:
     return sum(bool(line.strip()) for line in content.splitlines())
 
 
-def analyse(content: bytes, profile: Profile, grammar: Grammar = PYTHON) -> FileFacts:
+def analyse(
+    content: bytes, profile: Profile, grammar: Grammar = PYTHON, *, only_lines: bool = False
+) -> FileFacts:
     """A file's facts. Raises Unreadable for content that is not valid in its language."""
-    syntax, is_python = read_syntax(content, grammar), grammar is PYTHON
-    whole = lines = code_lines(syntax)
-    if grammar.language == "rust" and (rest := _without_test_modules(syntax)) != syntax.source:
-        syntax = read_syntax(rest, grammar)
-        lines = code_lines(syntax)
-    return FileFacts(
-        language=grammar.language,
-        sloc=len(lines),
-        test_sloc=len(whole) - len(lines),
+    source, facts = as_utf8(content, grammar), None
+    if grammar is not PYTHON and len(parts := sections.cut(source)) > 1:
+        # A cut inside a string or a comment leaves a section that does not parse.
+        with suppress(Unreadable):
+            read = (_section(part, profile, grammar, only_lines) for part in parts)
+            facts = sections.joined(zip(parts, read, strict=True))
+    if facts is None:
+        syntax = read_syntax(source, grammar, around_errors=profile.reads_around_errors)
+        facts = _facts(syntax, profile, only_lines)
+    return facts._replace(text_mark=crc32(without_layout(source)))
+
+
+def _section(part: bytes, profile: Profile, grammar: Grammar, only_lines: bool) -> FileFacts:
+    key = hashlib.sha256(part).digest(), profile, grammar, only_lines
+    if (facts := _remembered.get(key)) is None:
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        facts = _remembered[key] = _facts(read_syntax(part, grammar), profile, only_lines)
+    return facts
+
+
+def _facts(syntax: Syntax, profile: Profile, only_lines: bool) -> FileFacts:
+    grammar, is_python = syntax.grammar, syntax.grammar is PYTHON
+    lines, test_sloc = code_lines(syntax), 0
+    if grammar.language == "rust":
+        syntax = _without_test_modules(syntax)
+        whole, lines = lines, code_lines(syntax)
+        test_sloc = len(whole) - len(lines)
+    lost = {hole.line for hole in syntax.holes if hole.is_whole}
+    lines = _with_eroded(lost, syntax, lines, profile)
+    unparsed = tuple(sorted({hole.line for hole in syntax.holes}))
+    size = FileFacts(grammar.language, len(lines), test_sloc, unparsed=unparsed, lost=len(lost))
+    if only_lines:
+        return size
+    return size._replace(
         units=units(syntax, lines, profile),
         clone_candidates=clone_candidates(syntax, lines, profile),
-        findings=sorted(findings(syntax, lines), key=lambda s: s[1:]) if is_python else [],
-        marks=line_marks(syntax.lines[number - 1] for number in lines),
+        findings=sorted(findings(syntax, lines), key=lambda s: s[1:]) if is_python else (),
+        marks=line_marks([syntax.lines[number - 1] for number in lines]),
         maintainability=maintainability_index(syntax) if is_python else None,
-        imports=sorted(set(_imports(syntax))) if is_python else [],
+        imports=sorted(set(_imports(syntax))) if is_python else (),
     )
 
 
-def _without_test_modules(syntax: Syntax) -> bytes:
-    """The file without its test modules. Rust keeps unit tests in the file that they test."""
-    source = bytearray(syntax.source)
+def _with_eroded(lost: set[int], syntax: Syntax, lines: list[int], profile: Profile) -> list[int]:
+    """The source lines, with only those of the `lost` ones that count against the code.
+
+    So a line that does not parse can make a function eroded, and can never count as sound.
+    """
+    if not lost:
+        return lines
+    lines = sorted(lost.union(lines))
+    eroded = (each for unit in units(syntax, lines, profile) if unit.is_eroded for each in unit.own)
+    dropped = lost.difference(*(lines[start:stop] for start, stop in eroded))
+    return [number for number in lines if number not in dropped]
+
+
+def _test_modules(syntax: Syntax) -> Iterator[slice]:
+    """Where a file's test modules stand. Rust keeps unit tests in the file that they test."""
     for attribute in syntax.of("attribute_item"):
-        module = attribute.next_named_sibling if text(attribute) == "#[cfg(test)]" else None
+        module = attribute if _FOR_TESTS.match(text(attribute)) else None
+        while module and (module.type == "attribute_item" or module.is_extra):
+            module = module.next_named_sibling
         if module and module.type == "mod_item":
-            place = slice(attribute.start_byte, module.end_byte)
-            source[place] = re.sub(rb"[^\n]", b" ", source[place])
-    return bytes(source)
+            yield slice(attribute.start_byte, module.end_byte)
+
+
+def _without_test_modules(syntax: Syntax) -> Syntax:
+    source, holes = bytearray(syntax.source), syntax.holes
+    for place in _test_modules(syntax):
+        source[place] = re.sub(rb"[^\n]", b" ", source[place])
+        holes = [hole for hole in holes if not place.start <= hole.start < place.stop]
+    if (rest := bytes(source)) == syntax.source:
+        return syntax
+    return Syntax(rest, parse(rest, syntax.grammar), syntax.grammar, holes)
 
 
 def _imports(syntax: Syntax) -> Iterator[str]:

@@ -5,6 +5,7 @@ import json
 import os
 from contextlib import suppress
 from functools import cache, cached_property
+from io import FileIO
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,9 @@ class DiskCache:
         """A cached value. Raises KeyError for a value that is missing or damaged."""
         with suppress(OSError, ValueError):
             if self._enabled:
-                return json.loads((self._folder / f"{key[:2]}/{key[2:]}").read_bytes())
+                # Building a Path would take as long as reading the file.
+                with FileIO(f"{self._folder}/{key[:2]}/{key[2:]}") as file:
+                    return json.loads(file.readall())
         raise KeyError(key)
 
     def put(self, key: str, value: object) -> None:

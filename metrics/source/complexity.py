@@ -1,13 +1,15 @@
 """Cyclomatic and cognitive complexity of each function."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, Stretch, Unit
+from metrics.source.facts import MODULE, Stretch, Unit
 from metrics.source.languages import PYTHON
-from metrics.source.lines import stretch
+from metrics.source.lines import between, stretch
+from metrics.source.naming import name_of
 from metrics.source.profiles import Profile
 from metrics.source.ranges import OffsetSums, with_ancestors
 from metrics.source.syntax import Syntax, field, first_line, last_line, parts, text
@@ -16,8 +18,8 @@ _NESTING = (
     *("if_statement", "elif_clause", "else_clause", "conditional_expression"),
     *("for_statement", "while_statement", "except_clause"),
 )
-_FLAT_JUMPS = ("boolean_operator", "break_statement", "continue_statement")
 _NAME_LENGTH = 200
+_FLAT_JUMPS = ("boolean_operator", "break_statement", "continue_statement")
 
 
 def units(syntax: Syntax, lines: list[int], profile: Profile) -> list[Unit]:
@@ -42,7 +44,8 @@ class _Counter:
         points = [(node.start_byte, 1) for kind in grammar.branches for node in syntax.of(kind)]
         for kind, weight in weighed.items():
             points += [(node.start_byte, int(weight(node))) for node in syntax.of(kind)]
-        self._branches = OffsetSums(points)
+        self._branches = OffsetSums([*points, *_guessed_branches(syntax, lines)])
+        self._size = len(syntax.source)
         matches = syntax.of("match_statement") if profile.counts_all_code else []
         self._cognitive = (
             _cognitive_points(syntax, matches) if grammar is PYTHON else OffsetSums(())
@@ -52,18 +55,17 @@ class _Counter:
         first, last = first_line(node), last_line(node)
         if node.type == "class_definition":
             return Unit(name, first, last, 0, 0, 0, ())
+        # The tree's root leaves out blanks at either end, and they may have been code.
+        place = (0, self._size) if name == MODULE else node.byte_range
         branches, cognitive = (
-            tally.within(node) - sum(map(tally.within, without))
+            tally.between(*place) - sum(map(tally.within, without))
             for tally in (self._branches, self._cognitive)
         )
-        own = list(self._stretches(first, last, without))
-        # Branches on a line that an inner function shares must not weigh nothing.
-        sloc = sum(stop - start for start, stop in own) or min(branches, 1)
-        eroded = own if branches + 1 > COMPLEXITY_LIMIT else []
-        return Unit(name, first, last, sloc, branches + 1, cognitive, eroded)
+        whole = (0, len(self._lines)) if name == MODULE else stretch(self._lines, first, last)
+        own = list(self._stretches(*whole, without))
+        return Unit(name, first, last, lines_of(own, branches), branches + 1, cognitive, own)
 
-    def _stretches(self, first: int, last: int, without: Sequence[Node]) -> Iterator[Stretch]:
-        start, stop = stretch(self._lines, first, last)
+    def _stretches(self, start: int, stop: int, without: Sequence[Node]) -> Iterator[Stretch]:
         for inner in without:
             gap, after = stretch(self._lines, first_line(inner), last_line(inner))
             if gap > start:
@@ -71,6 +73,18 @@ class _Counter:
             start = after
         if stop > start:
             yield start, stop
+
+
+def lines_of(own: Sequence[Stretch], branches: int) -> int:
+    """A unit's size. Branches on a line that an inner function shares must not weigh nothing."""
+    return sum(stop - start for start, stop in own) or min(branches, 1)
+
+
+def _guessed_branches(syntax: Syntax, lines: list[int]) -> Iterator[tuple[int, int]]:
+    """The branches that unparsed text seems to hold, on the lines that count."""
+    for hole in syntax.holes:
+        if between(lines, hole.line, hole.line):
+            yield hole.start, len(re.findall(syntax.grammar.branch_words, hole.text))
 
 
 def is_refutable(case: Node) -> bool:
@@ -116,23 +130,15 @@ def _all_functions(syntax: Syntax) -> Iterator[tuple[str, Node, Node | None]]:
     """Each function with its qualified name, and the function in which it stands."""
     grammar = syntax.grammar
     scopes: list[tuple[str, Node | None]] = [("", None)]
-    for node, around in with_ancestors(syntax.of(*grammar.functions, *grammar.scopes)):
+    kinds = (*grammar.functions, *grammar.closures, *grammar.scopes)
+    for node, around in with_ancestors(syntax.of(*kinds)):
         del scopes[len(around) + 1 :]
         prefix, outer = scopes[-1]
-        name = (prefix + _name(node))[-_NAME_LENGTH:]
-        is_function = node.type in grammar.functions
+        if outer and node.type in grammar.closures:
+            scopes.append((prefix, outer))
+            continue
+        name = (prefix + name_of(node, around[-1] if around else None))[-_NAME_LENGTH:]
+        is_function = node.type not in grammar.scopes
         scopes.append((f"{name}.", node if is_function else outer))
         if is_function:
             yield name, node, outer
-
-
-def _name(node: Node) -> str:
-    """A function's name.
-
-    A function with no name goes by that to which it is bound, and a Rust `impl` by its type.
-    """
-    if name := node.child_by_field_name("name") or node.child_by_field_name("type"):
-        return text(name)
-    binding = node.parent or node
-    names = filter(None, map(binding.child_by_field_name, ("name", "key", "property", "left")))
-    return next(map(text, names), "<anonymous>")

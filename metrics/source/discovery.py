@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from operator import attrgetter
 from pathlib import Path
 
 from metrics.errors import MeasureError
@@ -23,11 +24,11 @@ def _walk(root: Path, profile: Profile) -> Iterator[str]:
     while pending:
         folder = pending.pop()
         try:
-            entries = list(os.scandir(root / folder))
+            entries = list(os.scandir(f"{root}/{folder}"))
         except OSError:
             yield folder or "./"
             continue
-        if folder and os.path.lexists(root / folder / ENVIRONMENT_MARK):
+        if folder and ENVIRONMENT_MARK in map(attrgetter("name"), entries):
             continue
         for entry in entries:
             if entry.is_file(follow_symlinks=False):

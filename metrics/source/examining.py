@@ -21,11 +21,16 @@ _BATCH_BYTES = 200_000
 class Key(NamedTuple):
     """A file's key in the cache.
 
-    `content` is a hash. The suffix says in which language to read it.
+    `content` is a hash. The suffix says in which language to read it. Of a test that cannot turn
+    out to be source, `only_lines` are wanted.
     """
 
     content: str
     suffix: str
+    only_lines: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.content}{self.suffix}{'-lines' * self.only_lines}"
 
 
 Loader = Callable[[Sequence[Key]], Iterable[bytes]]
@@ -49,7 +54,7 @@ class Examiner:
         wanted = dict.fromkeys(keys)
         for key in wanted:
             with suppress(KeyError, TypeError, ValueError):
-                readings[key] = restored(self._disk_cache.get("".join(key)))
+                readings[key] = restored(self._disk_cache.get(str(key)))
         missing = [key for key in wanted if key not in readings]
         contents = zip(missing, load(missing) if missing else (), strict=True)
         for done in self._spread(_batches(contents)):
@@ -78,9 +83,12 @@ class Examiner:
             yield from (future.result() for future in waiting)
 
     def _examine_batch(self, batch: _Batch) -> dict[Key, Reading]:
-        readings = {key: examine(content, key.suffix, self.profile) for key, content in batch}
+        readings = {
+            key: examine(content, key.suffix, self.profile, only_lines=key.only_lines)
+            for key, content in batch
+        }
         for key, reading in readings.items():
-            self._disk_cache.put("".join(key), reading)
+            self._disk_cache.put(str(key), reading)
         return readings
 
 

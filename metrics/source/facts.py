@@ -12,7 +12,10 @@ Stretch = tuple[int, int]
 
 
 class Unit(NamedTuple):
-    """A function, a module's own code, or a class (which has no mass, but can hide a namesake)."""
+    """A function, a module's own code, or a class (which has no mass, but can hide a namesake).
+
+    `own` has its source lines, less those of inner functions that count apart.
+    """
 
     name: str
     line: int
@@ -20,7 +23,11 @@ class Unit(NamedTuple):
     sloc: int
     complexity: int
     cognitive: int
-    eroded: Sequence[Stretch]
+    own: Sequence[Stretch]
+
+    @property
+    def is_eroded(self) -> bool:
+        return self.complexity > COMPLEXITY_LIMIT
 
 
 class Span(NamedTuple):
@@ -37,18 +44,31 @@ class FileFacts(NamedTuple):
     """What a file's content says.
 
     `test_sloc` counts tests that stand inside the file. `marks` stands for the text of each source
-    line. The last two are for Python only.
+    line, and `text_mark` for the whole text without its layout. `unparsed` has the lines of which
+    the grammar could not read all, and `lost` counts those of which it read nothing.
+    `maintainability` and `imports` are for Python only.
     """
 
     language: str
     sloc: int
     test_sloc: int
-    units: list[Unit]
-    clone_candidates: list[Span]
-    findings: list[Span]
-    marks: str
-    maintainability: float | None
-    imports: list[str]
+    units: Sequence[Unit] = ()
+    clone_candidates: Sequence[Span] = ()
+    findings: Sequence[Span] = ()
+    marks: str = ""
+    text_mark: int = 0
+    unparsed: Sequence[int] = ()
+    lost: int = 0
+    maintainability: float | None = None
+    imports: Sequence[str] = ()
+
+    def is_relaid(self, earlier: "Reading") -> bool:
+        """Whether this differs from an earlier version of its file in layout alone."""
+        if not isinstance(earlier, FileFacts) or earlier.text_mark != self.text_mark:
+            return False
+        # Python's indentation is no mere layout, and a bracket can break a line.
+        ours, theirs = ([unit.complexity for unit in each.units] for each in (self, earlier))
+        return ours == theirs and not (self.unparsed and not earlier.unparsed)
 
 
 class Unread(NamedTuple):

@@ -1,7 +1,7 @@
 """Where the files that are measured come from."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -20,7 +20,9 @@ class Files(Protocol):
     def paths(self, profile: Profile) -> list[str]:
         """The regular files, in order of their components."""
 
-    def examine(self, suffixes: Mapping[str, str], examiner: Examiner) -> dict[str, Reading]:
+    def examine(
+        self, suffixes: Mapping[str, str], examiner: Examiner, only_lines: Container[str]
+    ) -> dict[str, Reading]:
         """Each file's reading, in the language that its suffix here stands for."""
 
     def filled_lines(self, paths: Sequence[str]) -> Iterator[int]:
@@ -39,7 +41,9 @@ class FolderFiles:
     def paths(self, profile: Profile) -> list[str]:
         return files_in(self.root, profile)
 
-    def examine(self, suffixes: Mapping[str, str], examiner: Examiner) -> dict[str, Reading]:
+    def examine(
+        self, suffixes: Mapping[str, str], examiner: Examiner, only_lines: Container[str]
+    ) -> dict[str, Reading]:
         readings: dict[str, Reading] = dict.fromkeys(suffixes)
         contents: dict[Key, bytes] = {}
         keys = {}
@@ -51,7 +55,7 @@ class FolderFiles:
                     readings[path] = Unread(f"cannot be read: {error.strerror}", None, None)
                 continue
             if suffix in BY_SUFFIX or content.startswith(b"#!"):
-                keys[path] = Key(hashlib.sha256(content).hexdigest(), suffix)
+                keys[path] = Key(hashlib.sha256(content).hexdigest(), suffix, path in only_lines)
                 contents[keys[path]] = content
         examined = examiner.examine(list(contents), lambda keys: map(contents.pop, keys))
         return readings | {path: examined[key] for path, key in keys.items()}

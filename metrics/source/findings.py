@@ -5,14 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
-from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, FileFacts, Span
+from metrics.source.facts import MODULE, FileFacts, Span
 from metrics.source.results import Finding
 from metrics.source.rules import RULES
 from metrics.source.totals import SourceTotals
 from workspaces.contents import printable
 
 
-def findings_by_file(totals: SourceTotals, paths: Iterable[str]) -> dict[str, list[Finding]]:
+def twin_finder(totals: SourceTotals) -> Callable[[str, Span], str]:
+    """A function that says where another copy of a file's clone stands."""
+
     @cache
     def first_two(clone: str) -> list[tuple[str, int]]:
         holders = sorted(set(totals.places_of(clone)))[:2]
@@ -30,7 +32,11 @@ def findings_by_file(totals: SourceTotals, paths: Iterable[str]) -> dict[str, li
         other, line = second if first == (path, span.first) else first
         return f"{printable(other)}:{line}"
 
-    found = {}
+    return twin_of
+
+
+def findings_by_file(totals: SourceTotals, paths: Iterable[str]) -> dict[str, list[Finding]]:
+    twin_of, found = twin_finder(totals), {}
     for path in paths:
         twins = [(span, twin_of(path, span)) for span in totals.clones_in(path)]
         own = _in_file(printable(path), totals.files[path], twins)
@@ -44,9 +50,9 @@ def in_order(by_file: Mapping[str, list[Finding]]) -> Iterator[Finding]:
 
 
 def _in_file(path: str, facts: FileFacts, twins: list[tuple[Span, str]]) -> Iterator[Finding]:
-    function_at = _locator(facts)
+    function_at = function_locator(facts)
     for unit in facts.units:
-        if unit.complexity > COMPLEXITY_LIMIT:
+        if unit.is_eroded:
             reason = f"{unit.name} has complexity {unit.complexity} over {unit.sloc} lines."
             yield Finding(path, unit.line, "complex", reason, unit.last_line, unit.name)
     for span, twin in twins:
@@ -57,7 +63,7 @@ def _in_file(path: str, facts: FileFacts, twins: list[tuple[Span, str]]) -> Iter
         yield Finding(path, span.first, span.label, reason, span.last, function_at(span.first))
 
 
-def _locator(facts: FileFacts) -> Callable[[int], str]:
+def function_locator(facts: FileFacts) -> Callable[[int], str]:
     """A function that gives the outermost function around a line."""
     starts, ends, names = [0], [0], [MODULE]
     for unit in facts.units:

@@ -1,14 +1,23 @@
 """What each language calls the things that the analyser counts."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from tree_sitter import Node
 
+_GO_ERROR = re.compile(rb"(\w*[eE]rr\w*|e)\s*!=\s*nil")
+_SHORT_HANDLING = 3
+
 
 def _is_logical(operation: Node) -> int:
     operator = operation.child_by_field_name("operator")
     return operator is not None and operator.type in ("&&", "||", "??", "&&=", "||=", "??=")
+
+
+def _is_for_type_checkers(statement: Node) -> bool:
+    condition = statement.child_by_field_name("condition")
+    return condition is not None and condition.text in (b"TYPE_CHECKING", b"typing.TYPE_CHECKING")
 
 
 def _rust_arm(pattern: Node) -> int:
@@ -18,13 +27,35 @@ def _rust_arm(pattern: Node) -> int:
     return (not catches_all) + (pattern.child_by_field_name("condition") is not None)
 
 
+def _go_error_handling(node: Node) -> list[Node]:
+    """The statements of an `if err != nil` that has no `else`. Empty for any other node."""
+    condition = node.child_by_field_name("condition")
+    is_check = condition is not None and _GO_ERROR.fullmatch(condition.text or b"")
+    if not is_check or node.child_by_field_name("alternative"):
+        return []
+    # The block holds comments, which have no parts, and one list of statements.
+    held = node.named_children[-1].named_children
+    return [each for part in held for each in part.named_children if not each.is_extra]
+
+
+def _go_if(statement: Node) -> int:
+    """Passing an error up is no branch, as an exception that rises or Rust's `?` is none."""
+    return [each.type for each in _go_error_handling(statement)] != ["return_statement"]
+
+
+def _is_go_error_check(statement: Node) -> bool:
+    return 0 < len(_go_error_handling(statement)) <= _SHORT_HANDLING
+
+
 @dataclass(frozen=True, eq=False)
 class Grammar:
     """One language's names for what is counted.
 
     `entry` names the grammar's module and function. The tuples hold kinds of node. Each of the
     `branches` adds one to complexity, and `weighed` says what other kinds add. With `nested_apart`,
-    a function inside another is no part of the outer one.
+    a function inside another is no part of the outer one. One of the `closures` is a function only
+    where it stands in none. A statement that `is_idiom` is no clone by itself. `branch_words` finds
+    the branches of text that does not parse.
     """
 
     language: str
@@ -38,6 +69,9 @@ class Grammar:
     comments: tuple[str, ...]
     weighed: Mapping[str, Callable[[Node], int]] = field(default_factory=dict)
     nested_apart: bool = False
+    closures: tuple[str, ...] = ()
+    is_idiom: Callable[[Node], bool] = lambda statement: False
+    branch_words: bytes = rb"\b(?:if|for|while|catch|case|assert)\b|&&|\|\||\?\?|\s\?\s"
 
 
 PYTHON = Grammar(
@@ -58,6 +92,8 @@ PYTHON = Grammar(
     names=("identifier",),
     strings=("string",),
     comments=("comment", "line_continuation"),
+    is_idiom=_is_for_type_checkers,
+    branch_words=rb"\b(?:if|elif|for|while|except|case|assert|and|or)\b",
 )
 _JS_LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 _JAVASCRIPT = Grammar(
@@ -88,14 +124,10 @@ _GO = Grammar(
     entry="tree_sitter_go.language",
     functions=("function_declaration", "method_declaration"),
     scopes=(),
-    branches=(
-        "if_statement",
-        "for_statement",
-        "expression_case",
-        "type_case",
-        "communication_case",
-    ),
-    weighed={"binary_expression": _is_logical},
+    closures=("func_literal",),
+    branches=("for_statement", "expression_case", "type_case", "communication_case"),
+    weighed={"binary_expression": _is_logical, "if_statement": _go_if},
+    is_idiom=_is_go_error_check,
     compounds=(
         *("if_statement", "for_statement", "select_statement"),
         *("expression_switch_statement", "type_switch_statement"),
@@ -109,6 +141,8 @@ _RUST = Grammar(
     language="rust",
     entry="tree_sitter_rust.language",
     functions=("function_item",),
+    closures=("closure_expression",),
+    branch_words=rb"\b(?:if|for|while|loop)\b|&&|\|\||=>",
     scopes=("impl_item", "trait_item", "mod_item"),
     branches=_RUST_BRANCHES,
     weighed={
@@ -130,6 +164,7 @@ _JAVA = Grammar(
     language="java",
     entry="tree_sitter_java.language",
     functions=("method_declaration", "constructor_declaration", "compact_constructor_declaration"),
+    closures=("lambda_expression", "static_initializer"),
     scopes=("class_declaration", "interface_declaration", "enum_declaration", "record_declaration"),
     branches=(*_JAVA_BRANCHES, "catch_clause", "ternary_expression", "assert_statement", "guard"),
     weighed={

@@ -1,8 +1,10 @@
 """Source lines: those on which a token starts, less docstrings."""
 
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, compress, count, repeat
+from operator import add, lt
 from zlib import crc32
 
 from tree_sitter import Node
@@ -11,21 +13,22 @@ from metrics.source.facts import Span, Stretch
 from metrics.source.languages import PYTHON
 from metrics.source.syntax import Syntax, first_line, last_line, string_prefix
 
-_MARK = 8
+_SPACE = b" \t\n\r\f\v"
+# What a formatter adds, removes or swaps.
+_LAYOUT = _SPACE + b",;()\\'\""
 
 
 def code_lines(syntax: Syntax) -> list[int]:
-    ends = accumulate(len(line) + 1 for line in syntax.lines)
-    tokens_before = [0, *(bisect_left(syntax.starts, end) for end in ends)]
-    lines = [n for n, (before, after) in enumerate(pairwise(tokens_before), 1) if after > before]
+    ends = map(add, accumulate(map(len, syntax.lines)), count(1))
+    tokens_before = [0, *map(bisect_left, repeat(syntax.starts), ends)]
+    lines = list(compress(count(1), map(lt, tokens_before, tokens_before[1:])))
     return _as_python_counts(syntax, set(lines)) if syntax.grammar is PYTHON else lines
 
 
 def _as_python_counts(syntax: Syntax, lines: set[int]) -> list[int]:
-    for string in syntax.of("string"):
-        has_prefix = syntax.source[string.start_byte] not in b"'\""
-        is_template = has_prefix and set(string_prefix(string)) & set("ft")
-        if is_template and first_line(string) != last_line(string):
+    source = syntax.source
+    for string in [each for each in syntax.of("string") if source[each.start_byte] not in b"'\""]:
+        if first_line(string) != last_line(string) and set(string_prefix(string)) & set("ft"):
             lines.update(_lines_with_fields(string))
     docstrings = (first_line(node) for node in syntax.lone_strings if stands_alone(syntax, node))
     return sorted(lines.difference(docstrings))
@@ -33,11 +36,17 @@ def _as_python_counts(syntax: Syntax, lines: set[int]) -> list[int]:
 
 def line_marks(lines: Iterable[bytes]) -> str:
     """A short hash of each line without its white space, all in one string to keep facts small."""
-    return "".join([f"{crc32(b''.join(line.split())):08x}" for line in lines])
+    bare = map(bytes.translate, lines, repeat(None), repeat(_SPACE))
+    return array("I", map(crc32, bare)).tobytes().hex()
 
 
-def split_marks(marks: str) -> list[str]:
-    return [marks[start : start + _MARK] for start in range(0, len(marks), _MARK)]
+def split_marks(marks: str) -> Sequence[int]:
+    return array("I", bytes.fromhex(marks))
+
+
+def without_layout(code: bytes) -> bytes:
+    """Code less its white space, separators, parentheses and quotes."""
+    return code.translate(None, _LAYOUT)
 
 
 def stretch(lines: list[int], first: int, last: int) -> Stretch:

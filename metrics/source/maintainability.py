@@ -7,7 +7,8 @@ radon parses with the host's Python: its result would change, or fail, with that
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate, repeat
+from itertools import chain, compress, count, repeat
+from operator import attrgetter, lt
 
 from radon.metrics import mi_compute
 from tree_sitter import Node
@@ -15,7 +16,7 @@ from tree_sitter import Node
 from metrics.source.complexity import is_refutable
 from metrics.source.lines import between
 from metrics.source.ranges import OffsetSums, with_ancestors
-from metrics.source.syntax import Syntax, Word, field, first_line, last_line, parts, text, unwrapped
+from metrics.source.syntax import Syntax, field, first_line, last_line, parts, text, unwrapped
 
 _OPERATIONS = (
     *("binary_operator", "unary_operator", "not_operator", "union_type"),
@@ -30,6 +31,7 @@ _HEADERS = (
     *("for_statement", "while_statement", "with_statement", "try_statement", "except_clause"),
     *("finally_clause", "match_statement", "case_clause"),
 )
+_OUTSIDE_BRACKETS = frozenset({"module", "block", "decorated_definition", *_HEADERS})
 _CONSTANTS = {"true": "1", "false": "0", "none": "<none>"}
 
 
@@ -51,28 +53,28 @@ def _halstead_volume(syntax: Syntax) -> float:
 
 def _operations(syntax: Syntax) -> Iterator[tuple[Node, str]]:
     """Each operation with its function's name. Those in a signature do not count."""
-    functions: list[Node | None] = []
+    # For each node around, its function's name and the start of that function's body.
+    functions = [("", 0)]
     for node, around in with_ancestors(syntax.of("function_definition", *_OPERATIONS)):
-        del functions[len(around) :]
-        function = functions[-1] if functions else None
-        functions.append(node if node.type == "function_definition" else function)
+        del functions[len(around) + 1 :]
         if node.type == "function_definition":
+            functions.append((text(field(node, "name")), field(node, "body").start_byte))
             continue
-        if function is None:
-            yield node, ""
-        elif node.start_byte >= field(function, "body").start_byte:
-            yield node, text(field(function, "name"))
+        name, body_start = functions[-1]
+        functions.append((name, body_start))
+        if node.start_byte >= body_start:
+            yield node, name
 
 
 def _split(operation: Node) -> tuple[list[str], list[Node]]:
     """An operation's operators and operands. `a or b or c` is one operator with three operands."""
-    values = parts(operation)
+    values, kind = parts(operation), operation.type
     names = [child.type for child in operation.children if not child.is_named]
-    if operation.type == "unary_operator":
+    if kind == "unary_operator":
         return [f"unary {names[0]}"], values
-    if operation.type == "augmented_assignment":
+    if kind == "augmented_assignment":
         return [names[0].removesuffix("=")], values
-    if operation.type != "boolean_operator":
+    if kind != "boolean_operator":
         return names, values
     own = [value for value in values if not _continues(value, names[0])]
     return names if own == values else [], own
@@ -87,14 +89,17 @@ def _identity(operand: Node) -> str | int:
 
     Names, attributes and literals are known by their text; anything else is one of a kind.
     """
-    operand = unwrapped(operand.children[0] if operand.type == "type" else operand)
-    if operand.type == "attribute":
+    kind = operand.type
+    if kind in ("type", "parenthesized_expression"):
+        operand = unwrapped(operand.children[0] if kind == "type" else operand)
+        kind = operand.type
+    if kind == "attribute":
         return text(field(operand, "attribute"))
-    if operand.type == "string" and text(operand)[0] in "'\"":
-        return "".join(text(part) for part in operand.children[1:-1])
-    if operand.type in ("identifier", "integer", "float", *_CONSTANTS):
-        return _CONSTANTS.get(operand.type) or text(operand).removesuffix(".0")
-    return operand.id
+    if kind in ("identifier", "integer", "float"):
+        return text(operand).removesuffix(".0")
+    if kind == "string" and text(operand)[0] in "'\"":
+        return "".join(map(text, operand.children[1:-1]))
+    return _CONSTANTS.get(kind, operand.id)
 
 
 def _complexity(syntax: Syntax) -> int:
@@ -117,7 +122,7 @@ def _complexity(syntax: Syntax) -> int:
 
 
 def _branches(syntax: Syntax) -> Iterator[Node]:
-    yield from syntax.of(*_BRANCHES)
+    yield from chain.from_iterable(map(syntax.of, _BRANCHES))
     yield from filter(is_refutable, syntax.of("case_clause"))
     for kind, unless_in in (("if_clause", "case_clause"), ("else_clause", "if_statement")):
         yield from (
@@ -130,43 +135,32 @@ def _logical_lines(syntax: Syntax) -> int:
 
     Headers and statements. One that holds a colon, as a slice or a dictionary does, is two.
     """
-    colon = syntax.vocabulary.id(":", named=False)
-    colons = [
-        start for start, word in zip(syntax.starts, syntax.words, strict=True) if word == colon
-    ]
     compound = syntax.vocabulary.ids(*_HEADERS, "decorated_definition")
     simple = [s for _, statements in syntax.blocks for s in statements if s.kind_id not in compound]
     simple += syntax.of("decorator")
-    with_colon = sum(
-        bisect_left(colons, node.start_byte) < bisect_left(colons, node.end_byte) for node in simple
+    colons = list(map(syntax.starts.__getitem__, syntax.indices(":")))
+    before, after = (
+        map(bisect_left, repeat(colons), map(attrgetter(end), simple))
+        for end in ("start_byte", "end_byte")
     )
-    return sum(len(syntax.of(kind)) for kind in _HEADERS) + len(simple) + with_colon
+    return sum(map(len, map(syntax.of, _HEADERS))) + len(simple) + sum(map(lt, before, after))
 
 
 def _comment_percentage(syntax: Syntax) -> float:
-    filled = [number for number, line in enumerate(syntax.lines, 1) if line.strip()]
+    filled = list(compress(count(1), map(bytes.strip, syntax.lines)))
     comments = syntax.of("comment")
-    open_brackets = _open_brackets(syntax)
+    # A comment between brackets counts as code.
     own_lines = sum(
         syntax.lines[comment.start_point[0]].lstrip().startswith(b"#")
-        and not open_brackets[bisect_left(syntax.starts, comment.start_byte)]
+        and (comment.parent or comment).type in _OUTSIDE_BRACKETS
         for comment in comments
     )
     strings = [len(between(filled, first_line(n), last_line(n))) for n in _documentation(syntax)]
     sloc = len(filled) - own_lines - sum(strings)
-    multi_line = sum(count for count in strings if count > 1)
+    multi_line = sum(size for size in strings if size > 1)
     return 100 * (len(comments) + multi_line) / sloc if sloc > 0 else 0
 
 
 def _documentation(syntax: Syntax) -> Iterator[Node]:
     commented = {first_line(comment) for comment in syntax.of("comment")}
     return (node for node in syntax.lone_strings if last_line(node) not in commented)
-
-
-def _open_brackets(syntax: Syntax) -> list[int]:
-    """How many are open before each token. A comment between brackets counts as code."""
-    steps: dict[Word, int] = {
-        **dict.fromkeys(syntax.vocabulary.ids(*"([{", named=False), 1),
-        **dict.fromkeys(syntax.vocabulary.ids(*")]}", named=False), -1),
-    }
-    return [0, *accumulate(map(steps.get, syntax.words, repeat(0)))]

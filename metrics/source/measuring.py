@@ -7,7 +7,8 @@ from pathlib import Path
 from metrics.errors import MeasureError
 from metrics.source.examining import Examiner
 from metrics.source.files import Files, FolderFiles
-from metrics.source.profiles import PROFILES, SCBENCH, WORKSPACE, Profile
+from metrics.source.profiles import PROFILES, SCBENCH, WORKSPACE
+from metrics.source.programs import other_languages, other_source
 from metrics.source.results import Measurement
 from metrics.source.roles import Role, Roles, marked_folders
 from metrics.source.survey import Survey
@@ -32,9 +33,8 @@ def measure(
     root, chosen = Path(path).resolve(), PROFILES[profile]
     if root.is_dir():
         chosen = replace(chosen, trusts_labels=False) if workspace else chosen
-        files = FolderFiles(root)
-        roles = _roles(files.paths(chosen), chosen, exclude)
-        return Survey.of(files, roles, Examiner(chosen, cache, jobs)).measurement()
+        examiner = Examiner(chosen, cache, jobs)
+        return _survey(FolderFiles(root), examiner, exclude).measurement()
     if root.is_file() and Roles(chosen).could_be_code(root.name):
         # A file that the user named is the subject, even when it is a test or is generated.
         examiner = Examiner(replace(chosen, trusts_labels=False), cache)
@@ -46,23 +46,31 @@ def measure(
 
 def survey_snapshot(files: Files, executed: Collection[str] = ()) -> Survey:
     """Survey an agent's workspace. Files that were `executed` are Python source, by any name."""
-    paths = files.paths(WORKSPACE)
-    ran = [path for path in paths if printable(path) in executed] if executed else []
-    roles = _roles(paths, WORKSPACE, ())
-    roles.update((path, "source") for path in ran)
-    return Survey.of(files, roles, Examiner(WORKSPACE, cache=True), as_python=ran)
+    return _survey(files, Examiner(WORKSPACE, cache=True), executed=executed)
 
 
 def survey_as_scbench(files: Files) -> Survey:
-    roles = _roles(files.paths(SCBENCH), SCBENCH, ())
-    return Survey.of(files, roles, Examiner(SCBENCH, cache=True))
+    return _survey(files, Examiner(SCBENCH, cache=True))
 
 
-def _roles(paths: Sequence[str], profile: Profile, exclude: Sequence[str]) -> dict[str, Role]:
-    roles = Roles(profile, exclude)
+def _survey(
+    files: Files, examiner: Examiner, exclude: Sequence[str] = (), executed: Collection[str] = ()
+) -> Survey:
+    paths, rules = files.paths(examiner.profile), Roles(examiner.profile, exclude)
+    ran = [path for path in paths if printable(path) in executed] if executed else []
+    roles = _roles(paths, rules)
+    roles.update((path, "source") for path in ran)
+    survey = Survey.of(files, roles, examiner, as_python=ran)
+    if not examiner.profile.reads_all_languages:
+        return survey
+    others = [path for path in other_source(paths, rules) if path not in roles]
+    return replace(survey, other_languages=other_languages(others, files.filled_lines))
+
+
+def _roles(paths: Sequence[str], rules: Roles) -> dict[str, Role]:
     marked = marked_folders(paths)
     # A folder that cannot be listed may hold source.
     found = {
-        path: roles.of(f"{path}_.py" if path.endswith("/") else path, marked) for path in paths
+        path: rules.of(f"{path}_.py" if path.endswith("/") else path, marked) for path in paths
     }
     return {path: role for path, role in found.items() if role}

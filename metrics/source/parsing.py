@@ -3,10 +3,12 @@
 import re
 import time
 from collections.abc import Iterator
+from itertools import islice
 
 from tree_sitter import Node, Parser
 
 from metrics.source import repairs
+from metrics.source.blanking import Blanker, errors_in
 from metrics.source.facts import Unreadable
 from metrics.source.languages import PYTHON, Grammar
 from metrics.source.syntax import Syntax, first_line, vocabulary
@@ -18,19 +20,16 @@ MAX_PARSE_SECONDS = 4
 _ALWAYS_QUICK_BYTES = 64 * 1024
 _ENCODING = re.compile(rb"(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
 # Each `<` may open type arguments, and the parser's memory grows by the square of their number.
-_OPEN_ANGLES = re.compile(rb"(?:<[\w\s.,?]++){%d}" % MAX_BLOCK_DEPTH)
+_OPEN_ANGLES = re.compile(rb"<[\w\s.,?]++(?:<[\w\s.,?]++){%d}" % (MAX_BLOCK_DEPTH - 1))
 _FAR_INDENTED = re.compile(rb"\n[ \t]{%d}" % MAX_BLOCK_DEPTH)
 _HEADER = re.compile(rb"^([ \t]*)[^#\n]*:[ \t]*(?:#.*)?$", re.MULTILINE)
 
 
-def read_syntax(content: bytes, grammar: Grammar) -> Syntax:
-    """Parse a file.
-
-    Raises Unreadable for content that is not valid in its language, or is past a limit.
-    """
+def as_utf8(content: bytes, grammar: Grammar) -> bytes:
+    """A file's text as the parser takes it. Raises Unreadable if it is none, or is past a limit."""
     content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if grammar is PYTHON:
-        return _read_python(content)
+        return _python_text(content)
     try:
         source = content.decode("utf-8-sig").encode()
     except UnicodeError:
@@ -38,24 +37,50 @@ def read_syntax(content: bytes, grammar: Grammar) -> Syntax:
     if angles := _OPEN_ANGLES.search(source):
         line = source.count(b"\n", 0, angles.start()) + 1
         raise Unreadable(f"angle brackets nested {MAX_BLOCK_DEPTH} deep", line)
-    return Syntax(source, _without_error(parse(source, grammar)), grammar)
+    return source
 
 
-def _read_python(content: bytes) -> Syntax:
+def read_syntax(source: bytes, grammar: Grammar, *, around_errors: bool = False) -> Syntax:
+    """Parse a file's text. Raises Unreadable if that is not valid, or is past a limit."""
+    root = parse(source, grammar)
+    if grammar is PYTHON and root.has_error:
+        repaired = repairs.for_the_grammar(source)
+        if repaired != source and (
+            not (again := parse(repaired, PYTHON)).has_error or around_errors
+        ):
+            source, root = repaired, again
+    if root.has_error:
+        if around_errors and (syntax := _around_errors(source, root, grammar)):
+            return syntax
+        raise Unreadable("syntax error", first_line(next(errors_in(root))))
+    syntax = Syntax(source, root, grammar)
+    for node in _misindented(syntax):
+        raise Unreadable("indentation error", first_line(node))
+    return syntax
+
+
+def _around_errors(source: bytes, root: Node, grammar: Grammar) -> Syntax | None:
+    """The file with what does not parse blanked. None if it is broken past that."""
+    blanker, errors = Blanker(source, grammar), list(errors_in(root))
+    deadline = time.thread_time() + MAX_PARSE_SECONDS
+    while blanker.blank(errors) and time.thread_time() < deadline:
+        rest = blanker.rest()
+        root = parse(rest, grammar)
+        if not (errors := list(errors_in(root))):
+            syntax = Syntax(rest, root, grammar, blanker.holes())
+            if not (errors := list(islice(_misindented(syntax), 1))):
+                return syntax if blanker.is_plausible() else None
+    return None
+
+
+def _python_text(content: bytes) -> bytes:
     try:
         declared = _ENCODING.match(content)
         source = content.decode(_codec(declared[1].decode()) if declared else "utf-8-sig").encode()
     except (UnicodeError, LookupError) as error:
         raise Unreadable("not text in UTF-8 or in the encoding that it declares") from error
     _refuse_deep_blocks(source)
-    root = parse(source, PYTHON)
-    if root.has_error and (repaired := repairs.for_the_grammar(source)) != source:
-        retried = parse(repaired, PYTHON)
-        source, root = (source, root) if retried.has_error else (repaired, retried)
-    syntax = Syntax(source, _without_error(root), PYTHON)
-    for node in _misindented(syntax):
-        raise Unreadable("indentation error", first_line(node))
-    return syntax
+    return source
 
 
 def _codec(name: str) -> str:
@@ -77,21 +102,15 @@ def parse(source: bytes, grammar: Grammar) -> Node:
     def read(offset: int, _: object) -> bytes:
         return source[offset : offset + 1024] if time.thread_time() < deadline else b""
 
-    if len(source) > _ALWAYS_QUICK_BYTES:
-        # This tree would ask `read` for every piece of text, so it is not the one to keep.
-        parser.parse(read)
-        if time.thread_time() >= deadline:
-            raise Unreadable(f"takes over {MAX_PARSE_SECONDS} s of processor time to parse")
-    return parser.parse(source).root_node
-
-
-def _without_error(root: Node) -> Node:
-    if not root.has_error:
-        return root
-    node = root
-    while child := next((child for child in node.children if child.has_error), None):
-        node = child
-    raise Unreadable("syntax error", first_line(node))
+    if len(source) <= _ALWAYS_QUICK_BYTES:
+        return parser.parse(source).root_node
+    tried = parser.parse(read)
+    if time.thread_time() >= deadline:
+        raise Unreadable(f"takes over {MAX_PARSE_SECONDS} s of processor time to parse")
+    # That tree would ask `read` for every piece of text. A second one takes over its nodes.
+    return (
+        parser.parse(source) if tried.root_node.has_error else parser.parse(source, tried)
+    ).root_node
 
 
 def _refuse_deep_blocks(source: bytes) -> None:
@@ -114,6 +133,8 @@ def _misindented(syntax: Syntax) -> Iterator[Node]:
 
     The grammar takes a bad dedent or mixed tabs for some other structure, and sees no error.
     """
+    if syntax.grammar is not PYTHON:
+        return
     source = syntax.source
     for block, statements in syntax.blocks:
         if block is syntax.root:

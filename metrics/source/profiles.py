@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 
 # Raise this with any change that can move a figure. It is stored with results.
-ANALYSER_VERSION = "2"
+ANALYSER_VERSION = "3"
 
 
 @dataclass(frozen=True)
 class Profile:
     """A way of counting.
 
-    With `trusts_labels`, a folder's name or a file's header can set code aside.
+    With `trusts_labels`, a folder's name or a file's header can set code aside. With
+    `reads_around_errors`, a line that does not parse costs that line and not its file.
     """
 
     name: str
@@ -20,6 +21,7 @@ class Profile:
     counts_all_code: bool
     clones_ignore_punctuation: bool
     trusts_labels: bool
+    reads_around_errors: bool
 
 
 _NEVER_SOURCE = frozenset(
@@ -35,6 +37,7 @@ STRICT = Profile(
     counts_all_code=True,
     clones_ignore_punctuation=True,
     trusts_labels=True,
+    reads_around_errors=True,
 )
 WORKSPACE = replace(STRICT, trusts_labels=False)
 SCBENCH = Profile(
@@ -45,5 +48,6 @@ SCBENCH = Profile(
     counts_all_code=False,
     clones_ignore_punctuation=False,
     trusts_labels=False,
+    reads_around_errors=False,
 )
 PROFILES = {profile.name: profile for profile in (STRICT, SCBENCH)}

@@ -20,7 +20,9 @@ class OffsetSums:
         return cls((node.start_byte, 1) for node in nodes)
 
     def within(self, node: Node) -> int:
-        start, end = node.byte_range
+        return self.between(node.start_byte, node.end_byte)
+
+    def between(self, start: int, end: int) -> int:
         sums, offsets = self._sums, self._offsets
         return sums[bisect_left(offsets, end)] - sums[bisect_left(offsets, start)]
 
@@ -28,8 +30,12 @@ class OffsetSums:
 def with_ancestors(nodes: Iterable[Node]) -> Iterator[tuple[Node, list[Node]]]:
     """Each node, in source order, with those of the same list around it, outermost first."""
     around: list[Node] = []
-    for node in sorted(nodes, key=lambda node: (node.start_byte, -node.end_byte)):
-        while around and around[-1].end_byte <= node.start_byte:
-            around.pop()
+    ends: list[int] = []
+    # Of two that start together, the longer is the outer. The number settles a tie.
+    placed = [(node.start_byte, -node.end_byte, n, node) for n, node in enumerate(nodes)]
+    for start, negated_end, _, node in sorted(placed):
+        while ends and ends[-1] <= start:
+            del ends[-1], around[-1]
         yield node, around
         around.append(node)
+        ends.append(-negated_end)

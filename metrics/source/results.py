@@ -19,6 +19,28 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Unparsed:
+    """A source file that was measured around some `lines`, of which the first is `line`.
+
+    Of most such lines only a word or two were passed over. `whole_lines` counts the others.
+    """
+
+    path: str
+    line: int
+    lines: int
+    whole_lines: int
+
+
+@dataclass(frozen=True)
+class OtherLanguage:
+    """Source in a language that the analyser does not read, with its lines that are not blank."""
+
+    language: str
+    files: int
+    lines: int
+
+
+@dataclass(frozen=True)
 class SetAside:
     """A file that is `vendored`, `generated` or `excluded`, with its lines that are not blank."""
 
@@ -99,3 +121,5 @@ class Measurement:
     languages: dict[str, Figures] = field(default_factory=dict, hash=False)
     set_aside: tuple[SetAside, ...] = ()
     scb_check: ScbCheck | None = None
+    unparsed: tuple[Unparsed, ...] = ()
+    other_languages: tuple[OtherLanguage, ...] = ()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import PurePath, PurePosixPath
 from typing import TYPE_CHECKING, Literal
 
@@ -17,6 +17,7 @@ Role = Literal["source", "test", "vendored", "generated", "excluded"]
 ENVIRONMENT_MARK = "pyvenv.cfg"
 
 _SCRIPT_SUFFIXES = ("", ".cgi", ".wsgi")
+_STUBS = (".d.ts", ".d.mts", ".d.cts")
 _TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "testdata"})
 _TEST_FILE = re.compile(
     r"test_.*|.*_test\.(py|go)|conftest\.py|tests\.(py|rs)|.*\.(test|spec)\.[cm]?[jt]sx?"
@@ -41,12 +42,16 @@ _REMEMBERED_PATHS = 50_000
 
 
 def suffix_of(path: str) -> str:
-    stem, dot, suffix = path.rpartition("/")[2].rpartition(".")
-    return dot + suffix if stem else ""
+    dot = path.rfind(".")
+    return path[dot:] if dot > path.rfind("/") + 1 else ""
 
 
 def is_test(path: PurePath) -> bool:
-    return bool(_TEST_FOLDERS.intersection(path.parts[:-1]) or _TEST_FILE.fullmatch(path.name))
+    return _is_test(*path.parts or [""])
+
+
+def _is_test(*parts: str) -> bool:
+    return bool(_TEST_FOLDERS.intersection(parts[:-1]) or _TEST_FILE.fullmatch(parts[-1]))
 
 
 def says_generated(content: bytes, grammar: Grammar) -> bool:
@@ -80,34 +85,44 @@ def marked_folders(paths: Iterable[str]) -> dict[str, Role | None]:
 class Roles:
     """The rules that give each file its role.
 
-    Paths are relative to the measured folder. `excludes` are written as in a .gitignore.
+    Paths are relative to the measured folder. `excludes` are written as in a .gitignore. `also`
+    has the way down from a folder above, and more such patterns that were written there.
     """
 
-    def __init__(self, profile: Profile, excludes: Sequence[str] = ()) -> None:
-        self._profile, self._excludes = profile, excludes
+    def __init__(
+        self,
+        profile: Profile,
+        excludes: Sequence[str] = (),
+        also: tuple[str, Sequence[str]] = ("", ()),
+    ) -> None:
+        self._profile = profile
+        every = {*BY_SUFFIX, *_SCRIPT_SUFFIXES}
+        self._suffixes = every if profile.reads_all_languages else {".py", ".pyw"}
+        self._excludes = [(way, tuple(each)) for way, each in (("", excludes), also) if each]
 
     def could_be_code(self, name: str) -> bool:
-        suffix = suffix_of(name)
-        if not self._profile.reads_all_languages:
-            return suffix in (".py", ".pyw")
-        is_stub = name.endswith((".d.ts", ".d.mts", ".d.cts"))
-        return not is_stub and (suffix in BY_SUFFIX or suffix in _SCRIPT_SUFFIXES)
+        return suffix_of(name) in self._suffixes and not name.endswith(_STUBS)
 
     def of(self, path: str, marked: Mapping[str, Role | None]) -> Role | None:
         """A file's role.
 
         None for what is no code of the project. `marked` comes from `marked_folder`.
         """
-        *folders, name = path.split("/")
-        if not self.could_be_code(name) or self._profile.skipped_folders.intersection(folders):
+        skipped = self._profile.skipped_folders
+        if not self.could_be_code(path) or not skipped.isdisjoint(path.split("/")[:-1]):
             return None
         for folder, role in marked.items():
             if path.startswith(f"{folder}/") and (role is None or self._profile.sets_tests_apart):
                 return role
         return self._by_label(path) or _by_name(path)
 
+    def is_excluded(self, path: str) -> bool:
+        return bool(self._excludes) and any(
+            matches(patterns, way + path) for way, patterns in self._excludes
+        )
+
     def _by_label(self, path: str) -> Role | None:
-        if self._excludes and self._excluded.match_file(path):
+        if self.is_excluded(path):
             return "excluded"
         *folders, name = path.split("/")
         trusting = self._profile.trusts_labels
@@ -116,19 +131,25 @@ class Roles:
         is_generated = MINIFIED.fullmatch(name) or (trusting and _GENERATED_FILE.fullmatch(name))
         return "generated" if is_generated else None
 
-    @cached_property
-    def _excluded(self) -> "GitIgnoreSpec":
-        from pathspec import GitIgnoreSpec
 
-        try:
-            return GitIgnoreSpec.from_lines(self._excludes)
-        except ValueError as error:
-            raise MeasureError(f"--exclude: {error}. Write it as in a .gitignore.") from error
+def matches(patterns: tuple[str, ...], path: str) -> bool:
+    """Whether a .gitignore of these patterns would cover a path."""
+    return _compiled(patterns).match_file(path)
+
+
+@cache
+def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns)
+    except ValueError as error:
+        raise MeasureError(f"{error}. Write a pattern as in a .gitignore.") from error
 
 
 @lru_cache(_REMEMBERED_PATHS)
 def _by_name(path: str) -> Role:
-    return "test" if is_test(PurePath(path)) else "source"
+    return "test" if _is_test(*path.split("/")) else "source"
 
 
 @lru_cache(_REMEMBERED_PATHS)

@@ -8,7 +8,7 @@ from metrics.source.facts import FileFacts, Generated, Reading
 from metrics.source.files import Files
 from metrics.source.languages import BY_SUFFIX
 from metrics.source.profiles import Profile
-from metrics.source.results import Measurement, SetAside
+from metrics.source.results import Measurement, OtherLanguage, SetAside
 from metrics.source.roles import Role, imported_tests, suffix_of
 from metrics.source.tree import Tree
 from workspaces.contents import printable
@@ -22,6 +22,7 @@ class Survey:
     readings: Mapping[str, Reading]
     tests: set[str]
     set_aside: tuple[SetAside, ...]
+    other_languages: tuple[OtherLanguage, ...] = ()
 
     @classmethod
     def of(
@@ -34,7 +35,9 @@ class Survey:
         profile = examiner.profile
         own = [name for name, role in roles.items() if role in ("source", "test")]
         suffixes = {name: ".py" if name in as_python else suffix_of(name) for name in own}
-        readings = files.examine(suffixes, examiner)
+        # Where labels are not trusted, a test that the source imports is source.
+        tests = {name for name in own if roles[name] == "test" and profile.trusts_labels}
+        readings = files.examine(suffixes, examiner, only_lines=tests)
         if not profile.counts_all_code:
             readings = _without_namesakes(files, readings)
         set_aside = tuple(_set_aside(files, roles, readings))
@@ -44,7 +47,9 @@ class Survey:
         """The figures. With the tree of an `earlier` survey, only what differs is counted again."""
         tree = earlier or Tree(self.profile)
         tree.become(self.readings, self.tests)
-        return replace(tree.measurement(), set_aside=self.set_aside)
+        return replace(
+            tree.measurement(), set_aside=self.set_aside, other_languages=self.other_languages
+        )
 
 
 def _tests(

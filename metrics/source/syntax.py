@@ -3,11 +3,14 @@
 tree-sitter brings its own grammars, so the result does not depend on the Python that runs it.
 """
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from importlib import import_module
-from itertools import chain
+from itertools import chain, compress, count
 from operator import attrgetter
+from typing import NamedTuple
 
 from tree_sitter import Language, Node
 
@@ -20,6 +23,17 @@ Word = bytes | int
 
 _START = attrgetter("start_byte")
 _PLAIN_STRING_NODES = 4
+_STATEMENT = re.compile(r"[a-z]\w*_statement|\w*(var|variable|lexical|let)_declaration|match_arm")
+_UNPLAIN_PREFIXES = frozenset("bft")
+
+
+class Hole(NamedTuple):
+    """Text that does not parse, within one line. It `is_whole` if it is all of that line's code."""
+
+    line: int
+    start: int
+    text: bytes
+    is_whole: bool
 
 
 class Vocabulary:
@@ -28,11 +42,17 @@ class Vocabulary:
     def __init__(self, grammar: Grammar) -> None:
         module, _, function = grammar.entry.partition(".")
         self.language = Language(getattr(import_module(module), function)())
+        self.id = cache(self._id)
         self.names, self.strings, self.comments = (
             self.ids(*kinds) for kinds in (grammar.names, grammar.strings, grammar.comments)
         )
 
-    def id(self, kind: str, *, named: bool = True) -> int:
+    @cached_property
+    def statements(self) -> set[str]:
+        kinds = map(self.language.node_kind_for_id, range(self.language.node_kind_count))
+        return {kind for kind in kinds if kind and _STATEMENT.fullmatch(kind)}
+
+    def _id(self, kind: str, *, named: bool = True) -> int:
         """The number of a kind of node. 0 for a kind that the grammar lacks."""
         return self.language.id_for_node_kind(kind, named) or 0
 
@@ -47,11 +67,13 @@ class Syntax:
     """A parsed file, indexed by kind of node.
 
     `words` are the tokens in source order, and `starts` their offsets. Comments are left out, and a
-    string is one token, with all that it holds.
+    string is one token, with all that it holds. `holes` were blanked so that the rest would parse.
     """
 
-    def __init__(self, source: bytes, root: Node, grammar: Grammar) -> None:
-        self.source, self.root, self.grammar = source, root, grammar
+    def __init__(
+        self, source: bytes, root: Node, grammar: Grammar, holes: Sequence[Hole] = ()
+    ) -> None:
+        self.source, self.root, self.grammar, self.holes = source, root, grammar, holes
         self.vocabulary = vocabulary(grammar)
         self.lines = source.split(b"\n")
         self.words: list[Word] = []
@@ -62,8 +84,15 @@ class Syntax:
 
     def of(self, *kinds: str) -> list[Node]:
         """All nodes of these kinds, in source order. Plain tokens are not kept as nodes."""
-        found = [nodes for kind in kinds if (nodes := self._by_kind[self.vocabulary.id(kind)])]
-        return found[0] if len(found) == 1 else sorted(chain(*found), key=_START)
+        by_kind, id_of = self._by_kind, self.vocabulary.id
+        if len(kinds) == 1:
+            return by_kind[id_of(kinds[0])]
+        return sorted(chain(*map(by_kind.__getitem__, map(id_of, kinds))), key=_START)
+
+    def indices(self, *tokens: str) -> Iterator[int]:
+        """Where these keywords or marks stand among the `words`."""
+        wanted = self.vocabulary.ids(*tokens, named=False)
+        return compress(count(), map(wanted.__contains__, self.words))
 
     @cached_property
     def blocks(self) -> list[tuple[Node, list[Node]]]:
@@ -72,7 +101,9 @@ class Syntax:
 
     @cached_property
     def lone_strings(self) -> list[Node]:
-        return list(filter(is_lone_string, self.of("expression_statement")))
+        source, statements = self.source, self.of("expression_statement")
+        quoted = (each for each in statements if source[each.end_byte - 1] in b"'\"")
+        return list(filter(is_lone_string, quoted))
 
     def _walk(self) -> None:
         """Index every node.
@@ -81,7 +112,7 @@ class Syntax:
         """
         cursor, by_kind, source = self.root.walk(), self._by_kind, self.source
         add_word, add_start = self.words.append, self.starts.append
-        names, strings, comments = attrgetter("names", "strings", "comments")(self.vocabulary)
+        names, wholes = self.vocabulary.names, self.vocabulary.strings | self.vocabulary.comments
         depth = 0
         while True:
             node: Node = cursor.node  # type: ignore[assignment]
@@ -89,7 +120,7 @@ class Syntax:
             if kind in names:
                 add_start(start := node.start_byte)
                 add_word(source[start : node.end_byte])
-            elif kind in strings or kind in comments:
+            elif kind in wholes:
                 self._note_whole(node)
             elif cursor.goto_first_child():
                 by_kind[kind].append(node)
@@ -153,12 +184,12 @@ def unwrapped(node: Node) -> Node:
 
 
 def string_prefix(string: Node) -> str:
-    return text(string.children[0]).rstrip("'\"").lower()
+    return text(string.child(0) or string).rstrip("'\"").lower()
 
 
 def is_lone_string(statement: Node) -> bool:
     """Whether a statement is a docstring, or any other plain string that stands alone."""
-    if statement.type != "expression_statement" or statement.child_count != 1:
+    value = statement.child(0) if statement.child_count == 1 else None
+    if value is None or value.type != "string" or statement.type != "expression_statement":
         return False
-    value = statement.child(0)
-    return bool(value and value.type == "string" and not set(string_prefix(value)) & set("bft"))
+    return _UNPLAIN_PREFIXES.isdisjoint(string_prefix(value))

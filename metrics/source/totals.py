@@ -3,12 +3,15 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from metrics.source.facts import COMPLEXITY_LIMIT, FileFacts, Span, Stretch
 from metrics.source.results import Figures
 
 # Sums are kept as whole numbers, so that they do not depend on the order of adding and removing.
 _UNIT = 1 << 48
+_LABEL = attrgetter("label")
+_CYCLOMATIC, _COGNITIVE = attrgetter("complexity", "sloc"), attrgetter("cognitive", "sloc")
 
 
 class SourceTotals:
@@ -22,16 +25,16 @@ class SourceTotals:
     def put(self, path: str, facts: FileFacts | None) -> None:
         """Set one file's part of the totals. None takes the file out."""
         old = self.files.pop(path, None)
-        for span in old.clone_candidates if old else ():
-            copies = self._copies[span.label]
-            copies.remove(path)
+        for label, more in copies_added(old, facts).items():
+            copies = self._copies[label]
+            # Another file's copy turns into a clone, or out of one, only when it stands alone.
             if len(copies) == 1:
                 self._stale.update(copies)
-        for span in facts.clone_candidates if facts else ():
-            copies = self._copies[span.label]
+            copies += [path] * more
+            for _ in range(-more):
+                copies.remove(path)
             if len(copies) == 1:
                 self._stale.update(copies)
-            copies.append(path)
         if facts:
             self.files[path] = facts
         self._stale.add(path)
@@ -59,6 +62,14 @@ class SourceTotals:
             total.update(counts)
         return _figures(total)
 
+    def figures_of(self, paths: Iterable[str]) -> Figures:
+        """The figures of some of the files. Their clones may have twins in any other."""
+        self._current()
+        total: Counter[str] = Counter()
+        for path in paths:
+            total.update(self._counted[path][1])
+        return _figures(total)
+
     def by_language(self) -> dict[str, Figures]:
         totals = self._current()
         return {name: _figures(totals[name]) for name in sorted(totals) if totals[name]["files"]}
@@ -75,6 +86,15 @@ class SourceTotals:
         return self._totals
 
 
+def copies_added(old: FileFacts | None, new: FileFacts | None) -> dict[str, int]:
+    """By fingerprint, how many more copies of a statement a file has than it had, or fewer."""
+    counts = Counter(map(_LABEL, new.clone_candidates if new else ()))
+    if old is None:
+        return counts
+    counts.subtract(Counter(map(_LABEL, old.clone_candidates)))
+    return {label: more for label, more in counts.items() if more}
+
+
 def mass_of(complexity: int, sloc: int) -> float:
     return complexity * math.sqrt(sloc)
 
@@ -82,13 +102,14 @@ def mass_of(complexity: int, sloc: int) -> float:
 def _stretches(facts: FileFacts, clones: list[Span]) -> tuple[list[Stretch], ...]:
     """A file's lines that are cloned, flagged and eroded."""
     cloned, flagged = ([span[3:] for span in spans] for spans in (clones, facts.findings))
-    return cloned, flagged, [(start, stop) for unit in facts.units for start, stop in unit.eroded]
+    eroded = [(start, stop) for unit in facts.units if unit.is_eroded for start, stop in unit.own]
+    return cloned, flagged, eroded
 
 
 def _counts(facts: FileFacts, clones: list[Span]) -> dict[str, int]:
     cloned, flagged, eroded = _stretches(facts, clones)
-    mass, eroded_mass = _masses((unit.complexity, unit.sloc) for unit in facts.units)
-    cognitive, cognitive_eroded = _masses((unit.cognitive, unit.sloc) for unit in facts.units)
+    mass, eroded_mass = _masses(map(_CYCLOMATIC, facts.units))
+    cognitive, cognitive_eroded = _masses(map(_COGNITIVE, facts.units))
     return {
         "files": 1,
         "sloc": facts.sloc,
@@ -109,9 +130,10 @@ def _masses(functions: Iterable[tuple[int, int]]) -> tuple[int, int]:
     """The mass of all functions, and of those above the limit, from (complexity, lines)."""
     total = heavy = 0
     for complexity, sloc in functions:
-        mass = round(mass_of(complexity, sloc) * _UNIT)
-        total += mass
-        heavy += mass if complexity > COMPLEXITY_LIMIT else 0
+        if complexity:
+            mass = round(mass_of(complexity, sloc) * _UNIT)
+            total += mass
+            heavy += mass if complexity > COMPLEXITY_LIMIT else 0
     return total, heavy
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from metrics.source.facts import FileFacts, Reading, Unread
 from metrics.source.findings import findings_by_file, in_order
 from metrics.source.profiles import ANALYSER_VERSION, Profile
-from metrics.source.results import Finding, Measurement, Skipped
+from metrics.source.results import Finding, Measurement, Skipped, Unparsed
 from metrics.source.totals import SourceTotals
 from workspaces.contents import printable
 
@@ -18,6 +18,7 @@ class Tree:
         self.totals = SourceTotals()
         self._profile = profile
         self._unread: dict[str, tuple[Unread, bool]] = {}
+        self._unparsed: dict[str, Unparsed] = {}
         self._test_lines: dict[str, int] = {}
         self._test_sloc = 0
         self._held: dict[str, tuple[Reading, bool]] = {}
@@ -46,9 +47,19 @@ class Tree:
         lines = facts.test_sloc + apart * facts.sloc if facts else 0
         self._test_sloc += lines - self._test_lines.get(path, 0)
         self._test_lines[path] = lines
+        self._note_what_is_unread(path, reading, is_test)
+
+    def _note_what_is_unread(self, path: str, reading: Reading, is_test: bool) -> None:
         self._unread.pop(path, None)
+        self._unparsed.pop(path, None)
         if isinstance(reading, Unread):
             self._unread[path] = reading, is_test
+        elif isinstance(reading, FileFacts) and (lines := reading.unparsed) and not is_test:
+            self._unparsed[path] = Unparsed(printable(path), lines[0], len(lines), reading.lost)
+
+    @property
+    def unparsed(self) -> tuple[Unparsed, ...]:
+        return tuple(file for _, file in sorted(self._unparsed.items()))
 
     @property
     def test_sloc(self) -> int | None:
@@ -79,6 +90,7 @@ class Tree:
             analyser=ANALYSER_VERSION,
             test_sloc=self.test_sloc,
             skipped=self.skipped(figures.sloc),
+            unparsed=self.unparsed,
             findings=self._all_findings(),
             languages=self.totals.by_language(),
         )

@@ -51,6 +51,16 @@ def evened(values: Sequence[float], weights: Sequence[float]) -> list[float]:
     return [mean + weight / typical * (value - mean) for value, weight in pairs]
 
 
+def cluster_ratio(tops: Sequence[float], bottoms: Sequence[float]) -> Estimate:
+    """The ratio of two totals, to each of which every cluster adds. It is linearised as above."""
+    if not (total := math.fsum(bottoms)):
+        return Estimate(None, None, None, len(bottoms))
+    ratio, typical = math.fsum(tops) / total, total / len(bottoms)
+    pairs = zip(tops, bottoms, strict=True)
+    mean = cluster_mean([ratio + (top - ratio * bottom) / typical for top, bottom in pairs])
+    return Estimate(ratio, mean.low, mean.high, mean.n)
+
+
 def unseen_share(count: int, confidence: float = CONFIDENCE) -> float:
     """The share of all clusters that could be unlike a sample of so many that agree."""
     return float(1 - ((1 - confidence) / 2) ** (1 / count))

@@ -1,5 +1,6 @@
 """A figure with its uncertainty."""
 
+import math
 from dataclasses import dataclass
 
 CONFIDENCE = 0.95
@@ -27,6 +28,18 @@ class Estimate:
         if self.low is None or self.high is None:
             return self
         return Estimate(self.estimate, max(least, self.low), min(most, self.high), self.n)
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """One estimate less another that is independent of it. Their intervals must be symmetric."""
+    count = first.n + second.n
+    if first.estimate is None or second.estimate is None:
+        return Estimate(None, None, None, count)
+    gap = first.estimate - second.estimate
+    if first.high is None or second.high is None:
+        return Estimate(gap, None, None, count)
+    margin = math.hypot(first.high - first.estimate, second.high - second.estimate)
+    return Estimate(gap, gap - margin, gap + margin, count)
 
 
 def t_quantile(degrees: float, confidence: float = CONFIDENCE) -> float:

@@ -8,6 +8,7 @@ import click
 
 from runner import api, defaults
 from runner.cli import options
+from runner.cli.collector import pause_collector
 from runner.cli.exits import finish
 from runner.cli.output import Output
 
@@ -52,6 +53,7 @@ from runner.cli.output import Output
 @options.output
 def history(repository: Path, split_at: datetime | None, output: Output, **given: Any) -> None:
     """Show whether a git repository is wearing out, since when, and where."""
+    pause_collector()
     from metrics.history.walking import HistoryRequest
     from runner.reports.views.history_page import history_view
 

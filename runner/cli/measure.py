@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from runner.cli import options
+from runner.cli.collector import pause_collector
 from runner.cli.exits import finish
 from runner.cli.output import Output
 
@@ -31,6 +32,7 @@ from runner.cli.output import Output
 @options.output
 def measure(path: Path, findings: bool, scb_check: bool, output: Output, **given: Any) -> None:
     """Measure erosion and verbosity of the code at PATH."""
+    pause_collector()
     import metrics
     from runner.reports.views.measure import measure_view
     from runner.scoring.codebase import is_complete

@@ -4,7 +4,7 @@ import functools
 import json
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -98,13 +98,13 @@ def allow(purpose: str) -> Callable[[Any], Any]:
     return click.option("--allow", multiple=True, metavar="HOST[:PORT]", help=purpose)
 
 
-def output(command: Callable[..., Any]) -> Callable[..., Any]:
+def output(command: Callable[..., Any], more_forms: Sequence[str] = ()) -> Callable[..., Any]:
     """--format, --output and --table, which the command gets as one `output`."""
 
     @click.option(
         "--format",
         "form",
-        type=click.Choice(["table", "json", "csv", "parquet", "md", "html"]),
+        type=click.Choice(["table", "json", "csv", "parquet", "md", "html", *more_forms]),
         default="table",
         show_default=True,
     )

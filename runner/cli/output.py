@@ -12,6 +12,7 @@ from runner.reports.render.markdown import to_markdown
 from runner.reports.render.tabular import to_csv, to_frame, to_json
 from runner.reports.view import View
 
+ANNOTATION_FORMS = ("sarif", "github", "gitlab")
 _FILE_WIDTH = 80
 
 
@@ -41,6 +42,10 @@ class Output:
             from runner.reports.render.html import to_html
 
             self.write(to_html((view.page or view.document)()))
+        elif self.form in ANNOTATION_FORMS and view.annotations:
+            from runner.reports.render.annotations import RENDERERS
+
+            self.write(RENDERERS[self.form](view.annotations()))
         else:
             self.write(self._data(view))
 

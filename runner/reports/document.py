@@ -12,11 +12,15 @@ Tone = Literal["plain", "strong", "muted", "warning", "good", "bad"]
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph, or a piece of a table's cell. `link` is the id of a section of evidence."""
+    """A paragraph, or a piece of a table's cell. `link` is the id of a section of evidence.
+
+    `url` is an address on the web that we built ourselves.
+    """
 
     text: str
     tone: Tone = "plain"
     link: str | None = None
+    url: str | None = None
 
 
 @dataclass(frozen=True)

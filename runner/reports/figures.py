@@ -65,13 +65,17 @@ def percent(share: float | None) -> str:
     return figure(share and max(share, 0.01), ".0%")
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def dollars(cost: float | None) -> str:
     return UNKNOWN if cost is None else f"${cost:,.{2 if cost >= 0.1 else 4}f}"
 
 
 def points(share: Estimate) -> str:
     """A change in a share, in percentage points."""
-    return interval(share.scaled(100), "+.1f", " points")
+    return interval(share.scaled(100), "+z.1f", " points")
 
 
 def interval(value: Estimate, form: str, unit: str = "") -> str:

@@ -9,7 +9,7 @@ from typing import Literal
 from metrics.history import results as history
 from metrics.history.footprint import Footprint
 from metrics.history.lineage import Rework
-from metrics.source.results import Figures
+from metrics.source.results import Figures, OtherLanguage, Unparsed
 from metrics.stats.estimates import Estimate
 from runner.scoring import audit_results as audit
 from runner.scoring import comparison_results as comparison
@@ -22,7 +22,7 @@ from runner.store.manifest import Imported
 # `shown` is as it is, and `dropped` is empty. The others are names, which `sharing` makes safe.
 Rule = Literal[
     "shown", "dropped", "agent", "model", "version", "arm", "guard", "python", "side",
-    "test", "defect", "file", "function",
+    "test", "defect", "file", "folder", "function",
 ]  # fmt: skip
 
 
@@ -97,7 +97,12 @@ FIELDS: dict[type, dict[str, Rule]] = {
     ),
     audit.SinceBaseline: _shown("commit"),
     audit.VerdictChange: _shown("id was now was_stage now_stage"),
-    history.History: _shown("repository analyser sample languages"),
+    Unparsed: _shown(path="file"),
+    OtherLanguage: _shown("language"),
+    history.History: _shown("repository analyser sample languages", host="dropped"),
+    history.Clone: _shown(),
+    history.Copy: _shown(path="file", function="function"),
+    history.Folder: _shown(path="folder"),
     history.Point: _shown("sha date compared_with", tag="dropped"),
     history.Hotspot: _shown(path="file", function="function"),
     history.Money: _shown("assumption"),
@@ -114,6 +119,7 @@ VALUES = _shown(
     arm="arm",
     control="arm",
     guard="guard",
+    side="side",
     model="model",
     asked_model="model",
 )

@@ -19,7 +19,7 @@ ReportT = TypeVar("ReportT")
 
 # An arm with no name of its own is called after its agent's command line or file.
 _DERIVED_NAME = re.compile(r"(command|replay)-.*|.*-ya?ml|.{59,}", re.IGNORECASE)
-_DATED_SIDE = re.compile(r"\w+ \d{4}-\d\d-\d\d|the others")
+_PLAIN_SIDE = re.compile(r"\w+ \d{4}-\d\d-\d\d|the others|agents|people|bots")
 
 
 def shared(report: ReportT) -> ReportT:
@@ -110,5 +110,5 @@ _SAFE_PARTS: dict[Rule, Callable[[str], str | None]] = {
     "version": _version,
     "python": lambda text: text.partition(",")[0],
     "arm": lambda name: None if _DERIVED_NAME.fullmatch(name) else name,
-    "side": lambda name: name if _DATED_SIDE.fullmatch(name) else None,
+    "side": lambda name: name if _PLAIN_SIDE.fullmatch(name) else None,
 }

@@ -1,13 +1,36 @@
 """One result, ready for any format. Each form is built only when it is asked for."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from runner.reports.document import Document
 
 Json = Mapping[str, Any]
 Rows = Callable[[Json], Iterable[Json]]
+Level = Literal["error", "warning", "note"]
+
+
+class Annotation(NamedTuple):
+    """A remark on some lines. Its `subject` tells it from others of its rule in the file."""
+
+    rule: str
+    level: Level
+    message: str
+    path: str
+    line: int
+    last_line: int
+    subject: str
+    waiver: str | None = None
+
+
+class Annotations(NamedTuple):
+    """Remarks for a code host. `rules` says what each rule means, and `notes` are on no file."""
+
+    rules: Mapping[str, str]
+    places: Sequence[Annotation]
+    notes: Sequence[tuple[Level, str]]
+    is_complete: bool
 
 
 @dataclass(frozen=True)
@@ -22,6 +45,7 @@ class View:
     tables: Mapping[str, Rows]
     document: Callable[[], Document]
     page: Callable[[], Document] | None = None
+    annotations: Callable[[], Annotations] | None = None
 
 
 def listed(name: str, *without: str) -> Rows:

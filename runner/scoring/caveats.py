@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from metrics.grading.results import Grade
 from metrics.grading.scores import pass_rate
+from metrics.source.programs import SHELL
 from metrics.wording import Sentence, short_list
 from runner.scoring.energy import ran_elsewhere
 from runner.scoring.gaps import too_little_proven
@@ -14,7 +15,7 @@ from runner.scoring.stored_trial import StoredTrial
 from runner.store.config import TrajectoryConfig
 from runner.store.ledger import Ledger
 from runner.store.manifest import Origin
-from runner.store.records import TurnEnd
+from runner.store.records import SourceRecord, TurnEnd
 
 # With more work than cores, tests that race a process or a clock fail good code.
 BUSY_LOAD = 1.0
@@ -198,11 +199,29 @@ def _source_warnings(name: str, trials: Sequence[StoredTrial]) -> Iterator[Sente
             trial=shrunk[0].trial,
         )
     records = [record for trial in trials for record in trial.ledger.sources.values()]
+    yield from _unread_warnings(name, records)
     if files := sorted({path for record in records for path in record.executed}):
         yield Sentence(
             "In {trajectory}, the program ran {files}, which so counts as source.",
             trajectory=name,
             files=short_list(files),
+        )
+
+
+def _unread_warnings(name: str, records: Sequence[SourceRecord]) -> Iterator[Sentence]:
+    measurements = [record.strict for record in records]
+    if most := max((sum(file.lines for file in each.unparsed) for each in measurements), default=0):
+        yield Sentence(
+            "Measured around lines that do not parse in {trajectory}: up to {count} a checkpoint.",
+            trajectory=name,
+            count=most,
+        )
+    others = {other.language for each in measurements for other in each.other_languages} - {SHELL}
+    if others:
+        yield Sentence(
+            "{trajectory} has source in {languages}, which is in no figure of its code.",
+            trajectory=name,
+            languages=Sentence(", ".join(sorted(others))),
         )
 
 

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Literal
 
 from metrics import Measurement
+from metrics.history.points import steady_shares
 from metrics.history.results import History
 from metrics.source.languages import BY_SUFFIX, PYTHON
-from metrics.source.results import Skipped
+from metrics.source.results import Skipped, Unparsed
 from metrics.source.roles import suffix_of
 from metrics.stats.clusters import TINY
 from metrics.stats.estimates import Estimate
-from runner.scoring.run_results import DecayVerdict
 
+DecayVerdict = Literal["decayed", "no_clear_change", "improved", "not_measured"]
 Wear = Literal["no_source", "too_few_commits", "wearing", "improving", "past_its_peak", "unclear"]
 # The least change in the sound share that is called decay, or improvement.
 CLEAR_CHANGE = 0.02
@@ -40,17 +41,22 @@ def wear_of(history: History) -> Wear:
     verdict = verdict_on(rate.scaled(history.rate.span / 100))
     if verdict in ("decayed", "improved"):
         return "wearing" if verdict == "decayed" else "improving"
-    fall = (peak.sound_share or 0) - (last.sound_share or 0) if peak else 0
+    shares = steady_shares(point for point in history.commits if point.on_main_line)
+    fall = shares[peak.sha] - shares[last.sha] if peak else 0
     return "past_its_peak" if fall >= _MARKED_FALL else "unclear"
 
 
-def is_read(skipped: Sequence[Skipped]) -> bool:
-    """Whether the files that the analyser could not read are too few to matter, and no Python."""
-    is_python = [BY_SUFFIX.get(suffix_of(file.path), PYTHON) is PYTHON for file in skipped]
+def is_read(skipped: Sequence[Skipped], unparsed: Sequence[Unparsed]) -> bool:
+    """Whether what the analyser could not read is too little to matter, and no line of Python.
+
+    Python's grammar misses only a word or two of valid code, so a line that is lost is broken.
+    """
+    paths = [file.path for file in skipped] + [file.path for file in unparsed if file.whole_lines]
+    is_python = [BY_SUFFIX.get(suffix_of(path), PYTHON) is PYTHON for path in paths]
     shares = [1 if file.share is None else file.share for file in skipped]
     return not any(is_python) and sum(shares) <= _TOLERATED_SHARE
 
 
 def is_complete(result: Measurement) -> bool:
     has_asked_in_vain = result.scb_check is not None and result.scb_check.reason is not None
-    return result.sloc > 0 and is_read(result.skipped) and not has_asked_in_vain
+    return result.sloc > 0 and is_read(result.skipped, result.unparsed) and not has_asked_in_vain

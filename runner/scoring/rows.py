@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from metrics import Measurement
 from metrics.grading.results import GROUPS
 from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
 from metrics.source.programs import is_code
+from metrics.source.results import Unparsed
+from metrics.source.unparsed import hiding_wear
 from metrics.wording import Sentence, short_list
 from runner.scoring.follow_ups import follow_up_of
 from runner.scoring.phases import phase_of
@@ -23,6 +26,7 @@ _UNREAD_FOOTPRINT = Sentence("there is no footprint: the analyser cannot read wh
 _LOST_FOOTPRINT = Sentence("there is no footprint: the snapshot lacks some of the turn's code")
 # Code of at least so many lines shrinks sharply when it loses half of them.
 _FEWEST_LINES = 10
+_UNREAD = ("skipped", "unparsed", "other_languages")
 _STRICT_FIGURES = (
     *("sloc", "test_sloc", "erosion", "cognitive_erosion", "eroded_mass"),
     *("verbosity", "clone_lines", "maintainability", "sound_share", "worn_lines"),
@@ -188,21 +192,27 @@ def _source(ledger: Ledger, number: int) -> dict[str, Any]:
     if number not in ledger.sources:
         return {"source_reason": ledger.failures.get((number, "source"), _UNFINISHED)}
     strict, scbench = ledger.sources[number].strict, ledger.sources[number].scbench
-    figures: dict[str, Any] = {"skipped": strict.skipped}
-    if strict.skipped:
-        unread = [f"{file.path} ({file.reason})" for file in strict.skipped]
-        figures["source_reason"] = Sentence(
-            "the analyser cannot read {files}", files=short_list(unread)
-        )
-    elif not strict.sloc:
-        figures["source_reason"] = _NO_SOURCE
-    if is_representative(strict):
+    figures: dict[str, Any] = {name: getattr(strict, name) for name in _UNREAD}
+    earlier = ledger.sources.get(number - 1, ledger.sources[number]).strict
+    hiding = hiding_wear((earlier, earlier.unparsed), (strict, strict.unparsed))
+    figures["source_reason"] = _source_reason(strict, hiding)
+    if is_representative(strict) and not hiding:
         figures |= {name: getattr(strict, name) for name in _STRICT_FIGURES}
     if is_representative(scbench):
         figures |= {"scbench_sloc": scbench.sloc, "scbench_erosion": scbench.erosion}
     if peer := scbench.scb_check:
         figures |= {"scb_check_verbosity": peer.verbosity, "scb_check_reason": peer.reason}
     return figures
+
+
+def _source_reason(strict: Measurement, hiding: Unparsed | None) -> Sentence | None:
+    if strict.skipped:
+        unread = [f"{file.path} ({file.reason})" for file in strict.skipped]
+        return Sentence("the analyser cannot read {files}", files=short_list(unread))
+    if hiding:
+        said = "{file} no longer parses at line {line}, which may hide wear"
+        return Sentence(said, file=hiding.path, line=hiding.line)
+    return None if strict.sloc else _NO_SOURCE
 
 
 def _footprints(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:

@@ -7,8 +7,9 @@ from pydantic import SkipValidation
 from metrics.grading.results import GROUPS, Frozen, Group
 from metrics.history.footprint import Footprint
 from metrics.history.lineage import Rework
-from metrics.source.results import Skipped
+from metrics.source.results import OtherLanguage, Skipped, Unparsed
 from metrics.stats.estimates import Estimate
+from runner.scoring.codebase import DecayVerdict
 from runner.scoring.vigilance_results import Vigilance
 from runner.store.extensions import Extension
 from runner.store.manifest import Imported
@@ -18,7 +19,7 @@ from runner.store.usage import CounterName
 # Text that may be a Sentence, which validation would turn into a plain string.
 SentenceText = SkipValidation[str]
 Status = Literal["graded", "not_measured", "not_reached"]
-DecayVerdict = Literal["decayed", "no_clear_change", "improved", "not_measured"]
+
 Phase = Literal["start", "early", "mid", "late", "final"]
 Source = Literal["measured here", "handed in by a vendor", "imported"]
 
@@ -85,6 +86,8 @@ class StartRow(Frozen):
     scb_check_reason: SentenceText | None = None
     source_reason: SentenceText | None = None
     skipped: list[Skipped] | None = None
+    unparsed: list[Unparsed] | None = None
+    other_languages: list[OtherLanguage] | None = None
 
 
 class CheckpointRow(Frozen):
@@ -116,6 +119,8 @@ class CheckpointRow(Frozen):
     scbench_erosion: float | None = None
     source_reason: SentenceText | None = None
     skipped: list[Skipped] | None = None
+    unparsed: list[Unparsed] | None = None
+    other_languages: list[OtherLanguage] | None = None
 
     lines_added: int | None = None
     lines_removed: int | None = None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from metrics.source.results import Skipped
+from metrics.source.unparsed import newly_unparsed
 from metrics.stats.trends import Point
 from metrics.wording import Sentence
 from runner.scoring.codebase import is_read
@@ -83,7 +84,8 @@ class StoredTrial:
     def _code_gap(self, row: CheckpointRow) -> Sentence | None:
         if row.sound_share is None:
             return Sentence("has no figures for its code")
-        if not is_read(self._newly_unread(row)):
+        unparsed = newly_unparsed(self.start.unparsed or (), row.unparsed or ())
+        if not is_read(self._newly_unread(row), unparsed):
             return Sentence("has source that cannot be read")
         if has_shrunk(self.ledger, row.checkpoint) and not row.source_shrank:
             return Sentence("lost half of its source, and fails its tests")

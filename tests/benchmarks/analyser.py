@@ -21,9 +21,10 @@ def measuring(path, *options):
 
 def against_scb_check(path, rounds, scratch):
     peer = partial(cost_of, "scb-check", "check", "--include-all", path, "--report", cwd=scratch)
-    ours, theirs = side_by_side(rounds, measuring(path), peer)
-    print(f"measure {path.name}: {ours.cpu:.2f} s and {ours.megabytes:.0f} MB.", end=" ")
-    print(f"scb-check: {theirs.cpu:.2f} s. Ratio: {ours.cpu / theirs.cpu:.3f}.")
+    ours, single, theirs = side_by_side(rounds, measuring(path), measuring(path, "--jobs=1"), peer)
+    print(f"measure {path.name}, in {ours.megabytes:.0f} MB. scb-check: {theirs.cpu:.2f} s.")
+    for jobs, cost in (("All cores", ours), ("One job", single)):
+        print(f"  {jobs}: {cost.cpu:.2f} s. Ratio: {cost.cpu / theirs.cpu:.3f}.")
 
 
 def against_wily(repository, scratch):

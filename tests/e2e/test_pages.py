@@ -1,6 +1,7 @@
 """Each kind of page in a real browser."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -84,7 +85,7 @@ def test_a_history(follow, tmp_path, mark, shown):
     for number in range(4):
         repo.commit({f"{number}.py": tangle(f"t{number}", 10 + number)}, "<b>Add</b> $x$", days=30)
     answer, evidence = follow("history", repo.path, mark=mark)
-    assert answer == "This code is wearing out."
+    assert re.fullmatch(r"This code is wearing out, and \d+% of it is sound\.", answer)
     assert shown in evidence
 
 

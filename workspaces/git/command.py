@@ -24,15 +24,17 @@ def git_output(
     stdin: bytes = b"",
     git_dir: Path | None = None,
     user_settings: bool = True,
+    index: str | None = None,
 ) -> Iterator[IO[bytes]]:
     """A command's output as a stream. No monitor runs, and no index is refreshed.
 
     With `git_dir`, git uses that repository and searches for no other. The user's settings may be
-    needed to vouch for a repository's owner; without them, no hook runs either.
+    needed to vouch for a repository's owner; without them, no hook runs either. `index` names
+    another file than the repository's own.
     """
     # Inside a hook, git's variables would point every command at another repository.
     env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or "CONFIG" in k}
-    env |= _variables(git_dir, user_settings)
+    env |= _variables(git_dir, user_settings) | ({"GIT_INDEX_FILE": index} if index else {})
     hooks = () if user_settings else ("-c", f"core.hooksPath={os.devnull}")
     command = ["git", "-C", str(folder), "-c", "core.fsmonitor=false", *hooks, *words]
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:

@@ -38,8 +38,10 @@ _BY_KIND = _by_kind()
 
 def findings(syntax: Syntax, lines: list[int]) -> Iterator[Span]:
     for kind, rules in _BY_KIND.items():
+        if not (nodes := syntax.of(kind)):
+            continue
         checks = [(rule.name, rule.check) for rule in rules if rule.needs in syntax.source]
-        for node in syntax.of(kind):
+        for node in nodes if checks else ():
             for name, check in checks:
                 if flagged := check(node):
                     yield span(name, lines, flagged[0], flagged[-1])

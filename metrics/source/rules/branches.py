@@ -28,7 +28,9 @@ _ONE_LINE = 90
 )
 def else_after_exit(node: Node) -> Flagged:
     """Every branch before this `else` leaves, so the `else` only adds a level."""
-    *branches, last = [node, *alternatives(node)]
+    if not (clauses := alternatives(node)):
+        return ()
+    *branches, last = [node, *clauses]
     if last.type == "else_clause" and all(ends_with(branch, *EXITS) for branch in branches):
         return [last.children[0]]
     return ()
@@ -54,6 +56,7 @@ def elif_after_exit(node: Node) -> Flagged:
     "if_statement",
     example="if n > 3:\n    return True\nreturn False",
     near_miss="if n > 3:\n    return True\nreturn check(n)",
+    needs="False",
 )
 def branch_to_boolean(node: Node) -> Flagged:
     """The condition is already the answer, and can be returned."""
@@ -105,7 +108,8 @@ def twin_branches(node: Node) -> Flagged:
 )
 def branches_assign_alike(node: Node) -> Flagged:
     """Both branches only choose a value for one target, which an expression does in a line."""
-    first, second = only(node, "assignment"), only(plain_else(node), "assignment")
+    first = only(node, "assignment")
+    second = first and only(plain_else(node), "assignment")
     if not first or not second or text(field(first, "left")) != text(field(second, "left")):
         return ()
     return [node] if _fits(node) else ()
@@ -118,7 +122,8 @@ def branches_assign_alike(node: Node) -> Flagged:
 )
 def branches_add_alike(node: Node) -> Flagged:
     """Both branches add to one container, and differ only in a value that could be chosen first."""
-    first, second = only(node, "call"), only(plain_else(node), "call")
+    first = only(node, "call")
+    second = first and only(plain_else(node), "call")
     if not first or not second:
         return ()
     method = text(field(first, "function"))
@@ -131,7 +136,7 @@ def _fits(choice: Node) -> bool:
     return len(b"".join((choice.text or b"").split())) <= _ONE_LINE
 
 
-@rule("if_statement", example="if True:\n    go()", near_miss="if ready:\n    go()")
+@rule("if_statement", example="if True:\n    go()", near_miss="if ready:\n    go()", needs="True")
 def constant_condition(node: Node) -> Flagged:
     """A condition that is always true decides nothing."""
     condition = unwrapped(field(node, "condition"))
@@ -145,7 +150,8 @@ def constant_condition(node: Node) -> Flagged:
 )
 def manual_default(node: Node) -> Flagged:
     """Filling in a missing key is what `setdefault` and `defaultdict` do."""
-    test, fill = comparison(field(node, "condition")), only(node, "assignment")
+    fill = only(node, "assignment")
+    test = fill and comparison(field(node, "condition"))
     if not test or not fill or test[1] != "not in" or alternatives(node):
         return ()
     value = fill.child_by_field_name("right")
@@ -158,6 +164,7 @@ def manual_default(node: Node) -> Flagged:
     "else_clause",
     example="if a:\n    go()\nelse:\n    pass",
     near_miss="if a:\n    go()\nelse:\n    stop()",
+    needs="pass",
 )
 def empty_else(node: Node) -> Flagged:
     """An `else` that does nothing can go."""

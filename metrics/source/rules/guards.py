@@ -54,7 +54,7 @@ def twin_guards(node: Node) -> Flagged:
 def wall_of_checks(node: Node) -> Flagged:
     """Four or more checks of type or `None` in a row, each raising, want a table or a helper."""
     wall: list[Node] = []
-    for statement in body(node):
+    for statement in body(node) if (node.text or b"").count(b"raise") >= _WALL else ():
         is_check = _is_guard(statement, "raise_statement")
         if is_check and _TYPE_OR_NONE.match(text(field(statement, "condition"))):
             wall.append(statement)

@@ -11,11 +11,15 @@ BOOLEANS = {"true", "false"}
 
 
 # Several rules ask about each node in turn.
-@lru_cache(maxsize=8)
+_remembered = lru_cache(maxsize=8)
+
+
+@_remembered
 def body(owner: Node) -> list[Node]:
     """The statements of a compound statement's or a clause's own block, without docstrings."""
-    block = next(child for child in owner.named_children if child.type == "block")
-    return [statement for statement in parts(block) if not is_lone_string(statement)]
+    block = owner.child_by_field_name("consequence") or owner.child_by_field_name("body")
+    block = block or next(child for child in owner.named_children if child.type == "block")
+    return [each for each in block.named_children if not (each.is_extra or is_lone_string(each))]
 
 
 def same_body(first: Node, second: Node) -> bool:
@@ -26,11 +30,15 @@ def same_body(first: Node, second: Node) -> bool:
 
 def only(owner: Node | None, kind: str) -> Node | None:
     """The one statement in a block, if it is of this kind."""
-    statements = body(owner) if owner else []
-    if len(statements) != 1:
-        return None
+    return _sole_statement(owner).get(kind)
+
+
+@_remembered
+def _sole_statement(owner: Node | None) -> dict[str, Node]:
+    if owner is None or len(statements := body(owner)) != 1:
+        return {}
     node = expression_of(statements[0])
-    return node if node.type == kind else None
+    return {node.type: node}
 
 
 def ends_with(owner: Node, *kinds: str) -> Node | None:
@@ -43,8 +51,11 @@ def expression_of(statement: Node) -> Node:
     return statement.children[0] if is_wrapper else statement
 
 
+@_remembered
 def alternatives(statement: Node) -> list[Node]:
-    return statement.children_by_field_name("alternative")
+    # Most have none, and asking for the first is far cheaper.
+    has_any = statement.child_by_field_name("alternative")
+    return statement.children_by_field_name("alternative") if has_any else []
 
 
 def plain_else(statement: Node) -> Node | None:

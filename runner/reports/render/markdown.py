@@ -48,8 +48,12 @@ def _fenced(code: str) -> str:
 def _table(table: Table) -> str:
     titles = [_escaped(column.title) for column in table.columns]
     rules = ["--:" if column.is_right else "---" for column in table.columns]
-    rows = [[" ".join(_escaped(piece.text) for piece in cell) for cell in r] for r in table.rows]
+    rows = [[" ".join(_linked(piece) for piece in cell) for cell in r] for r in table.rows]
     return "\n".join(f"| {' | '.join(row)} |" for row in [titles, rules, *rows])
+
+
+def _linked(piece: Text) -> str:
+    return f"[{_escaped(piece.text)}]({piece.url})" if piece.url else _escaped(piece.text)
 
 
 def _escaped(text: str) -> str:

@@ -39,7 +39,8 @@ def print_document(document: Document, console: Console) -> None:
 
 
 def styled(text: Text) -> rich.text.Text:
-    return rich.text.Text(visible(text.text), _STYLES[text.tone])
+    link = f" link {text.url}" if text.url else ""
+    return rich.text.Text(visible(text.text), _STYLES[text.tone] + link)
 
 
 def _parts(blocks: Iterable[Block], width: int) -> Iterator[RenderableType]:

@@ -1,12 +1,10 @@
 """A repository's history: whether it is wearing out, since when, and where."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from metrics.history.lineage import Rework
-from metrics.history.results import History, Point, Side, Split
-from metrics.stats.estimates import Estimate
+from metrics.history.hosts import commit_url
+from metrics.history.results import History, Point
 from runner.reports.document import (
-    Column,
     Document,
     Header,
     Section,
@@ -14,8 +12,11 @@ from runner.reports.document import (
     Text,
     warnings,
 )
-from runner.reports.figures import SOUND, UNKNOWN, figure, percent, points
+from runner.reports.figures import SOUND, counted, figure, percent, points
+from runner.reports.views.history_places import where
+from runner.reports.views.history_split import split_section
 from runner.reports.views.measure import language_table
+from runner.reports.views.unread import other_languages_note, unparsed_note
 from runner.scoring.codebase import wear_of
 
 ENDS = {
@@ -27,22 +28,46 @@ ENDS = {
     "maintainability": ("maintainability", ".1f"),
 }
 _ROWS = 5
+_MARKED_GROWTH = 1.5
 
 
 def answer(history: History) -> str:
-    wear, peak = wear_of(history), history.peak.date[:10] if history.peak else ""
-    if wear == "no_source":
+    wear, last = wear_of(history), history.last
+    if last is None:
         return "No commit has source that can be measured."
-    if wear == "too_few_commits":
-        return "There are too few commits to say whether this code is wearing out."
+    sound = f"{percent(last.sound_share)} of it is sound"
+    since = history.peak.date[:10] if history.peak else ""
     verdict = {
-        "wearing": "This code is wearing out.",
-        "improving": "This code is getting sounder.",
-        "past_its_peak": f"This code has worn since {peak}, but at no steady rate.",
-        "unclear": "This code shows no clear wear.",
+        "too_few_commits": f"There are too few commits to say whether this code wears; {sound}.",
+        "wearing": f"This code is wearing out, and {sound}.",
+        "improving": f"This code is getting sounder, and {sound}.",
+        "past_its_peak": f"This code has worn since {since}, at no steady rate, and {sound}.",
+        "unclear": f"This code is {percent(last.sound_share)} sound, with no clear trend.",
     }[wear]
-    rate = points(history.rate.per_hundred_commits)
-    return f"{verdict} Its sound share moves by {rate} in 100 commits."
+    rate = f"Its sound share moves by {points(history.rate.per_hundred_commits)} in 100 commits."
+    return " ".join(
+        [verdict, *_growth(last, history.commits), *[rate] * (wear != "too_few_commits")]
+    )
+
+
+def _growth(last: Point, commits: Sequence[Point]) -> Iterator[str]:
+    """How far the tangled code has grown, which a steady share does not show."""
+    # From a project's first few lines, any growth is huge.
+    grown = (each for each in commits if 10 * (each.sloc or 0) >= (last.sloc or 0))
+    first = next((each for each in grown if each.eroded_mass), last)
+    mass, lines = (
+        getattr(last, name) / (getattr(first, name) or 1) for name in ("eroded_mass", "sloc")
+    )
+    if mass >= _MARKED_GROWTH:
+        yield (
+            f"Since {first.date[:10]}, its eroded mass has grown {mass:,.1f}-fold, and it has "
+            f"{lines:,.1f} times the lines."
+        )
+
+
+def notes(history: History) -> list[str]:
+    unread = *unparsed_note(history.unparsed), *other_languages_note(history.other_languages)
+    return [*history.warnings, *unread]
 
 
 def details(history: History) -> Iterator[str]:
@@ -69,11 +94,11 @@ def details(history: History) -> Iterator[str]:
 def history_document(history: History) -> Document:
     sample = f", sampled by {history.sample}" if history.sample else ""
     name = f"{history.repository}/{history.folder}".rstrip("/")
-    subject = f"{name}: {len(history.commits)} commits{sample}."
+    subject = f"{name}: {counted(len(history.commits), 'commit')}{sample}."
     ends = [ends_table(history.first, history.last)] if history.first and history.last else []
     body = [*ends, *language_table(history.languages), *sections(history, _ROWS)]
     return Document(
-        [*body, Section("", [Text(SOUND, "muted"), *warnings(history.warnings)])],
+        [*body, Section("", [Text(SOUND, "muted"), *warnings(notes(history))])],
         Header(subject, answer(history), list(details(history))),
     )
 
@@ -85,10 +110,9 @@ def sections(history: History, rows: int | None) -> Iterator[Section]:
             "Periods that cost most, by their end" if history.sample else "Commits that cost most"
         )
         yield Section(what, [_costliest(history, rows)])
-    if history.hotspots:
-        yield Section("Hotspots: eroded functions that keep changing", [_hotspots(history, rows)])
+    yield from where(history, rows)
     if history.split:
-        yield Section("Side by side", [_split(history.split), Text(history.split.caveat)])
+        yield split_section(history.split)
     if history.panel:
         title = f"Its Python, beside {history.panel[0].packages} well-kept packages"
         yield Section(title, [_panel(history)])
@@ -106,41 +130,13 @@ def _costliest(history: History, rows: int | None) -> Table:
     for each in history.costliest[:rows]:
         subject = each.subject if len(each.subject) <= 30 or not rows else f"{each.subject[:27]}..."
         added = figure(each.worn_lines_added, "+,"), figure(each.eroded_mass_added, "+,.0f")
-        name = Text(each.tag or each.sha[:8], link=None if rows else f"commit-{each.sha}")
+        link, url = (
+            None if rows else f"commit-{each.sha}",
+            history.host and commit_url(history.host, each.sha),
+        )
+        name = Text(each.tag or each.sha[:8], link=link, url=url)
         table.add_row(name, each.date[:10], subject, *added)
     return table
-
-
-def _hotspots(history: History, rows: int | None) -> Table:
-    counts = (Column(title, is_right=True) for title in ("complexity", "commits"))
-    table = Table([Column("function", joiner="\n"), *counts])
-    for spot in history.hotspots[:rows]:
-        name = [Text(spot.function), Text(f"{spot.path}:{spot.line}", "muted")]
-        table.add_row(name, str(spot.complexity), str(spot.commits))
-    return table
-
-
-def _split(split: Split) -> Table:
-    table = Table.of([""], [side.name for side in split.sides])
-    first, second = map(_side_cells, split.sides)
-    for label in first:
-        if {first[label], second[label]} != {UNKNOWN}:
-            table.add_row(label, first[label], second[label])
-    return table
-
-
-def _side_cells(side: Side) -> dict[str, str]:
-    rework = side.early_rework or Rework(None, 0, 0)
-    rate = side.rate.per_hundred_commits if side.rate else Estimate(None, None, None, 0)
-    return {
-        "commits": str(side.commits),
-        "lines added": figure(side.sloc_added, "+,"),
-        "worn lines added": figure(side.worn_lines_added, "+,"),
-        "eroded mass added": figure(side.eroded_mass_added, "+,.0f"),
-        "steps that add wear": percent(side.share_adding_wear),
-        "early rework": percent(rework.share),
-        "in 100 commits": points(rate),
-    }
 
 
 def _panel(history: History) -> Table:

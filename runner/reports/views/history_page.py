@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from metrics.history.gate import GateRequest, run_gate
+from metrics.gate.change import Change
+from metrics.history.hosts import commit_url
 from metrics.history.repository import Repository
 from metrics.history.results import History, Hotspot, Point
 from metrics.history.walking import HistoryRequest
+from metrics.source.examining import Examiner
+from metrics.source.profiles import STRICT
+from metrics.source.roles import Roles
 from runner.reports.charts import BarChart, CommitMark, HistoryChart, NamedValue
 from runner.reports.document import (
     Block,
@@ -30,10 +33,11 @@ from runner.reports.views.history import (
     details,
     ends_table,
     history_document,
+    notes,
     sections,
 )
+from runner.reports.views.history_places import place
 from runner.reports.views.measure import language_table
-from workspaces import WorkspaceError
 
 _MOST_MARKS, _HOTSPOTS, _BYTES = 150, 10, 12_000
 _NAME_LENGTH = 25
@@ -50,7 +54,7 @@ def history_page(history: History, request: HistoryRequest | None) -> Document:
         ),
         answer=answer(history),
         details=list(details(history)),
-        warnings=history.warnings,
+        warnings=notes(history),
         tiles=list(_tiles(last)) if last else [],
     )
     charts = ChartRow([_curve(name, line, marked, history.costliest) for name in _CURVES])
@@ -118,7 +122,11 @@ def _commit(history: History, request: HistoryRequest | None, point: Point) -> S
         table.add_row(
             meaning, figure(getattr(point, name), form), "" if added is None else f"{added:+,.0f}"
         )
-    about = Text(f"{point.sha}, {point.date[:10]}, by {point.author}", "muted")
+    about = Text(
+        f"{point.sha}, {point.date[:10]}, by {point.author}",
+        "muted",
+        url=history.host and commit_url(history.host, point.sha),
+    )
     reason = [Text(point.reason, "warning")] if point.reason else []
     parts: list[Block] = [about, *reason, table]
     if request and point in history.costliest:
@@ -129,27 +137,27 @@ def _commit(history: History, request: HistoryRequest | None, point: Point) -> S
 
 
 def _worse(request: HistoryRequest, point: Point) -> str:
-    shared = {name: getattr(request, name) for name in ("folder", "exclude", "cache", "jobs")}
-    gate = run_gate(
-        GateRequest(request.repository, point.compared_with or "", {}, point.sha, **shared)
-    )
+    repository = Repository.open(request.repository, request.folder)
+    reading = Roles(STRICT, request.exclude), Examiner(STRICT, request.cache, request.jobs)
+    change = Change.between(repository, point.compared_with or "", point.sha, *reading)
     return "\n".join(
-        f"{each.path}:{each.line}: {each.function}: {each.reason}" for each in gate.functions
+        f"{each.path}:{each.line}: {each.function}: {each.reason}" for each in change.worsened
     )
 
 
 def _functions(history: History, request: HistoryRequest | None) -> Iterator[Section]:
     repository = request and Repository.open(request.repository, request.folder)
     for number, spot in enumerate(history.hotspots[:_HOTSPOTS]):
-        facts = f"{spot.path}:{spot.line}. Complexity {spot.complexity} over {spot.sloc} lines."
+        facts = f"Complexity {spot.complexity} over {spot.sloc} lines."
         code = _code(repository, history.commits[-1].sha, spot) if repository else ()
         said = Text(f"{facts} {spot.commits} commits changed it.")
-        yield Section(spot.function, [said, *code], f"hotspot-{number}")
+        yield Section(
+            spot.function, [place(history, spot.path, spot.line), said, *code], f"hotspot-{number}"
+        )
 
 
 def _code(repository: Repository, commit: str, spot: Hotspot) -> Iterator[Listing]:
-    with suppress(WorkspaceError):
-        file = repository.read("cat-file", "blob", f"{commit}:{repository.folder}{spot.path}")
+    if file := repository.file_at(commit, repository.folder + spot.path):
         code = b"\n".join(file.splitlines()[spot.line - 1 : spot.last_line])
         yield Listing("Its code", code.decode(errors="replace"), _BYTES, is_open=True)
 
@@ -157,7 +165,7 @@ def _code(repository: Repository, commit: str, spot: Hotspot) -> Iterator[Listin
 def history_view(history: History, request: HistoryRequest | None) -> View:
     return View(
         lambda: asdict(history),
-        {name: listed(name) for name in ("commits", "hotspots")},
+        {name: listed(name) for name in ("commits", "hotspots", "clones", "folders")},
         lambda: history_document(history),
         lambda: history_page(history, request),
     )

@@ -9,6 +9,7 @@ from metrics.source.results import Figures
 from runner.reports.document import Block, Column, Document, Table, Text
 from runner.reports.figures import figure, percent
 from runner.reports.view import Rows, View, listed
+from runner.reports.views.unread import other_languages_note, unparsed_note
 
 
 def measure_view(result: Measurement, *, findings: bool) -> View:
@@ -67,6 +68,8 @@ def _not_measured(result: Measurement) -> Iterator[Block]:
     for file in result.skipped:
         share = f" ({percent(file.share)} of the {'tests' if file.is_test else 'source'})"
         yield Text(f"Not measured: {file.path}: {file.reason}{share * bool(file.share)}", "warning")
+    for note in (*unparsed_note(result.unparsed), *other_languages_note(result.other_languages)):
+        yield Text(note, "warning")
     if result.scb_check and result.scb_check.reason:
         yield Text(f"Not measured: {result.scb_check.reason}", "warning")
     if not result.sloc:

@@ -7,11 +7,12 @@ import pytest
 
 from metrics import MeasureError, measure
 from metrics.history.panel import PANEL
-from metrics.history.walking import HistoryRequest, walk_history
 from metrics.source.profiles import ANALYSER_VERSION
 from tests.support.commands import longwatch, report, run
 from tests.support.files import contents, write
+from tests.support.gates import steps
 from tests.support.repositories import Repo, tangle, tidy
+from tests.support.walks import history
 
 FIGURES = ("sloc", "test_sloc", "erosion", "verbosity", "sound_share", "eroded_mass")
 TWIN = "def twin(a):\n    a.go()\n    return a\n"
@@ -20,10 +21,6 @@ TWIN = "def twin(a):\n    a.go()\n    return a\n"
 @pytest.fixture
 def repo(tmp_path):
     return Repo(tmp_path / "repo")
-
-
-def history(repo, **options):
-    return walk_history(HistoryRequest(getattr(repo, "path", repo), **options))
 
 
 def figures(result):
@@ -78,6 +75,19 @@ def test_code_that_does_not_parse_is_no_improvement(repo):
     assert "b.py (syntax error at line 12)" in result.commits[1].reason
     assert [each.worn_lines_added for each in result.commits] == [None, None, 0, None]
     assert (result.complete, result.costliest) == (True, ())
+
+
+def test_a_line_that_does_not_parse_costs_a_commit_only_where_it_may_hide_wear(repo):
+    twins = steps("f", 6) + steps("g", 6)
+    repo.commit({"a.py": twins})
+    repo.commit({"b.py": tangle() + '    return f"{x:=^40}"\n'})
+    repo.commit({"a.py": twins.replace("a = a.b\n", "if a\n", 1)})
+    repo.commit({"a.py": twins})
+    result = history(repo)
+    assert [each.worn_lines for each in result.commits] == [12, 24, None, 24]
+    assert [each.worn_lines_added for each in result.commits] == [None, 12, None, None]
+    assert [each.unparsed_lines for each in result.commits] == [0, 1, 7, 1]
+    assert "Measured around 1 line" in longwatch("history", repo.path).stdout
 
 
 def test_hotspots_follow_renames_and_count_only_the_functions_own_changes(repo):
@@ -189,43 +199,6 @@ def test_no_repository_no_commit_and_no_source(repo, tmp_path):
 def test_the_panel_is_this_analysers():
     panel = json.loads(PANEL.read_text("utf-8"))
     assert (panel["analyser"], len(panel["packages"]) >= 20) == (ANALYSER_VERSION, True)
-
-
-@pytest.fixture
-def branch(repo):
-    repo.commit({"a.py": tangle("old") + tidy(20), "b.py": tangle("growing", 11) + TWIN})
-    repo.git("branch", "topic")
-    repo.commit({"later.py": tangle("not_ours", 30)})
-    repo.git("checkout", "-q", "topic")
-    return repo
-
-
-def gate(repo, *limits, code):
-    words = ["gate", repo.path, "--base", "main", *limits, "--format", "json"]
-    return json.loads(longwatch(*words, code=code).stdout)
-
-
-def test_the_gate_names_what_got_worse_and_not_what_only_moved(branch):
-    moved = {"a.py": tidy(20), "c.py": tangle("renamed")}
-    branch.commit(moved)
-    assert gate(branch, "--max-eroded-mass-rise", 0, code=0)["functions"] == []
-    branch.commit({"b.py": tangle("growing", 13) + TWIN + "def f(a):\n    go(a == True)\n"})
-    result = gate(branch, "--max-eroded-mass-rise", 5, "--max-verbosity-rise", 0.5, code=1)
-    assert [(each["function"], each["kind"]) for each in result["functions"]] == [
-        ("growing", "erosion"),
-        ("f", "verbosity"),
-    ]
-    verdicts = [check["verdict"] for check in result["checks"]]
-    assert verdicts == ["no_limit", "failed", "passed", "no_limit"]
-    gate(branch, "--max-eroded-mass-rise", 11, code=0)
-
-
-def test_the_gate_never_passes_what_it_cannot_read_and_warns_of_what_was_hidden(branch):
-    branch.commit({"b.py": "# @generated\n" + tangle("growing", 11) + TWIN})
-    assert gate(branch, "--max-erosion-rise", 1, code=0)["set_aside"] == ["b.py"]
-    branch.commit({"a.py": "def (:\n"})
-    assert "a.py" in gate(branch, "--max-erosion-rise", 1, code=3)["reason"]
-    assert "State a limit" in longwatch("gate", branch.path, "--base", "main", code=2).stderr
 
 
 def test_a_run_has_the_same_figures_for_each_amendment(calc, out, tmp_path):

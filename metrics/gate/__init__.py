@@ -1,0 +1,1 @@
+"""The gate: whether a branch or a staged change makes the code worse than a team allows."""

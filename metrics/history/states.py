@@ -1,0 +1,49 @@
+"""A tree's figures at one commit. Code that cannot be read must never look like an improvement."""
+
+from dataclasses import dataclass
+
+from metrics.source.results import Figures, Skipped, Unparsed
+from metrics.source.tree import Tree
+from metrics.source.unparsed import hiding_wear
+
+MAX_UNREAD_SHARE = 0.01
+
+
+@dataclass(frozen=True)
+class State:
+    """The figures of a tree at one commit."""
+
+    figures: Figures
+    test_sloc: int | None
+    skipped: tuple[Skipped, ...]
+    unparsed: tuple[Unparsed, ...]
+
+    @classmethod
+    def of(cls, tree: Tree) -> "State":
+        figures = tree.totals.figures()
+        return cls(figures, tree.test_sloc, tree.skipped(figures.sloc), tree.unparsed)
+
+    @property
+    def unread(self) -> dict[str, Skipped]:
+        return {file.path: file for file in self.skipped if not file.is_test}
+
+    def why_doubtful(self, before: "State | None") -> str | None:
+        """Why a fall in wear since an earlier state may be none."""
+        file = before and hiding_wear(
+            (before.figures, before.unparsed), (self.figures, self.unparsed)
+        )
+        return (
+            f"{file.path} no longer parses at line {file.line}, which may hide wear"
+            if file
+            else None
+        )
+
+    def why_unknown(self, before: "State | None") -> str | None:
+        unread = self.unread
+        new = [file for path, file in unread.items() if before and path not in before.unread]
+        shares = [1 if file.share is None else file.share for file in unread.values()]
+        if not new and sum(shares) <= MAX_UNREAD_SHARE:
+            return None
+        file = (new or list(unread.values()))[0]
+        more = f", and {len(unread) - 1} more" if len(unread) > 1 else ""
+        return f"the analyser cannot read {file.path} ({file.reason}){more}"

@@ -1,0 +1,30 @@
+"""What lines that do not parse mean for a comparison of two trees."""
+
+from collections.abc import Sequence
+
+from metrics.source.results import Figures, Measurement, Unparsed
+
+_ROUNDING = 1e-9
+
+# A tree's figures, and its files that were measured around some lines.
+Measured = tuple[Figures | Measurement, Sequence[Unparsed]]
+
+
+def newly_unparsed(before: Sequence[Unparsed], after: Sequence[Unparsed]) -> list[Unparsed]:
+    """The files in which more lines do not parse than did. A file that only moved is none."""
+    if sum(file.lines for file in after) <= sum(file.lines for file in before):
+        return []
+    earlier = {file.path: file.lines for file in before}
+    return [file for file in after if file.lines > earlier.get(file.path, 0)]
+
+
+def hiding_wear(before: Measured, after: Measured) -> Unparsed | None:
+    """A file that stopped parsing in part while wear fell, so that it may only hide that wear.
+
+    A clone or a pattern is not seen where a line of it is broken.
+    """
+    (old, were), (new, are) = before, after
+    has_fallen = (
+        new.verbose_lines < old.verbose_lines or new.eroded_mass < old.eroded_mass - _ROUNDING
+    )
+    return next(iter(newly_unparsed(were, are)), None) if has_fallen else None
