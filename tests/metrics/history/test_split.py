@@ -17,7 +17,7 @@ PERSON = "Dev <dev@example.org>"
 @pytest.fixture
 def repo(tmp_path):
     repo = Repo(tmp_path)
-    repo.commit({"start.py": tidy(5, "start")})
+    repo.commit({"src/start.py": tidy(5, "start")})
     return repo
 
 
