@@ -118,11 +118,12 @@ class Repository:
         return second.split()[1].decode() if second.startswith(b"parent ") else None
 
     def file_at(self, revision: str, path: str) -> bytes | None:
-        """A file's content, by its path from the top. None if the commit has no such file."""
+        """A file's content in a commit, or for "" in the index. None if there is no such file."""
         try:
-            return self.read("cat-file", "blob", f"{revision}:{path}")
+            blob = self.read("rev-parse", "--verify", f"{revision}:{path}", index=_hooks_index())
         except WorkspaceError:
             return None
+        return self.read("cat-file", "blob", blob.decode().strip())
 
     def tags(self) -> dict[str, str]:
         """By commit, the name of a tag on it."""
@@ -161,9 +162,7 @@ class Repository:
             if new
             else ("diff-index", "--cached", *options, old)
         )
-        # `git commit -a` and `git commit FILE` give their hooks an index of their own.
-        index = None if new else os.environ.get("GIT_INDEX_FILE")
-        listing = self.read(*command, "--", *self._pathspec, index=index)
+        listing = self.read(*command, "--", *self._pathspec, index=_hooks_index())
         changes: Changes = {}
         moved = {}
         fields = iter(listing.split(b"\0")[:-1])
@@ -205,6 +204,11 @@ class Repository:
 
     def _inner(self, path: bytes) -> str:
         return os.fsdecode(path).removeprefix(self.folder)
+
+
+def _hooks_index() -> str | None:
+    """The index of its own that `git commit -a` or `git commit FILE` gives a hook."""
+    return os.environ.get("GIT_INDEX_FILE")
 
 
 def _git_folder(path: Path) -> str:

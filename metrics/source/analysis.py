@@ -13,15 +13,15 @@ from metrics.source.facts import MAX_FILE_BYTES, FileFacts, Generated, Reading, 
 from metrics.source.languages import BY_SUFFIX, PYTHON, Grammar
 from metrics.source.lines import code_lines, line_marks, without_layout
 from metrics.source.maintainability import maintainability_index
-from metrics.source.parsing import as_utf8, parse, read_syntax
+from metrics.source.parsing import as_utf8, read_syntax
 from metrics.source.profiles import Profile
 from metrics.source.roles import says_generated
 from metrics.source.rules import findings
+from metrics.source.rust_tests import without_test_modules
 from metrics.source.syntax import Syntax, field, text
 
 _MOST_REMEMBERED = 50_000
 _remembered: dict[Hashable, FileFacts] = {}
-_FOR_TESTS = re.compile(r"#\[cfg\((test\)|all\((\w+, *)*test\b)")
 _SHEBANGS = {
     re.compile(rb"#!.*\b(python|pypy|uv run)"): PYTHON,
     re.compile(rb"#!.*\bnode\b"): BY_SUFFIX[".js"],
@@ -81,7 +81,7 @@ def _facts(syntax: Syntax, profile: Profile, only_lines: bool) -> FileFacts:
     grammar, is_python = syntax.grammar, syntax.grammar is PYTHON
     lines, test_sloc = code_lines(syntax), 0
     if grammar.language == "rust":
-        syntax = _without_test_modules(syntax)
+        syntax = without_test_modules(syntax)
         whole, lines = lines, code_lines(syntax)
         test_sloc = len(whole) - len(lines)
     lost = {hole.line for hole in syntax.holes if hole.is_whole}
@@ -111,26 +111,6 @@ def _with_eroded(lost: set[int], syntax: Syntax, lines: list[int], profile: Prof
     eroded = (each for unit in units(syntax, lines, profile) if unit.is_eroded for each in unit.own)
     dropped = lost.difference(*(lines[start:stop] for start, stop in eroded))
     return [number for number in lines if number not in dropped]
-
-
-def _test_modules(syntax: Syntax) -> Iterator[slice]:
-    """Where a file's test modules stand. Rust keeps unit tests in the file that they test."""
-    for attribute in syntax.of("attribute_item"):
-        module = attribute if _FOR_TESTS.match(text(attribute)) else None
-        while module and (module.type == "attribute_item" or module.is_extra):
-            module = module.next_named_sibling
-        if module and module.type == "mod_item":
-            yield slice(attribute.start_byte, module.end_byte)
-
-
-def _without_test_modules(syntax: Syntax) -> Syntax:
-    source, holes = bytearray(syntax.source), syntax.holes
-    for place in _test_modules(syntax):
-        source[place] = re.sub(rb"[^\n]", b" ", source[place])
-        holes = [hole for hole in holes if not place.start <= hole.start < place.stop]
-    if (rest := bytes(source)) == syntax.source:
-        return syntax
-    return Syntax(rest, parse(rest, syntax.grammar), syntax.grammar, holes)
 
 
 def _imports(syntax: Syntax) -> Iterator[str]:

@@ -1,29 +1,36 @@
 """Blank what a grammar cannot parse, so that the rest of the file can be measured.
 
-Nothing here knows any one form. First go the tokens that the parser skipped. If the line still
-fails, its statement goes, and then the statement around that.
+Nothing here knows any one form. At each error, ever larger pieces are blanked on trial, and the
+first with which the parser gets further is kept. No line moves.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from metrics.source.facts import COMPLEXITY_LIMIT
+from metrics.source.holes import Lines
 from metrics.source.languages import PYTHON, Grammar
 from metrics.source.syntax import Hole
 
 # A file may lose so many whole lines, or this share of its lines if that is more.
-MOST_LOST_LINES, MOST_LOST_SHARE = 10, 0.1
+_MOST_LOST_LINES, _MOST_LOST_SHARE = 10, 0.1
+# The search ends after so many parses, or so many bytes parsed. It takes on no more errors.
+_MOST_TRIALS, _MOST_BYTES = 1000, 16_000_000
+# The errors that may share a row with the first, and the rows that a single fault may span.
+_NEAR, _SHORT = 20, 2
 
-_MOST_ROUNDS = 12
-_TRIES_AT_TOKENS = 2
-_CLOSING = (b")", b"]", b"}", b"</", b"/>", b">")
-_CLAUSE = re.compile(rb"(elif|else|except|finally)\b")
-_COMMENT = (b"#", b"//", b"/*", b"* ", b"*/")
-_QUOTED = re.compile(rb""""(?:\\.|[^\\"])*+"|'(?:\\.|[^\\'])*+'|\s(?:#|//).*""")
+
+class Attempt(NamedTuple):
+    """A file's text with some `holes`, its tree, and the places at which that is still wrong."""
+
+    source: bytes
+    root: Node
+    errors: Sequence[Node]
+    holes: Sequence[Hole] = ()
 
 
 def errors_in(root: Node) -> Iterator[Node]:
@@ -32,126 +39,122 @@ def errors_in(root: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         inner = [child for child in node.children if child.has_error]
-        is_narrow = node.is_error and node.start_point[0] == node.end_point[0]
-        if is_narrow or not inner:
+        if _is_narrow(node) or not inner:
             yield node
         else:
             pending += reversed(inner)
 
 
-def _is_balanced(code: bytes) -> bool:
-    """Whether code closes what it opens. If not, no newer grammar would take it."""
-    return all(code.count(left) == code.count(right) for left, right in (b"()", b"[]", b"{}"))
+def without_errors(
+    attempt: Attempt, grammar: Grammar, parse: Callable[[bytes], Attempt]
+) -> Attempt | None:
+    """The file with enough holes to parse. None if that would take too much of it."""
+    if len(attempt.errors) > _MOST_TRIALS:
+        return None
+    trials = iter(range(min(_MOST_TRIALS, _MOST_BYTES // len(attempt.source))))
+    filled = sum(map(bool, map(bytes.strip, attempt.source.split(b"\n"))))
+    most_lost = max(_MOST_LOST_LINES, _MOST_LOST_SHARE * filled)
+    tried: Attempt | None = attempt
+    while tried and tried.errors:
+        earlier = tried.holes
+        small = (
+            holes
+            for holes in filter(None, _candidates(tried))
+            if _is_small([*earlier, *holes], most_lost, grammar)
+        )
+        tried = _next(
+            tried, (holes for holes, _ in zip(small, trials, strict=False)), grammar, parse
+        )
+    return tried
 
 
-class Blanker:
-    """A file's text, of which more is blanked in each round. No byte or line moves."""
+def _next(
+    attempt: Attempt,
+    candidates: Iterable[list[Hole]],
+    grammar: Grammar,
+    parse: Callable[[bytes], Attempt],
+) -> Attempt | None:
+    """The first candidate that gets past the first error or, failing that, nearer to doing so."""
+    fallback = None
+    for holes in candidates:
+        tried = parse(_blanked(attempt.source, holes, grammar))
+        tried = tried._replace(holes=[*attempt.holes, *holes])
+        if _is_past(tried, attempt, holes):
+            return tried
+        fallback = fallback or (tried if _is_nearer(tried, attempt, holes) else None)
+    return fallback
 
-    def __init__(self, source: bytes, grammar: Grammar) -> None:
-        self._lines, self._grammar = source.split(b"\n"), grammar
-        self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
-        self._source, self._rest = source, bytearray(source)
-        self._tokens: dict[int, set[tuple[int, int]]] = {}
-        self._lost: set[int] = set()
-        self._tries: Counter[int] = Counter()
-        self._rounds = 0
-        filled = sum(map(bool, map(bytes.strip, self._lines)))
-        self._most_lost = max(MOST_LOST_LINES, MOST_LOST_SHARE * filled)
 
-    def blank(self, errors: Sequence[Node]) -> bool:
-        """Blank more at each error. False once that takes too much."""
-        by_row: dict[int, list[Node]] = {}
-        for error in errors:
-            by_row.setdefault(min(error.start_point[0], len(self._lines) - 1), []).append(error)
-        for row, nodes in by_row.items():
-            self._tries[row] += 1
-            if not self._blank_tokens(row, nodes):
-                self._blank_statement(row)
-            if len(self._lost) > self._most_lost:
-                return False
-        self._rounds += 1
-        return self._rounds <= _MOST_ROUNDS
+def _candidates(attempt: Attempt) -> Iterator[list[Hole]]:
+    """What to try: all that the parser skipped, and then pieces around the first error."""
+    lines, error = Lines(attempt.source), attempt.errors[0]
+    skipped = defaultdict(list)
+    for each in filter(_is_narrow, attempt.errors):
+        skipped[each.start_point[0]].append(each.byte_range)
+    if len(skipped) > 1 and _is_narrow(error):
+        yield [hole for row, spans in skipped.items() for hole in lines.parts(row, *spans)]
+    suspects = _suspects(error)
+    suspects.setdefault(error.start_point[0], error.start_byte)
+    likely = [
+        *(lines.parts(row, *skipped[row]) for row in suspects),
+        *lines.marks(sorted(suspects)),
+    ]
+    yield from sorted(likely, key=lambda holes: sum(len(hole.text) for hole in holes))
+    for row, start in suspects.items():
+        yield from lines.small_parts(row, start)
+    yield from sorted((each for row in suspects for each in lines.statements(row)), key=len)
 
-    def rest(self) -> bytes:
-        return bytes(self._rest)
 
-    def holes(self) -> list[Hole]:
-        found = [Hole(row + 1, self._code_start(row), self._lines[row], True) for row in self._lost]
-        found += [
-            Hole(row + 1, start, self._source[start:end], False)
-            for row in self._tokens.keys() - self._lost
-            for start, end in self._tokens[row]
-        ]
-        return sorted(found)
+def _suspects(error: Node) -> dict[int, int]:
+    """The rows in which an error's cause may lie, each with an offset to look near.
 
-    def is_plausible(self) -> bool:
-        """Whether the lost lines could be valid code, and are too plain to hide a tangle."""
-        code = filter(self._is_code, range(len(self._lines)))
-        runs = [list(rows) for is_lost, rows in groupby(code, self._lost.__contains__) if is_lost]
-        lost = b"\n".join(self._lines[row] for row in self._lost)
-        is_plain = len(re.findall(self._grammar.branch_words, lost)) < COMPLEXITY_LIMIT
-        return is_plain and all(_is_balanced(b"".join(map(self._unquoted, run))) for run in runs)
+    In an error over many lines, the parts that parsed are whole nodes, and the rest are loose.
+    """
+    loose = [each for each in error.children if not each.child_count] if error.has_error else []
+    starts = {each.start_point[0]: each.start_byte for each in reversed(loose or [error])}
+    rows = sorted(starts)
+    return {row: starts[row] for row in (*rows[:3], *rows[-2:])}
 
-    def _blank_tokens(self, row: int, errors: list[Node]) -> bool:
-        """Blank what the parser skipped, unless that is all of the line or half of a bracket."""
-        skipped = {each.byte_range for each in errors if each.is_error and each.end_point[0] == row}
-        if not skipped or self._tries[row] > _TRIES_AT_TOKENS or row in self._lost:
-            return False
-        first, code = self._starts[row], self._unquoted(row)
-        if not _is_balanced(b"".join(code[start - first : end - first] for start, end in skipped)):
-            return False
-        for start, end in skipped:
-            self._rest[start:end] = b" " * (end - start)
-        self._tokens.setdefault(row, set()).update(skipped)
-        return self._close_up(row)
 
-    def _close_up(self, row: int) -> bool:
-        """Move what is left of a line to where its code began. False if no code is left."""
-        place = slice(self._code_start(row), self._starts[row + 1] - 1)
-        left = self._rest[place].lstrip()
-        self._rest[place] = left.ljust(place.stop - place.start)
-        return bool(left) and not left.startswith(_COMMENT)
+def _is_past(tried: Attempt, before: Attempt, holes: Sequence[Hole]) -> bool:
+    """Whether all now parses, up to and with the first error and half of the holes.
 
-    def _blank_statement(self, row: int) -> None:
-        first = self._statement_start(row)
-        rows = [first, *self._statement_rest(first)]
-        for each in rows:
-            start, size = self._starts[each], len(self._lines[each])
-            self._rest[start : start + size] = b" " * size
-        self._lost.update(each for each in rows if self._is_code(each))
-        start, end = self._code_start(first), self._starts[rows[-1] + 1] - 2
-        if self._grammar is PYTHON and start <= end:
-            # A block needs a statement, and this one makes its function end where it did.
-            self._rest[start], self._rest[end] = b"()" if start < end else b"00"
+    Only half, since many holes at once need not wait for one hard line among them.
+    """
+    first, last = (end(_suspects(before.errors[0])) for end in (min, max))
+    reached = max(holes[len(holes) // 2].line - 1, last if last - first <= _SHORT else first)
+    return not tried.errors or min(_suspects(tried.errors[0])) > reached
 
-    def _statement_start(self, row: int) -> int:
-        """By indentation, the first line of a line's statement, or of the one around it."""
-        row = next((n for n in range(row, -1, -1) if self._is_code(n)), row)
-        margin = self._margin(row) - (row in self._lost)
-        starts = (n for n in range(row, -1, -1) if self._is_code(n) and not self._continues(n))
-        return next((n for n in starts if self._margin(n) <= margin), row)
 
-    def _statement_rest(self, first: int) -> range:
-        last, margin = first, self._margin(first)
-        for row in filter(self._is_code, range(first + 1, len(self._lines))):
-            if self._margin(row) + self._continues(row) <= margin:
-                break
-            last = row
-        return range(first + 1, last + 1)
+def _is_nearer(tried: Attempt, before: Attempt, holes: Sequence[Hole]) -> bool:
+    """Whether a blanked row holds fewer errors, as where the parser ran several together."""
+    row = holes[0].line - 1
+    now, then = (sum(row in _suspects(e) for e in each.errors[:_NEAR]) for each in (tried, before))
+    return now < then and holes[-1].line == holes[0].line
 
-    def _continues(self, row: int) -> bool:
-        code = self._lines[row].lstrip()
-        return code.startswith(_CLOSING) or bool(_CLAUSE.match(code))
 
-    def _is_code(self, row: int) -> bool:
-        code = self._lines[row].strip()
-        return bool(code) and not code.startswith(_COMMENT)
+def _is_narrow(node: Node) -> bool:
+    return node.is_error and node.start_point[0] == node.end_point[0]
 
-    def _unquoted(self, row: int) -> bytes:
-        return _QUOTED.sub(lambda quoted: b" " * len(quoted[0]), self._lines[row])
 
-    def _margin(self, row: int) -> int:
-        return len(self._lines[row]) - len(self._lines[row].lstrip())
+def _is_small(holes: Sequence[Hole], most_lost: float, grammar: Grammar) -> bool:
+    """Whether the lines that are lost whole are few, and too plain to hide a tangle."""
+    lost = [hole.text for hole in holes if hole.is_whole]
+    branches = re.findall(grammar.branch_words, b"\n".join(lost))
+    return len(lost) <= most_lost and len(branches) < COMPLEXITY_LIMIT
 
-    def _code_start(self, row: int) -> int:
-        return self._starts[row] + self._margin(row)
+
+def _blanked(source: bytes, holes: Sequence[Hole], grammar: Grammar) -> bytes:
+    rest = bytearray(source)
+    for _, start, text, is_whole in reversed(holes):
+        end = start + len(text)
+        rest[start:end] = b" " * len(text)
+        # What is left of a line must keep its indentation.
+        if not is_whole and not source[source.rfind(b"\n", 0, start) + 1 : start].strip():
+            stop = len(source) if (stop := source.find(b"\n", end)) < 0 else stop
+            rest[start:stop] = rest[start:stop].lstrip().ljust(stop - start)
+    if grammar is PYTHON and holes[0].is_whole:
+        # A block needs a statement, and this one makes its function end where it did.
+        first, last = holes[0].start, holes[-1].start + len(holes[-1].text) - 1
+        rest[first], rest[last] = b"()" if first < last else b"00"
+    return bytes(rest)

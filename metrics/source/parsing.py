@@ -8,7 +8,7 @@ from itertools import islice
 from tree_sitter import Node, Parser
 
 from metrics.source import repairs
-from metrics.source.blanking import Blanker, errors_in
+from metrics.source.blanking import Attempt, errors_in, without_errors
 from metrics.source.facts import Unreadable
 from metrics.source.languages import PYTHON, Grammar
 from metrics.source.syntax import Syntax, first_line, vocabulary
@@ -43,11 +43,10 @@ def as_utf8(content: bytes, grammar: Grammar) -> bytes:
 def read_syntax(source: bytes, grammar: Grammar, *, around_errors: bool = False) -> Syntax:
     """Parse a file's text. Raises Unreadable if that is not valid, or is past a limit."""
     root = parse(source, grammar)
-    if grammar is PYTHON and root.has_error:
-        repaired = repairs.for_the_grammar(source)
-        if repaired != source and (
-            not (again := parse(repaired, PYTHON)).has_error or around_errors
-        ):
+    repaired = repairs.for_the_grammar(source) if grammar is PYTHON and root.has_error else source
+    if repaired != source:
+        again = parse(repaired, PYTHON)
+        if around_errors or not again.has_error:
             source, root = repaired, again
     if root.has_error:
         if around_errors and (syntax := _around_errors(source, root, grammar)):
@@ -61,16 +60,18 @@ def read_syntax(source: bytes, grammar: Grammar, *, around_errors: bool = False)
 
 def _around_errors(source: bytes, root: Node, grammar: Grammar) -> Syntax | None:
     """The file with what does not parse blanked. None if it is broken past that."""
-    blanker, errors = Blanker(source, grammar), list(errors_in(root))
     deadline = time.thread_time() + MAX_PARSE_SECONDS
-    while blanker.blank(errors) and time.thread_time() < deadline:
-        rest = blanker.rest()
-        root = parse(rest, grammar)
-        if not (errors := list(errors_in(root))):
-            syntax = Syntax(rest, root, grammar, blanker.holes())
-            if not (errors := list(islice(_misindented(syntax), 1))):
-                return syntax if blanker.is_plausible() else None
-    return None
+
+    def attempt(rest: bytes) -> Attempt:
+        if time.thread_time() > deadline:
+            raise Unreadable("syntax error", first_line(first.errors[0]))
+        tree = parse(rest, grammar)
+        errors = list(errors_in(tree)) or list(islice(_misindented(Syntax(rest, tree, grammar)), 1))
+        return Attempt(rest, tree, errors)
+
+    first = Attempt(source, root, list(errors_in(root)))
+    done = without_errors(first, grammar, attempt)
+    return Syntax(done.source, done.root, grammar, done.holes) if done else None
 
 
 def _python_text(content: bytes) -> bytes:
@@ -107,10 +108,9 @@ def parse(source: bytes, grammar: Grammar) -> Node:
     tried = parser.parse(read)
     if time.thread_time() >= deadline:
         raise Unreadable(f"takes over {MAX_PARSE_SECONDS} s of processor time to parse")
-    # That tree would ask `read` for every piece of text. A second one takes over its nodes.
-    return (
-        parser.parse(source) if tried.root_node.has_error else parser.parse(source, tried)
-    ).root_node
+    # That tree would ask `read` for every piece of text. A second one can take over sound nodes.
+    again = parser.parse(source) if tried.root_node.has_error else parser.parse(source, tried)
+    return again.root_node
 
 
 def _refuse_deep_blocks(source: bytes) -> None:

@@ -96,7 +96,12 @@ def history_document(history: History) -> Document:
     name = f"{history.repository}/{history.folder}".rstrip("/")
     subject = f"{name}: {counted(len(history.commits), 'commit')}{sample}."
     ends = [ends_table(history.first, history.last)] if history.first and history.last else []
-    body = [*ends, *language_table(history.languages), *sections(history, _ROWS)]
+    body = [
+        *ends,
+        *language_table(history.languages),
+        *where(history, _ROWS),
+        *sections(history, _ROWS),
+    ]
     return Document(
         [*body, Section("", [Text(SOUND, "muted"), *warnings(notes(history))])],
         Header(subject, answer(history), list(details(history))),
@@ -110,7 +115,6 @@ def sections(history: History, rows: int | None) -> Iterator[Section]:
             "Periods that cost most, by their end" if history.sample else "Commits that cost most"
         )
         yield Section(what, [_costliest(history, rows)])
-    yield from where(history, rows)
     if history.split:
         yield split_section(history.split)
     if history.panel:

@@ -1,6 +1,7 @@
 """A history's page: is this codebase wearing out?"""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import datetime
@@ -36,7 +37,7 @@ from runner.reports.views.history import (
     notes,
     sections,
 )
-from runner.reports.views.history_places import place
+from runner.reports.views.history_places import place, where
 from runner.reports.views.measure import language_table
 
 _MOST_MARKS, _HOTSPOTS, _BYTES = 150, 10, 12_000
@@ -63,7 +64,7 @@ def history_page(history: History, request: HistoryRequest | None) -> Document:
     spots = [ChartRow([_hotspots(history.hotspots[:_HOTSPOTS])])] if history.hotspots else []
     body = [
         Section("Over time", [charts, Text(legend, "muted"), *ends]),
-        Section("Where", spots),
+        Section("Where", [*spots, *where(history, None)]),
         Section("In detail", [*sections(history, None), *language_table(history.languages)]),
     ]
     commits = [_commit(history, request, point) for point in marked]
@@ -110,7 +111,7 @@ def _hotspots(spots: Sequence[Hotspot]) -> BarChart:
 
 
 def _short_name(spot: Hotspot) -> str:
-    function = spot.function.rpartition(".")[2]
+    function = re.sub(r"(\.<[^.]*>)+$", "", spot.function).rpartition(".")[2]
     with_file = f"{PurePosixPath(spot.path).stem}.{function}"
     return with_file if len(with_file) <= _NAME_LENGTH else function
 

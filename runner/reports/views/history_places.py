@@ -11,7 +11,7 @@ _FEW_PLACES = 2
 
 
 def where(history: History, rows: int | None) -> Iterator[Section]:
-    """The tables, each with so many rows."""
+    """The tables of folders, hotspots and clones, each with so many rows."""
     if len(history.folders) > 1 and history.folders[0].worn_lines:
         yield Section("Folders with the most worn lines", [_folders(history, rows)])
     if history.hotspots:
@@ -35,7 +35,7 @@ def _folders(history: History, rows: int | None) -> Table:
         if any(
             path.startswith(each.path.removeprefix("./")) for path in paths if path != each.path
         ):
-            name.append(Text("(no subfolders)", "muted"))
+            name.append(Text("(its own files)", "muted"))
         lines, mass = (f"{each.sloc:,}", f"{each.worn_lines:,}"), f"{each.eroded_mass:,.0f}"
         table.add_row(name, *lines, percent(each.sound_share), mass, f"{each.clone_lines:,}")
     return table
@@ -50,7 +50,7 @@ def _hotspots(history: History, rows: int | None) -> Table:
 
 
 def _clones(history: History, rows: int | None) -> Table:
-    table = _listing("in function", "copies", "lines in all", "commits")
+    table = _listing("in function", "copies", "lines", "commits")
     for clone in history.clones[:rows]:
         shown = clone.places[: rows and _FEW_PLACES]
         places = [place(history, each.path, each.line, "muted") for each in shown]

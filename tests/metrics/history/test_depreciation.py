@@ -86,7 +86,7 @@ def test_a_line_that_does_not_parse_costs_a_commit_only_where_it_may_hide_wear(r
     result = history(repo)
     assert [each.worn_lines for each in result.commits] == [12, 24, None, 24]
     assert [each.worn_lines_added for each in result.commits] == [None, 12, None, None]
-    assert [each.unparsed_lines for each in result.commits] == [0, 1, 7, 1]
+    assert [each.unparsed_lines for each in result.commits if each.sloc] == [0, 1, 1]
     assert "Measured around 1 line" in longwatch("history", repo.path).stdout
 
 

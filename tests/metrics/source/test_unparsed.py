@@ -49,6 +49,24 @@ def test_a_form_that_the_grammar_lacks_costs_one_line(suffix, code, tmp_path):
     assert "Measured around 1 line" in longwatch("measure", tmp_path).stdout
 
 
+@pytest.mark.parametrize(
+    ("suffix", "old", "new"),
+    [
+        (".py", "    if x == 3", "    yield *(1,), 2\n    if f'{x:=^4}{x:=>4}' == 3"),
+        (".py", "x += 10\n", "x += 10\n    return *[\n        1,\n    ], x\n"),
+        (".ts", "f(a) {", 'f(\n  a: import("x").Y<string>,\n): import("x").Z<number> {'),
+        (".tsx", "{ a += 1; }", '{ return <a href="?a&b=2">Q & A (and\nmore), it\'s R&D</a>; }'),
+        (".go", "func f(a int)", "func (r R) f[T any](a int)"),
+        (".go", "if (a > 1)", "if p := new(1+2); (a > 1)"),
+    ],
+)
+def test_such_forms_within_a_tangle_cost_it_no_line_and_no_branch(suffix, old, new):
+    code = TANGLES[suffix].replace(old, new)
+    facts = examine(code.encode(), suffix, STRICT)
+    assert (facts.units[0].complexity, facts.lost, bool(facts.unparsed)) == (12, 0, True)
+    assert facts.units[0].last_line == code.count("\n")
+
+
 def test_scbench_still_skips_such_a_file(tmp_path):
     result = measure(write(tmp_path, {"a.py": UNKNOWN[0][1]}), profile="scbench")
     assert (result.sloc, len(result.skipped), result.unparsed) == (0, 1, ())
@@ -80,8 +98,13 @@ def test_a_lost_line_is_never_sound_and_in_python_fails_the_command(tmp_path):
 
 @pytest.mark.parametrize(
     "code",
-    [tangle().replace("(x):", "(x)"), steps("f", 12).replace("(a):", "(a)"), "x = 1\ny = (\n"],
-    ids=["hides a tangle", "takes too many lines", "leaves a bracket open"],
+    [
+        tangle().replace("(x):", "(x)"),
+        steps("f", 12).replace("(a):", "(a)"),
+        "x = 1\ny = (\n",
+        "a b\n" * 1001,
+    ],
+    ids=["hides a tangle", "takes too many lines", "leaves a bracket open", "is everywhere"],
 )
 def test_a_file_is_skipped_when_the_break(code):
     assert examine(code.encode(), ".py", STRICT).reason.startswith("syntax error")
