@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from metrics.history.repository import Changes, Repository
@@ -57,7 +59,9 @@ class Replay:
         tree = Tree(self._examiner.profile)
         readings: dict[Key, Reading] = {}
         for window in _windows(steps):
-            keys = [each.key for step in window for each in step if each.key]
+            # A file's versions share sections, which a process remembers.
+            by_path = sorted(chain(*window), key=attrgetter("path"))
+            keys = [each.key for each in by_path if each.key]
             readings |= self._examiner.examine([k for k in keys if k not in readings], self._load)
             for step in window:
                 yield self._step(step, tree, readings, uses)

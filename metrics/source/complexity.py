@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from metrics.source.facts import MODULE, Stretch, Unit
+from metrics.source.facts import COMPLEXITY_LIMIT, MODULE, Stretch, Unit
 from metrics.source.languages import PYTHON
 from metrics.source.lines import between, stretch
 from metrics.source.naming import name_of
@@ -63,7 +63,8 @@ class _Counter:
         )
         whole = (0, len(self._lines)) if name == MODULE else stretch(self._lines, first, last)
         own = list(self._stretches(*whole, without))
-        return Unit(name, first, last, lines_of(own, branches), branches + 1, cognitive, own)
+        kept = own if branches >= COMPLEXITY_LIMIT or name == MODULE else []
+        return Unit(name, first, last, lines_of(own, branches), branches + 1, cognitive, kept)
 
     def _stretches(self, start: int, stop: int, without: Sequence[Node]) -> Iterator[Stretch]:
         for inner in without:

@@ -15,7 +15,7 @@ from metrics.source.facts import Reading
 from metrics.source.profiles import Profile
 
 # Less than two batches is done sooner than a pool of processes starts.
-_BATCH_BYTES = 200_000
+_BATCH_BYTES, _LARGEST_BATCH = 200_000, 4_000_000
 
 
 class Key(NamedTuple):
@@ -93,12 +93,14 @@ class Examiner:
 
 
 def _batches(files: Iterable[tuple[Key, bytes]]) -> Iterator[_Batch]:
+    """Batches that grow with the work, so that a file's versions mostly reach one process."""
     batch: _Batch = []
-    size = 0
+    size = total = 0
     for file in files:
         batch.append(file)
-        if (size := size + len(file[1])) >= _BATCH_BYTES:
+        size += len(file[1])
+        if size >= min(max(total // 8, _BATCH_BYTES), _LARGEST_BATCH):
             yield batch
-            batch, size = [], 0
+            batch, size, total = [], 0, total + size
     if batch:
         yield batch

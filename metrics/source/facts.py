@@ -14,7 +14,8 @@ Stretch = tuple[int, int]
 class Unit(NamedTuple):
     """A function, a module's own code, or a class (which has no mass, but can hide a namesake).
 
-    `own` has its source lines, less those of inner functions that count apart.
+    `own` has its source lines, less those of inner functions that count apart. It is kept only for
+    a module and for what is eroded.
     """
 
     name: str

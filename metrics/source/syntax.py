@@ -189,7 +189,8 @@ def string_prefix(string: Node) -> str:
 
 def is_lone_string(statement: Node) -> bool:
     """Whether a statement is a docstring, or any other plain string that stands alone."""
-    value = statement.child(0) if statement.child_count == 1 else None
-    if value is None or value.type != "string" or statement.type != "expression_statement":
+    if statement.type != "expression_statement" or statement.child_count != 1:
+        return False
+    if (value := statement.child(0)) is None or value.type != "string":
         return False
     return _UNPLAIN_PREFIXES.isdisjoint(string_prefix(value))
