@@ -15,9 +15,10 @@ from metrics.source.findings import twin_finder
 from metrics.source.lines import split_marks
 from metrics.source.profiles import STRICT
 from metrics.source.programs import is_other_language, other_languages, other_source
-from metrics.source.results import OtherLanguage
+from metrics.source.results import OtherLanguage, Unparsed
 from metrics.source.roles import Roles, marked_folders, suffix_of
 from metrics.source.tree import Tree
+from metrics.source.unparsed import newly_unparsed
 from workspaces.contents import printable
 
 
@@ -87,6 +88,10 @@ class Change:
     @property
     def worsened(self) -> tuple[WorsenedFunction, ...]:
         return worsened_functions(self.old.functions, self.new.functions, self.moved)
+
+    @property
+    def unparsed(self) -> list[Unparsed]:
+        return newly_unparsed(self.old.state.unparsed, self.new.state.unparsed)
 
     @property
     def lines_written(self) -> int:

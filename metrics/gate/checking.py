@@ -16,7 +16,7 @@ from metrics.source.examining import Examiner
 from metrics.source.profiles import STRICT
 from metrics.source.programs import MOST_OTHER_SHARE, SHELL
 from metrics.source.roles import Roles
-from metrics.source.unparsed import newly_unparsed
+from metrics.source.unparsed import is_broken
 from workspaces.contents import printable
 
 # Each figure that can have a limit, and the sign of a change for the worse.
@@ -64,7 +64,7 @@ def run_gate(request: GateRequest) -> Gate:
     checks = tuple(_check(name, change, limits.get(name), unknown, file) for name in _WORSE)
     found = violations(change, function_limits) if function_limits else []
     found = [_with_waiver(each, file) for each in found]
-    reason = _why_partial(change) or (unknown if limits else _why_unread(change))
+    reason = _why_partial(change) or (unknown if limits else None) or _why_unread(change)
     return Gate(
         base=ends.fork,
         head=ends.head or STAGED,
@@ -76,7 +76,7 @@ def run_gate(request: GateRequest) -> Gate:
         warnings=(*ends.warnings, *about_settings),
         violations=tuple(found),
         function_limits=function_limits,
-        unparsed=tuple(newly_unparsed(change.old.state.unparsed, change.new.state.unparsed)),
+        unparsed=tuple(change.unparsed),
         other_languages=change.other_languages,
         settings=file.path,
         base_name=ends.name,
@@ -150,8 +150,9 @@ def _why_unknown(change: Change) -> str | None:
 def _why_unread(change: Change) -> str | None:
     """Why the functions that changed cannot be judged. Other files do not matter to that."""
     unread = change.new.state.unread
-    files = (unread[path] for path in change.changed if path in unread)
-    return next((f"the analyser cannot read {file.path} ({file.reason})" for file in files), None)
+    files = [(path, unread[path].reason) for path in change.changed if path in unread]
+    files += [(e.path, f"syntax error at line {e.line}") for e in change.unparsed if is_broken(e)]
+    return next((f"the analyser cannot read {path} ({why})" for path, why in files), None)
 
 
 def _why_partial(change: Change) -> str | None:

@@ -1,8 +1,10 @@
-"""What lines that do not parse mean for a comparison of two trees."""
+"""What lines that do not parse mean for a tree's figures, and for a comparison of two."""
 
 from collections.abc import Sequence
 
+from metrics.source.languages import BY_SUFFIX, PYTHON
 from metrics.source.results import Figures, Measurement, Unparsed
+from metrics.source.roles import suffix_of
 
 _ROUNDING = 1e-9
 
@@ -16,6 +18,16 @@ def newly_unparsed(before: Sequence[Unparsed], after: Sequence[Unparsed]) -> lis
         return []
     earlier = {file.path: file.lines for file in before}
     return [file for file in after if file.lines > earlier.get(file.path, 0)]
+
+
+def is_python(path: str) -> bool:
+    """Whether a source file is Python, as a script with no suffix most often is."""
+    return BY_SUFFIX.get(suffix_of(path), PYTHON) is PYTHON
+
+
+def is_broken(file: Unparsed) -> bool:
+    """Whether Python lost a whole line. Its grammar misses only a word or two of valid code."""
+    return bool(file.whole_lines) and is_python(file.path)
 
 
 def hiding_wear(before: Measured, after: Measured) -> Unparsed | None:

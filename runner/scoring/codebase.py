@@ -6,9 +6,8 @@ from typing import Literal
 from metrics import Measurement
 from metrics.history.points import steady_shares
 from metrics.history.results import History
-from metrics.source.languages import BY_SUFFIX, PYTHON
 from metrics.source.results import Skipped, Unparsed
-from metrics.source.roles import suffix_of
+from metrics.source.unparsed import is_broken, is_python
 from metrics.stats.clusters import TINY
 from metrics.stats.estimates import Estimate
 
@@ -47,14 +46,10 @@ def wear_of(history: History) -> Wear:
 
 
 def is_read(skipped: Sequence[Skipped], unparsed: Sequence[Unparsed]) -> bool:
-    """Whether what the analyser could not read is too little to matter, and no line of Python.
-
-    Python's grammar misses only a word or two of valid code, so a line that is lost is broken.
-    """
-    paths = [file.path for file in skipped] + [file.path for file in unparsed if file.whole_lines]
-    is_python = [BY_SUFFIX.get(suffix_of(path), PYTHON) is PYTHON for path in paths]
+    """Whether what the analyser could not read is too little to matter, and no line of Python."""
+    has_python = any(is_python(file.path) for file in skipped) or any(map(is_broken, unparsed))
     shares = [1 if file.share is None else file.share for file in skipped]
-    return not any(is_python) and sum(shares) <= _TOLERATED_SHARE
+    return not has_python and sum(shares) <= _TOLERATED_SHARE
 
 
 def is_complete(result: Measurement) -> bool:

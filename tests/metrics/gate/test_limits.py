@@ -116,6 +116,8 @@ def test_the_gate_never_passes_what_it_cannot_read_and_warns_of_what_was_hidden(
     branch.commit({"a.py": "def (:\n"})
     assert "a.py" in gate(branch, "--max-erosion-rise", 1, code=3)["reason"]
     assert "a.py" in gate(branch, code=3)["reason"]
+    branch.commit({"a.py": tangle("old") + "def f(a)\n    go(a)\n"})
+    assert "a.py (syntax error at line 12)" in gate(branch, code=3)["reason"]
 
 
 def test_a_file_that_was_already_broken_stops_neither_other_work_nor_its_repair(tmp_path):
