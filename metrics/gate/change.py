@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from metrics.history.repository import Changes, Repository
@@ -35,14 +36,16 @@ class Version:
     clones: Mapping[str, Mapping[Span, str]]
 
     @classmethod
-    def of(cls, tree: Tree, paths: set[str]) -> Self:
+    def of(cls, tree: Tree, paths: set[str], *, whole: bool) -> Self:
         totals, twin_of = tree.totals, twin_finder(tree.totals)
         files = {printable(path): totals.files[path] for path in sorted(paths)}
         clones = {
             printable(path): {span: twin_of(path, span) for span in totals.clones_in(path)}
             for path in sorted(paths)
         }
-        return cls(State.of(tree), Functions.of(totals, paths), files, clones)
+        return cls(
+            State.of(tree, None if whole else paths), Functions.of(totals, paths), files, clones
+        )
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,19 @@ class Change:
 
     @classmethod
     def between(
-        cls, repository: Repository, base: str, head: str | None, roles: Roles, examiner: Examiner
+        cls,
+        repository: Repository,
+        base: str,
+        head: str | None,
+        roles: Roles,
+        examiner: Examiner,
+        *,
+        whole: bool,
     ) -> Self:
-        """The change from one commit to another or, with no `head`, to the index."""
+        """The change from one commit to another or, with no `head`, to the index.
+
+        Unless they are wanted `whole`, the figures are of the affected files, which is quicker.
+        """
         changes, moved = repository.difference(base, head)
         old = StoredFiles(repository, base)
         new = StoredFiles(repository, head or base, old.blobs | changes)
@@ -74,7 +87,7 @@ class Change:
         anew = new.blobs if marked_folders(changes) else changes
         kept = {path: reading for path, reading in before.items() if path not in anew}
         after = kept | _source(new, _present(anew), roles, examiner)
-        was, now = before_and_after(before, after, changes, Version.of)
+        was, now = before_and_after(before, after, changes, partial(Version.of, whole=whole))
         return cls(
             old=was,
             new=now,

@@ -26,7 +26,10 @@ _ROUNDING = 1e-9
 
 @dataclass(frozen=True)
 class GateRequest:
-    """A change to check. `limits` on the figures take the place of those in the settings."""
+    """A change to check. `limits` on the figures take the place of those in the settings.
+
+    Without `wants_figures`, the result has `checks` only if a figure has a limit.
+    """
 
     repository: Path
     base: str | None = None
@@ -37,6 +40,7 @@ class GateRequest:
     exclude: Sequence[str] = ()
     cache: bool = True
     jobs: int = 1
+    wants_figures: bool = True
 
 
 @dataclass(frozen=True)
@@ -56,14 +60,14 @@ def run_gate(request: GateRequest) -> Gate:
     file, about_settings = _settings(repository, ends)
     roles = Roles(STRICT, request.exclude, also=(file.below, file.settings.exclude))
     examiner = Examiner(STRICT, request.cache, request.jobs)
-    change = Change.between(repository, ends.fork, ends.head, roles, examiner)
-    about_settings = about_settings or _other_settings(repository, ends, file, change.all_paths)
     limits = file.settings.figure_limits | dict(request.limits)
+    whole = request.wants_figures or bool(limits)
+    change = Change.between(repository, ends.fork, ends.head, roles, examiner, whole=whole)
+    about_settings = about_settings or _other_settings(repository, ends, file, change.all_paths)
     function_limits = file.settings.function_limits(by_default=not limits)
     unknown = _why_unknown(change)
-    checks = tuple(_check(name, change, limits.get(name), unknown, file) for name in _WORSE)
-    found = violations(change, function_limits) if function_limits else []
-    found = [_with_waiver(each, file) for each in found]
+    checks = _checks(change, limits, unknown, file) if whole else ()
+    found = _with_waivers(violations(change, function_limits), file) if function_limits else []
     reason = _why_partial(change) or (unknown if limits else None) or _why_unread(change)
     return Gate(
         base=ends.fork,
@@ -167,6 +171,12 @@ def _why_partial(change: Change) -> str | None:
     )
 
 
+def _checks(
+    change: Change, limits: Mapping[str, float], reason: str | None, file: SettingsFile
+) -> tuple[Check, ...]:
+    return tuple(_check(name, change, limits.get(name), reason, file) for name in _WORSE)
+
+
 def _check(
     name: str, change: Change, limit: float | None, reason: str | None, file: SettingsFile
 ) -> Check:
@@ -189,9 +199,12 @@ def _waived_mass(change: Change, file: SettingsFile) -> Iterator[float]:
             yield mass
 
 
-def _with_waiver(violation: Violation, file: SettingsFile) -> Violation:
-    waiver = file.waiver_for(violation.path, violation.function, violation.complexity)
-    return replace(violation, waiver=waiver.reason) if waiver else violation
+def _with_waivers(found: Sequence[Violation], file: SettingsFile) -> list[Violation]:
+    waivers = (file.waiver_for(each.path, each.function, each.complexity) for each in found)
+    return [
+        replace(each, waiver=waiver.reason) if waiver else each
+        for each, waiver in zip(found, waivers, strict=True)
+    ]
 
 
 def _verdict(checks: Sequence[Check], found: Sequence[Violation], reason: str | None) -> Verdict:

@@ -1,5 +1,6 @@
 """A tree's figures at one commit. Code that cannot be read must never look like an improvement."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from metrics.source.results import Figures, Skipped, Unparsed
@@ -19,8 +20,9 @@ class State:
     unparsed: tuple[Unparsed, ...]
 
     @classmethod
-    def of(cls, tree: Tree) -> "State":
-        figures = tree.totals.figures()
+    def of(cls, tree: Tree, paths: Collection[str] | None = None) -> "State":
+        """With `paths`, the figures are of those files alone."""
+        figures = tree.totals.figures() if paths is None else tree.totals.figures_of(paths)
         return cls(figures, tree.test_sloc, tree.skipped(figures.sloc), tree.unparsed)
 
     @property

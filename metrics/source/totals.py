@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from operator import attrgetter
 
 from metrics.source.facts import COMPLEXITY_LIMIT, FileFacts, Span, Stretch
@@ -62,9 +62,9 @@ class SourceTotals:
             total.update(counts)
         return _figures(total)
 
-    def figures_of(self, paths: Iterable[str]) -> Figures:
+    def figures_of(self, paths: Collection[str]) -> Figures:
         """The figures of some of the files. Their clones may have twins in any other."""
-        self._current()
+        self._recount(self._stale.intersection(paths))
         total: Counter[str] = Counter()
         for path in paths:
             total.update(self._counted[path][1])
@@ -75,15 +75,18 @@ class SourceTotals:
         return {name: _figures(totals[name]) for name in sorted(totals) if totals[name]["files"]}
 
     def _current(self) -> dict[str, Counter[str]]:
-        while self._stale:
-            path = self._stale.pop()
+        self._recount(self._stale)
+        return self._totals
+
+    def _recount(self, paths: set[str]) -> None:
+        self._stale = self._stale - paths
+        for path in paths:
             if old := self._counted.pop(path, None):
                 self._totals[old[0]].subtract(old[1])
             if facts := self.files.get(path):
                 counts = _counts(facts, list(self.clones_in(path)))
                 self._counted[path] = facts.language, counts
                 self._totals[facts.language].update(counts)
-        return self._totals
 
 
 def copies_added(old: FileFacts | None, new: FileFacts | None) -> dict[str, int]:

@@ -44,6 +44,7 @@ def gate(repository: Path, path: str, output: Output, **given: Any) -> None:
     if given["staged"] and options.given(given).keys() & {"base", "head"}:
         raise click.UsageError("--staged compares with HEAD. Leave out --base and --head.")
     limits = {name: limit for name in _FIGURES if (limit := given.pop(name)) is not None}
+    given["wants_figures"] = output.form in ("json", "csv", "parquet")
     result = run_gate(GateRequest(repository, limits=limits, folder=path, **given))
     output.emit(gate_view(result))
     finish(complete=result.verdict == "passed", missed_a_bar=result.verdict == "failed")

@@ -140,7 +140,7 @@ def _commit(history: History, request: HistoryRequest | None, point: Point) -> S
 def _worse(request: HistoryRequest, point: Point) -> str:
     repository = Repository.open(request.repository, request.folder)
     reading = Roles(STRICT, request.exclude), Examiner(STRICT, request.cache, request.jobs)
-    change = Change.between(repository, point.compared_with or "", point.sha, *reading)
+    change = Change.between(repository, point.compared_with or "", point.sha, *reading, whole=False)
     return "\n".join(
         f"{each.path}:{each.line}: {each.function}: {each.reason}" for each in change.worsened
     )
