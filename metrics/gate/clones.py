@@ -9,6 +9,7 @@ from metrics.gate.results import Violation
 from metrics.history.worsened import Pair, Place
 from metrics.source.facts import Span
 from metrics.source.findings import function_locator
+from metrics.source.totals import outermost
 
 # Clones with at most so many lines between them, such as decorators, are one copied block.
 _GAP = 2
@@ -19,10 +20,6 @@ class _Copy(NamedTuple):
 
     span: Span
     place: Place
-
-    @property
-    def size(self) -> int:
-        return self.span.stop - self.span.start
 
 
 def new_clones(change: Change, pairs: Sequence[Pair], most: int) -> Iterator[Violation]:
@@ -52,26 +49,24 @@ def _growth(change: Change, pairs: Sequence[Pair]) -> Counter[Place]:
     for path in change.old.clones:
         for copy in _copies(change.old, path):
             place = change.moved.get(path, path), copy.place[1]
-            grown[went.get(place, place)] -= copy.size
+            grown[went.get(place, place)] -= copy.span.sloc
     for path in change.new.clones:
         for copy in _copies(change.new, path):
-            grown[copy.place] += copy.size
+            grown[copy.place] += copy.span.sloc
     return grown
 
 
 def _new_lines(block: list[_Copy], grown: Counter[Place]) -> int:
     growth = sum(max(grown[place], 0) for place in {each.place for each in block})
-    return min(growth, sum(each.size for each in block))
+    return min(growth, sum(each.span.sloc for each in block))
 
 
 def _copies(version: Version, path: str) -> Iterator[_Copy]:
     if not version.clones.get(path):
         return
-    function_at, reached = function_locator(version.files[path]), 0
-    for span in version.clones[path]:
-        if span.stop > reached:
-            yield _Copy(span, (path, function_at(span.first)))
-            reached = span.stop
+    function_at = function_locator(version.files[path])
+    for span in outermost(version.clones[path]):
+        yield _Copy(span, (path, function_at(span.first)))
 
 
 def _blocks(copies: Iterator[_Copy]) -> list[list[_Copy]]:
@@ -88,7 +83,7 @@ def _blocks(copies: Iterator[_Copy]) -> list[list[_Copy]]:
 
 
 def _violation(version: Version, block: list[_Copy], most: int) -> Violation:
-    largest, (path, function) = max(block, key=lambda copy: copy.size), block[0].place
+    largest, (path, function) = max(block, key=lambda copy: copy.span.sloc), block[0].place
     twin = version.clones[path][largest.span]
-    said = f"{sum(each.size for each in block)} lines repeat {twin}, and the limit is {most}."
+    said = f"{sum(each.span.sloc for each in block)} lines repeat {twin}, and the limit is {most}."
     return Violation("new-clone", path, block[0].span.first, block[-1].span.last, function, said)

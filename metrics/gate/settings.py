@@ -32,7 +32,7 @@ _SHARES = (
 
 @dataclass(frozen=True)
 class Waiver:
-    """Leave for some code to be past the limits, and `up_to` what complexity."""
+    """Permission for some code to be past the limits. `up_to` caps its complexity."""
 
     path: str = ""
     reason: str = ""

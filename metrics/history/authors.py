@@ -34,14 +34,14 @@ _BOT = re.compile(
 )
 
 
-def is_agents(commit: Commit) -> bool:
+def is_by_agent(commit: Commit) -> bool:
     """Whether a commit names a known coding agent, as an author or in its message."""
     return any(map(_AGENT.search, commit.people)) or bool(_AGENT_NOTE.search(commit.body))
 
 
-def is_bots(commit: Commit) -> bool:
+def is_by_bot(commit: Commit) -> bool:
     """Whether a commit is by a program that is no agent, such as a formatter or a release job."""
-    return bool(_BOT.search(commit.people[0])) and not is_agents(commit)
+    return bool(_BOT.search(commit.people[0])) and not is_by_agent(commit)
 
 
 def merged_branches(commits: Sequence[Commit]) -> dict[str, list[Commit]]:
@@ -71,7 +71,7 @@ def shares_of(
     A bot has none beside others, since what it commits is often undone before the merge.
     """
     commits = list(branch)
-    commits = [each for each in commits if not is_bots(each)] or commits
+    commits = [each for each in commits if not is_by_bot(each)] or commits
     has_lines = any(lines.get(each.sha) for each in commits)
     weights: Counter[Group] = Counter()
     for commit in commits:

@@ -10,7 +10,7 @@ from metrics.history.worsened import Functions, Place, function_growth
 from metrics.source.facts import Reading, Unread
 from metrics.source.lines import split_marks
 from metrics.source.profiles import WORKSPACE
-from metrics.source.programs import other_source
+from metrics.source.programs import is_other_language, other_source
 from metrics.source.roles import Roles
 from metrics.source.tree import Tree
 from metrics.source.unparsed import Measured, hiding_wear
@@ -106,10 +106,10 @@ def _is_unread(
 
 def _other_lines(files: StoredFiles, changed: Collection[str]) -> Counter[int]:
     """The lines of the changed files that would be source, if the analyser knew their language."""
-    own = [
-        path for path in other_source(files.paths(WORKSPACE), Roles(WORKSPACE)) if path in changed
-    ]
-    return files.line_marks(own)
+    if not any(map(is_other_language, changed)):
+        return Counter()
+    others = other_source(files.paths(WORKSPACE), Roles(WORKSPACE))
+    return files.line_marks([path for path in others if path in changed])
 
 
 def _less(new: Counter[int], old: Counter[int]) -> Counter[int]:

@@ -1,13 +1,13 @@
 """Where a tree is worn: its eroded functions that keep changing, its clones and its folders."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from metrics.history.lineage import Lineage
 from metrics.history.results import Clone, Copy, Folder, Hotspot
 from metrics.source.facts import MODULE, FileFacts, Span, Unit
 from metrics.source.findings import function_locator
-from metrics.source.totals import SourceTotals, mass_of
+from metrics.source.totals import SourceTotals, mass_of, outermost
 from workspaces.contents import printable
 
 _SHOWN, _PLACES = 20, 10
@@ -37,15 +37,14 @@ def _lines(unit: Unit) -> set[int]:
 def clones(totals: SourceTotals, lineage: Lineage) -> tuple[Clone, ...]:
     """The clones with the most lines. One whose copies all lie within larger clones is none."""
     groups: dict[str, list[tuple[str, Span]]] = defaultdict(list)
-    outermost: dict[str, int] = defaultdict(int)
+    lines: Counter[str] = Counter()
     for path in sorted(totals.files):
-        reached = 0
-        for span in totals.clones_in(path):
+        spans = list(totals.clones_in(path))
+        for span in spans:
             groups[span.label].append((path, span))
-            if span.stop > reached:
-                outermost[span.label] += span.stop - span.start
-                reached = span.stop
-    largest = sorted(outermost, key=lambda label: -outermost[label])[:_SHOWN]
+        for span in outermost(spans):
+            lines[span.label] += span.sloc
+    largest = [label for label, _ in lines.most_common(_SHOWN)]
     found = (_clone(groups[label], totals.files, lineage) for label in largest)
     return tuple(sorted(found, key=lambda clone: -clone.sloc))
 
@@ -60,7 +59,7 @@ def _clone(
         Copy(printable(path), span.first, span.last, function_locator(files[path])(span.first))
         for path, span in copies[:_PLACES]
     )
-    sloc = sum(span.stop - span.start for _, span in copies)
+    sloc = sum(span.sloc for _, span in copies)
     return Clone(len(copies), sloc, len(steps), places)
 
 

@@ -62,7 +62,7 @@ def _is_comparable(before: State, after: State) -> bool:
 
 
 def _added(before: Figures, step: Step, after: Figures) -> dict[str, Any]:
-    start = step.relaid or before
+    start = step.reformatted or before
     added = {f"{name}_added": getattr(after, name) - getattr(start, name) for name in _ADDED}
     shift = (start.sound_share or 0) - (before.sound_share or 0) if before.sloc else 0
     return added | {"lines_written": step.lines_written, "layout_shift": shift}

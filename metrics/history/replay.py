@@ -28,13 +28,13 @@ class _Update(NamedTuple):
 class Step(NamedTuple):
     """The move to a commit from the one before it in a series.
 
-    `tree` is the same object in each step, so read it before you ask for the next. `relaid` has
-    the earlier figures once the files that change in layout alone have done so, if there are any.
+    `tree` is the same object in each step, so read it before you ask for the next. If any file
+    changes in layout alone, `reformatted` has the earlier figures with that change made.
     `lines_written` is None unless source was added or edited in more than its layout.
     """
 
     tree: Tree
-    relaid: Figures | None
+    reformatted: Figures | None
     lines_written: int | None
 
 
@@ -76,16 +76,18 @@ class Replay:
         files, edits = tree.totals.files, []
         for update in step:
             new = readings[update.key] if update.key else None
-            if isinstance(new, FileFacts) and new.is_relaid(files.get(update.path)):
+            if isinstance(new, FileFacts) and new.is_reformat_of(files.get(update.path)):
                 self._apply(update, tree, readings, uses)
             else:
                 edits.append(update)
-        relaid = tree.totals.figures() if len(edits) < len(step) else None
+        reformatted = tree.totals.figures() if len(edits) < len(step) else None
         before = _marks(files, edits)
         for update in edits:
             self._apply(update, tree, readings, uses)
         is_written = any(update.path in files for update in edits)
-        return Step(tree, relaid, (_marks(files, edits) - before).total() if is_written else None)
+        return Step(
+            tree, reformatted, (_marks(files, edits) - before).total() if is_written else None
+        )
 
     def _apply(
         self, update: _Update, tree: Tree, readings: dict[Key, Reading], uses: Counter[Key | None]

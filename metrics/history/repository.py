@@ -171,9 +171,10 @@ class Repository:
             if status == b"U":
                 raise MeasureError(f"{printable(path)} has a conflict. Resolve it, and stage it.")
             if status.startswith(b"R"):
-                changes.setdefault(path, None)
-                moved[path] = self._inner(next(fields))
-            changes[moved.get(path, path) if status.startswith(b"R") else path] = _blob(mode, blob)
+                was, path = path, self._inner(next(fields))
+                changes.setdefault(was, None)
+                moved[was] = path
+            changes[path] = _blob(mode, blob)
         return changes, moved
 
     def blobs(self, shas: Sequence[str], most_bytes: int) -> Iterator[bytes]:

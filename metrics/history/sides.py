@@ -23,9 +23,11 @@ def before_and_after(
     """
     changed = {*changed, *(before.keys() ^ after.keys())}
     new = {path: facts for path in changed if isinstance(facts := after.get(path), FileFacts)}
-    relaid = {path: facts for path, facts in new.items() if facts.is_relaid(before.get(path))}
+    reformatted = {
+        path: facts for path, facts in new.items() if facts.is_reformat_of(before.get(path))
+    }
     tree = Tree(STRICT)
-    for path, reading in {**before, **relaid}.items():
+    for path, reading in {**before, **reformatted}.items():
         tree.put(path, reading)
     files = tree.totals.files
     labels = {each for path in changed for each in copies_added(files.get(path), new.get(path))}

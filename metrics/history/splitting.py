@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time
 from typing import Literal
 
 from metrics.errors import MeasureError
-from metrics.history.authors import is_agents, is_bots, shares_of
+from metrics.history.authors import is_by_agent, is_by_bot, shares_of
 from metrics.history.lineage import Lineage
 from metrics.history.points import rates
 from metrics.history.repository import Commit
@@ -65,7 +65,7 @@ class Splitter:
 
     def by_agents(self) -> Split | None:
         """Agents beside people. None if no commit names an agent."""
-        shares = self._shares(is_agents)
+        shares = self._shares(is_by_agent)
         if not any("first" in each for each in shares.values()):
             return None
         split = self._split(("agents", "people"), shares, by_date=False)
@@ -73,7 +73,7 @@ class Splitter:
 
     def _shares(self, is_chosen: Callable[[Commit], bool]) -> dict[str, dict[_Group, float]]:
         def group_of(commit: Commit) -> _Group:
-            return "first" if is_chosen(commit) else "bots" if is_bots(commit) else "second"
+            return "first" if is_chosen(commit) else "bots" if is_by_bot(commit) else "second"
 
         behind = {each.sha: self.branches.get(each.sha, [each]) for each in self.commits}
         mixed = [own for own in behind.values() if {"first", "second"} <= set(map(group_of, own))]

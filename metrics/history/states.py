@@ -31,14 +31,11 @@ class State:
 
     def why_doubtful(self, before: "State | None") -> str | None:
         """Why a fall in wear since an earlier state may be none."""
-        file = before and hiding_wear(
-            (before.figures, before.unparsed), (self.figures, self.unparsed)
-        )
-        return (
-            f"{file.path} no longer parses at line {file.line}, which may hide wear"
-            if file
-            else None
-        )
+        if before is None:
+            return None
+        said = hiding_wear((before.figures, before.unparsed), (self.figures, self.unparsed))
+        # As plain text, a shared report leaves all of it out, like a commit's other reasons.
+        return said and str(said)
 
     def why_unknown(self, before: "State | None") -> str | None:
         unread = self.unread

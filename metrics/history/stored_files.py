@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from metrics.history.repository import Changes, Repository
-from metrics.source.analysis import filled_lines
 from metrics.source.examining import Examiner, Key
 from metrics.source.facts import MAX_FILE_BYTES, Reading
 from metrics.source.files import module_name
-from metrics.source.lines import line_marks, split_marks
+from metrics.source.lines import filled_lines, line_marks, split_marks
 from metrics.source.measuring import survey_snapshot
 from metrics.source.profiles import Profile
 from metrics.source.survey import Survey

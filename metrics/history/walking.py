@@ -148,8 +148,9 @@ def _lineage(
 def _branches(
     request: HistoryRequest, repository: Repository, chosen: Selection
 ) -> dict[str, list[Commit]]:
+    """The commits behind each merge, where a split by author must credit it to them."""
     may_merge = repository.folder or any(len(commit.parents) > 1 for commit in chosen.line)
-    if request.all_commits or not may_merge:
+    if request.all_commits or request.sample or request.split_at or not may_merge:
         return {}
     # For a folder, git would drop the merges and parents that tell whose branch a commit was on.
     whole = replace(repository, folder="")

@@ -117,8 +117,7 @@ def _more_eroded(pairs: Iterable[Pair]) -> list[WorsenedFunction]:
 
 
 def _eroded_mass(function: Function | None) -> float:
-    is_eroded = function is not None and function.unit.is_eroded
-    return mass_of(*function.shape) if function and is_eroded else 0
+    return mass_of(*function.shape) if function and function.unit.is_eroded else 0
 
 
 def _findings(

@@ -11,7 +11,7 @@ from metrics.source.clones import clone_candidates
 from metrics.source.complexity import units
 from metrics.source.facts import MAX_FILE_BYTES, FileFacts, Generated, Reading, Unread, Unreadable
 from metrics.source.languages import BY_SUFFIX, PYTHON, Grammar
-from metrics.source.lines import code_lines, line_marks, without_layout
+from metrics.source.lines import code_lines, filled_lines, line_marks, without_layout
 from metrics.source.maintainability import maintainability_index
 from metrics.source.parsing import as_utf8, read_syntax
 from metrics.source.profiles import Profile
@@ -48,10 +48,6 @@ def examine(content: bytes, suffix: str, profile: Profile, *, only_lines: bool =
         return Unread(str(error), error.line, filled_lines(content))
 
 
-def filled_lines(content: bytes) -> int:
-    return sum(bool(line.strip()) for line in content.splitlines())
-
-
 def analyse(
     content: bytes, profile: Profile, grammar: Grammar = PYTHON, *, only_lines: bool = False
 ) -> FileFacts:
@@ -79,11 +75,7 @@ def _section(part: bytes, profile: Profile, grammar: Grammar, only_lines: bool) 
 
 def _facts(syntax: Syntax, profile: Profile, only_lines: bool) -> FileFacts:
     grammar, is_python = syntax.grammar, syntax.grammar is PYTHON
-    lines, test_sloc = code_lines(syntax), 0
-    if grammar.language == "rust":
-        syntax = without_test_modules(syntax)
-        whole, lines = lines, code_lines(syntax)
-        test_sloc = len(whole) - len(lines)
+    syntax, lines, test_sloc = _apart_from_tests(syntax)
     lost = {hole.line for hole in syntax.holes if hole.is_whole}
     lines = _with_eroded(lost, syntax, lines, profile)
     unparsed = tuple(sorted({hole.line for hole in syntax.holes}))
@@ -98,6 +90,14 @@ def _facts(syntax: Syntax, profile: Profile, only_lines: bool) -> FileFacts:
         maintainability=maintainability_index(syntax) if is_python else None,
         imports=sorted(set(_imports(syntax))) if is_python else (),
     )
+
+
+def _apart_from_tests(syntax: Syntax) -> tuple[Syntax, list[int], int]:
+    """A file less the tests that stand in it, its source lines, and how many lines those had."""
+    whole = code_lines(syntax)
+    rest = without_test_modules(syntax) if syntax.grammar.language == "rust" else syntax
+    lines = whole if rest is syntax else code_lines(rest)
+    return rest, lines, len(whole) - len(lines)
 
 
 def _with_eroded(lost: set[int], syntax: Syntax, lines: list[int], profile: Profile) -> list[int]:

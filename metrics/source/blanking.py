@@ -14,6 +14,7 @@ from tree_sitter import Node
 from metrics.source.facts import COMPLEXITY_LIMIT
 from metrics.source.holes import Lines
 from metrics.source.languages import PYTHON, Grammar
+from metrics.source.lines import filled_lines
 from metrics.source.syntax import Hole
 
 # A file may lose so many whole lines, or this share of its lines if that is more.
@@ -52,8 +53,7 @@ def without_errors(
     if len(attempt.errors) > _MOST_TRIALS:
         return None
     trials = iter(range(min(_MOST_TRIALS, _MOST_BYTES // len(attempt.source))))
-    filled = sum(map(bool, map(bytes.strip, attempt.source.split(b"\n"))))
-    most_lost = max(_MOST_LOST_LINES, _MOST_LOST_SHARE * filled)
+    most_lost = max(_MOST_LOST_LINES, _MOST_LOST_SHARE * filled_lines(attempt.source))
     tried: Attempt | None = attempt
     while tried and tried.errors:
         earlier = tried.holes

@@ -11,10 +11,10 @@ from tree_sitter import Node
 
 from metrics.source.facts import Span
 from metrics.source.languages import PYTHON
-from metrics.source.lines import stretch
+from metrics.source.lines import span
 from metrics.source.profiles import Profile
 from metrics.source.ranges import OffsetSums
-from metrics.source.syntax import Syntax, Word, first_line, last_line
+from metrics.source.syntax import Syntax, Word
 
 MIN_SLOC = 3
 # With braces and types, a getter or one wrapped call has three lines. So more is asked there.
@@ -44,7 +44,7 @@ def clone_candidates(syntax: Syntax, lines: list[int], profile: Profile) -> list
         # The blocks around a statement can end where it does, and are no part of it.
         while end > start and words[end - 1] in (_END, _DROPPED):
             end -= 1
-        place = size.span(node, start, end)
+        place = size.place_of(node, start, end)
         is_innermost, following = following >= last, first
         if is_innermost and not place:
             continue
@@ -76,18 +76,17 @@ class _Size:
         kinds = () if syntax.grammar is PYTHON else syntax.vocabulary.statements
         self._statements = OffsetSums.of(syntax.of(*kinds))
 
-    def span(self, node: Node, start: int, end: int) -> Span | None:
-        """Its lines if it is, given the range of its words."""
-        top, bottom = first_line(node), last_line(node)
-        low, high = stretch(self._lines, top, bottom)
-        if high - low < MIN_SLOC or self._grammar.is_idiom(node):
+    def place_of(self, node: Node, start: int, end: int) -> Span | None:
+        """A statement's lines if it is large enough. `start` and `end` bound its words."""
+        place = span("", self._lines, node, node)
+        if place.sloc < MIN_SLOC or self._grammar.is_idiom(node):
             return None
         is_enough = (
             self._grammar is PYTHON
             or self._statements.between(node.start_byte + 1, node.end_byte) >= MIN_STATEMENTS
             or end - start - self._words[start:end].count(_DROPPED) >= MIN_TOKENS
         )
-        return Span("", top, bottom, low, high) if is_enough else None
+        return place if is_enough else None
 
 
 def _shape(syntax: Syntax, profile: Profile) -> tuple[list[int], list[Word]]:

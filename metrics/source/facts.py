@@ -40,6 +40,10 @@ class Span(NamedTuple):
     start: int
     stop: int
 
+    @property
+    def sloc(self) -> int:
+        return self.stop - self.start
+
 
 class FileFacts(NamedTuple):
     """What a file's content says.
@@ -63,7 +67,7 @@ class FileFacts(NamedTuple):
     maintainability: float | None = None
     imports: Sequence[str] = ()
 
-    def is_relaid(self, earlier: "Reading") -> bool:
+    def is_reformat_of(self, earlier: "Reading") -> bool:
         """Whether this differs from an earlier version of its file in layout alone."""
         if not isinstance(earlier, FileFacts) or earlier.text_mark != self.text_mark:
             return False

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from metrics.source.analysis import filled_lines
 from metrics.source.discovery import files_in
 from metrics.source.examining import Examiner, Key
 from metrics.source.facts import MAX_FILE_BYTES, Reading, Unread
 from metrics.source.languages import BY_SUFFIX
+from metrics.source.lines import filled_lines
 from metrics.source.profiles import Profile
 
 

@@ -34,6 +34,10 @@ def _as_python_counts(syntax: Syntax, lines: set[int]) -> list[int]:
     return sorted(lines.difference(docstrings))
 
 
+def filled_lines(content: bytes) -> int:
+    return sum(bool(line.strip()) for line in content.splitlines())
+
+
 def line_marks(lines: Iterable[bytes]) -> str:
     """A short hash of each line without its white space, all in one string to keep facts small."""
     bare = map(bytes.translate, lines, repeat(None), repeat(_SPACE))

@@ -89,6 +89,15 @@ class SourceTotals:
                 self._totals[facts.language].update(counts)
 
 
+def outermost(clones: Iterable[Span]) -> Iterator[Span]:
+    """Those of a file's clones, in source order, that lie in no other."""
+    reached = 0
+    for span in clones:
+        if span.stop > reached:
+            yield span
+            reached = span.stop
+
+
 def copies_added(old: FileFacts | None, new: FileFacts | None) -> dict[str, int]:
     """By fingerprint, how many more copies of a statement a file has than it had, or fewer."""
     counts = Counter(map(_LABEL, new.clone_candidates if new else ()))

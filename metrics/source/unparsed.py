@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from metrics.source.languages import BY_SUFFIX, PYTHON
 from metrics.source.results import Figures, Measurement, Unparsed
 from metrics.source.roles import suffix_of
+from metrics.wording import Sentence
 
 _ROUNDING = 1e-9
 
@@ -30,8 +31,8 @@ def is_broken(file: Unparsed) -> bool:
     return bool(file.whole_lines) and is_python(file.path)
 
 
-def hiding_wear(before: Measured, after: Measured) -> Unparsed | None:
-    """A file that stopped parsing in part while wear fell, so that it may only hide that wear.
+def hiding_wear(before: Measured, after: Measured) -> Sentence | None:
+    """Why a fall in wear may be none: more of a file fails to parse than did.
 
     A clone or a pattern is not seen where a line of it is broken.
     """
@@ -39,4 +40,8 @@ def hiding_wear(before: Measured, after: Measured) -> Unparsed | None:
     has_fallen = (
         new.verbose_lines < old.verbose_lines or new.eroded_mass < old.eroded_mass - _ROUNDING
     )
-    return next(iter(newly_unparsed(were, are)), None) if has_fallen else None
+    files = newly_unparsed(were, are)
+    if not (has_fallen and files):
+        return None
+    said = "{file} no longer parses at line {line}, which may hide wear"
+    return Sentence(said, file=files[0].path, line=files[0].line)

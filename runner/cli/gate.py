@@ -11,8 +11,6 @@ from runner.cli.collector import pause_collector
 from runner.cli.exits import finish
 from runner.cli.output import ANNOTATION_FORMS, Output
 
-_FIGURES = ("erosion", "eroded_mass", "verbosity", "sound_share")
-
 
 @click.command()
 @click.argument("repository", type=options.PATH, metavar="[REPO]", default=".")
@@ -39,11 +37,12 @@ def gate(repository: Path, path: str, output: Output, **given: Any) -> None:
     """
     pause_collector()
     from metrics.gate.checking import GateRequest, run_gate
+    from metrics.gate.settings import FIGURE_LIMITS
     from runner.reports.views.gate import gate_view
 
     if given["staged"] and options.given(given).keys() & {"base", "head"}:
         raise click.UsageError("--staged compares with HEAD. Leave out --base and --head.")
-    limits = {name: limit for name in _FIGURES if (limit := given.pop(name)) is not None}
+    limits = {name: limit for name in FIGURE_LIMITS if (limit := given.pop(name)) is not None}
     given["wants_figures"] = output.form in ("json", "csv", "parquet")
     result = run_gate(GateRequest(repository, limits=limits, folder=path, **given))
     output.emit(gate_view(result))

@@ -6,7 +6,6 @@ from metrics import Measurement
 from metrics.grading.results import GROUPS
 from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
 from metrics.source.programs import is_code
-from metrics.source.results import Unparsed
 from metrics.source.unparsed import hiding_wear
 from metrics.wording import Sentence, short_list
 from runner.scoring.follow_ups import follow_up_of
@@ -205,14 +204,11 @@ def _source(ledger: Ledger, number: int) -> dict[str, Any]:
     return figures
 
 
-def _source_reason(strict: Measurement, hiding: Unparsed | None) -> Sentence | None:
+def _source_reason(strict: Measurement, hiding: Sentence | None) -> Sentence | None:
     if strict.skipped:
         unread = [f"{file.path} ({file.reason})" for file in strict.skipped]
         return Sentence("the analyser cannot read {files}", files=short_list(unread))
-    if hiding:
-        said = "{file} no longer parses at line {line}, which may hide wear"
-        return Sentence(said, file=hiding.path, line=hiding.line)
-    return None if strict.sloc else _NO_SOURCE
+    return hiding or (None if strict.sloc else _NO_SOURCE)
 
 
 def _footprints(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:

@@ -1,13 +1,13 @@
 """Remarks on lines of code, in the formats that code hosts show beside a diff."""
 
 import hashlib
-import json
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
 from runner.reports.render.escaping import visible
+from runner.reports.render.tabular import to_json
 from runner.reports.view import Annotation, Annotations
 
 _SARIF_SCHEMA = (
@@ -30,7 +30,7 @@ def to_sarif(annotations: Annotations) -> str:
         ],
         "results": [_result(each, key) for each, key in _with_keys(annotations)],
     }
-    return _json({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]})
+    return to_json({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def to_github(annotations: Annotations) -> str:
@@ -58,7 +58,7 @@ def to_gitlab(annotations: Annotations) -> str:
         }
         for each, key in _with_keys(annotations)
     ]
-    return _json(issues)
+    return to_json(issues)
 
 
 RENDERERS = {"sarif": to_sarif, "github": to_github, "gitlab": to_gitlab}
@@ -92,10 +92,6 @@ def _message(text: str) -> dict[str, str]:
     """SARIF takes square brackets for a link, and braces for a placeholder."""
     special = {"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"}
     return {"text": visible(text).translate(str.maketrans(special))}
-
-
-def _json(content: object) -> str:
-    return json.dumps(content, indent=2) + "\n"
 
 
 def _command(level: str) -> str:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def to_json(content: Mapping[str, Any]) -> str:
+def to_json(content: object) -> str:
     return json.dumps(content, indent=2) + "\n"
 
 

@@ -3,7 +3,7 @@ import json
 import numpy
 import pytest
 
-from metrics.history.authors import is_agents, is_bots
+from metrics.history.authors import is_by_agent, is_by_bot
 from metrics.history.repository import Commit
 from metrics.stats.clusters import cluster_ratio
 from tests.support.commands import longwatch
@@ -46,7 +46,7 @@ def figures(side):
 )
 def test_whose_commit_it_is(people, body, kind):
     commit = Commit("", [], 0, people, "", body)
-    assert (is_agents(commit), is_bots(commit)) == (kind == "agent", kind == "bot")
+    assert (is_by_agent(commit), is_by_bot(commit)) == (kind == "agent", kind == "bot")
 
 
 def test_wear_is_per_line_written_with_no_pattern_and_bots_apart(repo):
