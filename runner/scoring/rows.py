@@ -1,9 +1,10 @@
 """One checkpoint's figures, as a pure function of its trial's ledger."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from metrics import Measurement
-from metrics.grading.results import GROUPS
+from metrics.grading.results import GROUPS, HiddenTest
 from metrics.grading.scores import ISOLATED, count, pass_rate, regressed
 from metrics.source.programs import is_code
 from metrics.source.unparsed import hiding_wear
@@ -45,7 +46,7 @@ def build_start(ledger: Ledger, trajectory: str, trial: int) -> StartRow:
 
 
 def build_row(
-    ledger: Ledger, trajectory: TrajectoryConfig, trial: int, number: int
+    ledger: Ledger, trajectory: TrajectoryConfig, trial: int, number: int, *, has_suite: bool
 ) -> CheckpointRow:
     place: dict[str, Any] = {
         "trajectory": trajectory.name,
@@ -61,7 +62,7 @@ def build_row(
         **place,
         **_turn(turn),
         **usage_of([turn.end, *([follow_up.end] if follow_up else [])]),
-        **_tests(ledger, turn),
+        **_tests(ledger, turn, has_suite),
         **_source(ledger, number),
         **_footprints(ledger, turn),
         source_shrank=_source_shrank(ledger, number),
@@ -121,7 +122,7 @@ def _turn(turn: TurnRecord) -> dict[str, Any]:
     }
 
 
-def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
+def _tests(ledger: Ledger, turn: TurnRecord, has_suite: bool) -> dict[str, Any]:
     number = turn.checkpoint
     if number not in ledger.grades:
         stage: Stage = "turn" if turn.awaits_follow_up else "grade"
@@ -139,20 +140,21 @@ def _tests(ledger: Ledger, turn: TurnRecord) -> dict[str, Any]:
         "isolated_pass_rate": pass_rate(grade.tests, ISOLATED),
         "core_pass_rate": pass_rate(grade.tests, ["core"]),
         "failed": [test.id for test in grade.tests if not test.passed],
-        **_regressions(ledger, number),
+        **_regressions(ledger, number, has_suite),
         "grading_seconds": grade.seconds,
         "reused_from": ledger.grades[number].reused_from,
         "ledger_line": ledger.grade_lines[number],
     }
 
 
-def _regressions(ledger: Ledger, number: int) -> dict[str, list[str]]:
+def _regressions(ledger: Ledger, number: int, has_suite: bool) -> dict[str, list[str]]:
     """The tests that passed once and fail now.
 
     Left unknown where a gap in the earlier gradings could hide a test that passed there.
     """
     tests = {n: record.grade.tests for n, record in ledger.grades.items()}
-    spans = {"regressed": range(1, number), "newly_regressed": range(max(1, number - 1), number)}
+    tests[0] = _passed_by_the_starter(tests.get(1, ())) if has_suite else ()
+    spans = {"regressed": range(number), "newly_regressed": range(number - 1, number)}
     planted = _broken_by_plants(ledger, number)
     found = {
         name: [
@@ -164,6 +166,12 @@ def _regressions(ledger: Ledger, number: int) -> dict[str, list[str]]:
         if tests.keys() >= set(span)
     }
     return found | ({"broken_by_plants": planted} if ledger.plantings else {})
+
+
+def _passed_by_the_starter(first: Sequence[HiddenTest]) -> tuple[HiddenTest, ...]:
+    """The first checkpoint's older tests, which a project's own suite has only if they passed."""
+    older = (test for test in first if test.group == "regression")
+    return tuple(HiddenTest(id=test.id, group=test.group, outcome="passed") for test in older)
 
 
 def _broken_by_plants(ledger: Ledger, number: int) -> list[str]:

@@ -110,8 +110,11 @@ class StoredRun:
 
     def _read_trials(self) -> Iterator[StoredTrial]:
         for trajectory in self.config.trajectories:
+            has_suite = self.manifest.origins[trajectory.name].has_suite
             for number in range(1, self.config.trials + 1):
                 folder = self.folder.trial(trajectory.name, number)
                 ledger, turns = folder.ledger(), range(1, self.config.turns_in(trajectory) + 1)
-                rows = [build_row(ledger, trajectory, number, turn) for turn in turns]
+                rows = [
+                    build_row(ledger, trajectory, number, n, has_suite=has_suite) for n in turns
+                ]
                 yield StoredTrial(trajectory.name, number, folder, ledger, rows)

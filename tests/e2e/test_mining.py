@@ -131,6 +131,7 @@ def test_code_that_does_not_import_fails_its_tests(mined, tmp_path, code):
     row = replayed(mined, tmp_path, {"src/calc/__init__.py": code + MULTIPLY})
     assert (row["status"], row["strict_pass_rate"]) == ("graded", 0)
     assert "did not load" in row["reason"]
+    assert row["regressed"] == row["newly_regressed"] == [f"{TEST}add", f"{TEST}add_zero"]
 
 
 @needs_bubblewrap
