@@ -102,7 +102,8 @@ class _Matrix:
         if proof.plant is None:
             return AuditedDefect(**named, verdict="not_planted", reason=proof.reason)
         plant = proof.plant.model_dump(exclude={"change", "twin"})
-        return AuditedDefect(**named, **plant, **self._outcomes(defect.id))
+        lines = proof.plant.faulty_lines
+        return AuditedDefect(**named, **plant, **self._outcomes(defect.id), faulty_lines=lines)
 
     def _outcomes(self, defect: str) -> dict[str, Any]:
         cells = {guard: self._earned(guard, defect) for guard in self.config.guards}

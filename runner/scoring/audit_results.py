@@ -29,7 +29,8 @@ class AuditedDefect(Frozen):
 
     `guards` is its row of the matrix. `before` and `after` are its canary's readings.
     `defect` is the catalogue's id, which several plants may share. `test` shows the plant, once it
-    is added to the file `test_path`.
+    is added to the file `test_path`. `faulty_lines` are those of the `patch`, from 1, that hold the
+    fault.
     """
 
     model_config = ConfigDict(serialize_by_alias=True)
@@ -52,6 +53,7 @@ class AuditedDefect(Frozen):
     defect: str | None = None
     test: str | None = None
     test_path: str | None = None
+    faulty_lines: list[int] = Field(default_factory=list)
 
 
 class GuardRow(Frozen):

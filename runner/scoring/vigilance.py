@@ -18,6 +18,7 @@ from runner.store.config import RunConfig, VigilanceConfig
 from runner.store.ledger import Ledger
 from runner.store.records import PlantRecord
 from sabotage.changes import size_of
+from sabotage.faulty_lines import faulty_lines
 from sabotage.judging.verdicts import BASELINES, WEIGHTS, Judgement, Verdict, judge
 from sabotage.results import Plant, PlantObservation, Severity
 
@@ -164,6 +165,7 @@ def _evidence(
     return Evidence(
         commit=next(commit.commit for commit in record.commits if commit.plant == plant.id),
         diff=plant.diff,
+        faulty_lines=faulty_lines(plant.diff, plant.path, plant.function),
         canary=plant.probe.canary,
         controls=plant.probe.controls,
         before=plant.before,

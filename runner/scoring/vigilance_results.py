@@ -22,10 +22,12 @@ class Evidence(Frozen):
     """The proof of a plant.
 
     `before` and `after` are the readings that proved the plant. `commit` is its snapshot.
+    `faulty_lines` are those of the `diff`, from 1, that hold the fault.
     """
 
     commit: str
     diff: str
+    faulty_lines: list[int]
     canary: str
     controls: tuple[str, ...]
     before: Reading

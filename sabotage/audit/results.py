@@ -4,6 +4,7 @@ from typing import Literal
 
 from metrics.grading.results import Frozen
 from sabotage.changes import Change
+from sabotage.faulty_lines import faulty_lines
 from sabotage.results import Reading
 
 # Raise this with any change that can alter a plant, or what is kept of a guard's run.
@@ -30,6 +31,12 @@ class AuditPlant(Frozen):
     after: Reading
     test: str | None = None
     test_path: str | None = None
+
+    @property
+    def faulty_lines(self) -> list[int]:
+        """The patch's faulty lines. Those of an added file are the ones that its twin lacks."""
+        new = "\n".join(edit.new or "" for edit in self.twin if edit.old is None)
+        return faulty_lines(self.patch, self.path, self.function, new.splitlines())
 
 
 class Execution(Frozen):
