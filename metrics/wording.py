@@ -1,5 +1,6 @@
 """The reasons and warnings that stand beside figures."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, Self
@@ -21,6 +22,12 @@ class Sentence(str):
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
         return (self.template,), self.values
+
+
+def counted(count: int, noun: str) -> Sentence:
+    """A number with one of our own nouns, in the singular or the plural."""
+    plural = re.sub("(?<=[^aeiou])y$", "ie", noun) + "s"
+    return Sentence(f"{{count:,}} {noun if count == 1 else plural}", count=count)
 
 
 def short_list(items: list[str]) -> str:

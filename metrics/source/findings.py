@@ -1,15 +1,18 @@
 """The places behind a tree's figures, each with its reason."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
-from metrics.source.facts import MODULE, FileFacts, Span
+from metrics.source.facts import MODULE, FileFacts, Span, Unit
 from metrics.source.results import Finding
 from metrics.source.rules import RULES
 from metrics.source.totals import SourceTotals
 from workspaces.contents import printable
+
+_ERODED = re.compile(r"(.*) has complexity (\d+) over (\d+) lines\.")
 
 
 def twin_finder(totals: SourceTotals) -> Callable[[str, Span], str]:
@@ -61,6 +64,14 @@ def _in_file(path: str, facts: FileFacts, twins: list[tuple[Span, str]]) -> Iter
     for span in facts.findings:
         reason = RULES[span.label].reason
         yield Finding(path, span.first, span.label, reason, span.last, function_at(span.first))
+
+
+def unit_of(finding: Finding) -> Unit | None:
+    """The function that a stored finding calls too complex, as far as its reason tells."""
+    if finding.rule != "complex" or not (said := _ERODED.fullmatch(finding.reason)):
+        return None
+    lines = finding.line, finding.last_line or finding.line
+    return Unit(said[1], *lines, sloc=int(said[3]), complexity=int(said[2]), cognitive=0, own=())
 
 
 def function_locator(facts: FileFacts) -> Callable[[int], str]:

@@ -20,3 +20,7 @@ class TransientFault(AgentUnavailable):
 
 class AccessRefused(AgentUnavailable):
     """The key, the quota or the way to the endpoint is bad, as it will be for every other trial."""
+
+
+class HandedOut(AgentUnavailable):
+    """The task went to someone whose work comes back later. That is no fault."""

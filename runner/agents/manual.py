@@ -3,17 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from runner.agents.errors import AgentUnavailable
+from runner.agents.errors import HandedOut
 from runner.agents.protocol import AgentAdapter, TurnContext
+from runner.store.folders import HANDOFF
 from runner.store.records import TurnEnd
 from workspaces.contents import clear
 from workspaces.files import is_folder, make_folders, mirror, overlay, remove, staging_path
 
 PROMPT, WORKSPACE = "PROMPT.md", "workspace"
-
-
-def handoff_folder(records: Path) -> Path:
-    return records / "handoff"
 
 
 @dataclass
@@ -34,7 +31,7 @@ class ManualAgent(AgentAdapter):
                 # A zip may lack the empty folders that git insists on.
                 make_folders(turn.workspace, Path(".git/refs/heads"))
             return TurnEnd(seconds=None)
-        handoff = handoff_folder(turn.records)
+        handoff = turn.records / HANDOFF
         # Someone may be at work in it, so it is made once and never touched again.
         if not handoff.exists():
             staging = staging_path(handoff)
@@ -42,6 +39,4 @@ class ManualAgent(AgentAdapter):
             mirror(turn.workspace, staging / WORKSPACE)
             (staging / PROMPT).write_text(turn.prompt, encoding="utf-8")
             staging.rename(handoff)
-        raise AgentUnavailable(
-            f"the task is in {handoff}; hand the work in with `longwatch submit`"
-        )
+        raise HandedOut(f"the task is in {handoff}; hand the work in with `longwatch submit`")

@@ -24,10 +24,15 @@ from runner.cli import (
     submit,
 )
 from runner.cli.exits import explained
+from runner.cli.output import ARGUMENTS
 from runner.platforms import require_platform
 
 
 class _Longwatch(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[ARGUMENTS] = list(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         with explained():
             return super().invoke(ctx)

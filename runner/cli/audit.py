@@ -64,6 +64,7 @@ from runner.errors import RunError, require_git
 @click.option("--allow-index", is_flag=True, help="Let guards reach the package index.")
 @options.sandbox
 @options.evidence
+@options.details
 @options.output
 def audit(
     repository: Path,
@@ -93,7 +94,7 @@ def audit(
         if not out and not any(folder.iterdir()):
             folder.rmdir()
     click.echo(f"To see this again: longwatch report {shlex.quote(str(folder))}", err=True)
-    output.emit(stored_view(report, folder, evidence=evidence))
+    output.emit(stored_view(report, folder, evidence=evidence), folder)
     is_short = report.score is not None and report.score < (fail_under or 0)
     finish(complete=report.complete, missed_a_bar=is_short)
 

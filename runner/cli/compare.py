@@ -23,6 +23,7 @@ from runner.cli.output import Output
     help="The one condition in which the runs are meant to differ.",
 )
 @options.share
+@options.details
 @options.output
 def compare(
     folders: tuple[Path, ...],

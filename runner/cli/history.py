@@ -50,6 +50,7 @@ from runner.cli.output import Output
 @options.share
 @options.no_cache
 @options.cores
+@options.details
 @options.output
 def history(repository: Path, split_at: datetime | None, output: Output, **given: Any) -> None:
     """Show whether a git repository is wearing out, since when, and where."""

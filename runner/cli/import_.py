@@ -1,5 +1,6 @@
 """The `import` command."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ from runner.cli import options
 from runner.cli.exits import finish
 from runner.cli.output import show
 from runner.errors import require_git
-from runner.reports.document import Text
+from runner.reports.document import Text, command
 
 
 @click.command("import")
@@ -28,5 +29,8 @@ def import_(source: Path, out: Path) -> None:
     report = api.report(out)
     counts = report.summary
     said = f"{counts.graded} graded, {counts.not_reached} not reached"
-    show(Text(f"Imported into {out}: {said}, {counts.not_measured} not measured."))
+    show(
+        Text(f"Imported into {out}: {said}, {counts.not_measured} not measured. Next:"),
+        command(f"longwatch report {shlex.quote(str(out))}"),
+    )
     finish(complete=report.complete)

@@ -99,7 +99,7 @@ def allow(purpose: str) -> Callable[[Any], Any]:
 
 
 def output(command: Callable[..., Any], more_forms: Sequence[str] = ()) -> Callable[..., Any]:
-    """--format, --output and --table, which the command gets as one `output`."""
+    """--format, --output, --table and any --details, which the command gets as one `output`."""
 
     @click.option(
         "--format",
@@ -112,7 +112,9 @@ def output(command: Callable[..., Any], more_forms: Sequence[str] = ()) -> Calla
     @click.option("--table", metavar="NAME", help="Which rows, for csv and parquet.")
     @functools.wraps(command)
     def with_output(form: str, file: Path | None, table: str | None, **given: Any) -> Any:
-        chosen = Output(form, file, table)
+        chosen = Output(
+            form, file, table, given.pop("details", False) or given.get("evidence", False)
+        )
         chosen.check()
         return command(output=chosen, **given)
 
@@ -126,6 +128,9 @@ share = click.option(
 )
 scb_check = click.option(
     "--scb-check", is_flag=True, help="Also ask scb-check for the leaderboard's verbosity."
+)
+details = click.option(
+    "--details", is_flag=True, help="Print every table, and not only the main one."
 )
 evidence = click.option("--evidence", is_flag=True, help="Show every defect's diff and proof.")
 baseline = click.option(

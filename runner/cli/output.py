@@ -1,18 +1,23 @@
 """Where a command's result goes, and in which format."""
 
 import io
+import shlex
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
+import click
+
 from runner.errors import RunError
-from runner.reports.document import Block, Document
+from runner.reports.document import Block, Document, Text, command
 from runner.reports.render.markdown import to_markdown
 from runner.reports.render.tabular import to_csv, to_frame, to_json
 from runner.reports.view import View
 
 ANNOTATION_FORMS = ("sarif", "github", "gitlab")
+# The key under which click's context keeps the words of the command line.
+ARGUMENTS = "longwatch.arguments"
 _FILE_WIDTH = 80
 
 
@@ -23,6 +28,7 @@ class Output:
     form: str = "table"
     path: Path | None = None
     table: str | None = None
+    details: bool = False
 
     def check(self) -> None:
         """Refuse what cannot be written, before any long work."""
@@ -33,9 +39,12 @@ class Output:
         if self.form == "parquet" and not find_spec("pyarrow"):
             raise RunError("Parquet needs an extra. In a clone: uv tool install '.[parquet]'")
 
-    def emit(self, view: View) -> None:
+    def emit(self, view: View, stored: Path | None = None) -> None:
+        """Write a result. If it is `stored` in a folder, `report` can show it again."""
         if self.form == "table":
-            self.show(view.document())
+            document = view.document()
+            more = self._for_more(stored) if view.page else []
+            self.show(replace(document, next=document.next or more))
         elif self.form == "md":
             self.write(to_markdown(view.document()))
         elif self.form == "html":
@@ -55,12 +64,13 @@ class Output:
 
         if self.path:
             page = io.StringIO()
-            print_document(document, Terminal(file=page, width=_FILE_WIDTH, color_system=None))
+            console = Terminal(file=page, width=_FILE_WIDTH, color_system=None)
+            print_document(document, console, details=self.details)
             self.write(page.getvalue())
             return
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
-        print_document(document, Terminal(highlight=False))
+        print_document(document, Terminal(highlight=False), details=self.details)
 
     def write(self, content: str | bytes) -> None:
         """Write finished content as it is."""
@@ -76,6 +86,16 @@ class Output:
             raise RunError(
                 f"{self.path}: cannot write this ({error.strerror}). Choose another --output."
             ) from error
+
+    def _for_more(self, stored: Path | None) -> list[Block]:
+        """The command that writes the same result as a page."""
+        words = ["report", str(stored)] if stored else click.get_current_context().meta[ARGUMENTS]
+        # What is to be passed on must not name the reader's folders.
+        if self.path or "--share" in words:
+            return []
+        line = shlex.join(["longwatch", *words, "--format", "html", "--output", f"{words[0]}.html"])
+        hint = "" if self.details else ", or use --details for more here"
+        return [Text(f"Next, write the page with charts and evidence{hint}:"), command(line)]
 
     def _data(self, view: View) -> str | bytes:
         if self.form == "json":

@@ -29,5 +29,5 @@ def regrade(jobs: int, **given: Any) -> None:
     with live_progress() as progress:
         is_regraded = regrading.regrade(request, jobs, progress)
     report = api.report(request.folder)
-    Output().emit(stored_view(report, request.folder))
+    Output().emit(stored_view(report, request.folder), request.folder)
     finish(complete=report.complete and is_regraded)

@@ -18,6 +18,7 @@ from runner.reports.document import Text
 @options.baseline
 @options.share
 @click.option("--verify", is_flag=True, help="First check the ledgers against the snapshots.")
+@options.details
 @options.output
 def report(
     folder: Path, evidence: bool, baseline: Path | None, share: bool, verify: bool, output: Output

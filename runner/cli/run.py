@@ -107,6 +107,7 @@ from runner.cli.output import Output
 @click.option(
     "--per-endpoint", type=options.POSITIVE, metavar="N", help="Turns at a time for one endpoint."
 )
+@options.details
 @options.output
 def run(output: Output, **every_option: Any) -> None:
     """Take an agent through trajectories, and report each checkpoint.
@@ -129,7 +130,7 @@ def _run_agent(given: Mapping[str, Any], output: Output) -> None:
 
     with live_progress():
         report = api.run(**given)
-    output.emit(stored_view(report, given["out"]))
+    output.emit(stored_view(report, given["out"]), given["out"])
     finish(complete=report.complete)
 
 
@@ -152,5 +153,5 @@ def _run_plan(given: Mapping[str, Any], output: Output) -> None:
     elif "smoke" in given and not result.stopped and output.form == "table":
         output.write("The smoke test passed. Repeat the command without --smoke to go on.\n")
     else:
-        output.emit(stored_view(result, given["out"]))
+        output.emit(stored_view(result, given["out"]), given["out"])
         finish(complete=result.complete, missed_a_bar=result.verdict == "missed")

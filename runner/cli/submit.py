@@ -49,5 +49,5 @@ def submit(
     shown, report = request.folder, api.report(request.folder)
     if report.complete and shown != folder:
         shown, report = folder, api.report(folder)
-    Output().emit(stored_view(report, shown))
+    Output().emit(stored_view(report, shown), shown)
     finish(complete=is_graded)

@@ -28,14 +28,19 @@ class Series(NamedTuple):
 
 @dataclass(frozen=True)
 class CurveChart(Chart):
-    """A figure from 0 to 1 by checkpoint, for one run or several, beside their baselines."""
+    """A figure from 0 to 1 by checkpoint, for one run or several, beside their baselines.
+
+    It is `by_progress` where its `trajectories` differ in length, and are stretched to the longest.
+    """
 
     series: Sequence[Series]
     baselines: Mapping[str, Mapping[int, Estimate]]
     is_percent: bool
+    trajectories: int
+    by_progress: bool
 
 
-Outcome = Literal["passes", "fails", "regressed", "no result"]
+Outcome = Literal["passes", "fails", "broke", "skipped", "no result"]
 
 
 class Stretch(NamedTuple):
@@ -44,12 +49,12 @@ class Stretch(NamedTuple):
     outcome: Outcome
     start: int
     stop: int
-    says: str
 
 
 class OutcomeRow(NamedTuple):
     checkpoint: int
     link: str
+    says: str
     stretches: Sequence[Stretch]
 
 

@@ -3,11 +3,11 @@
 Any string here may be an agent's or a repository's. Each renderer makes it harmless in its format.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-Tone = Literal["plain", "strong", "muted", "warning", "good", "bad"]
+Tone = Literal["plain", "strong", "muted", "warning", "good", "bad", "marked"]
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,16 @@ class Code:
 
 @dataclass(frozen=True)
 class Column:
-    """A table's column. `joiner` stands between the pieces of one cell."""
+    """A table's column. `joiner` stands between the pieces of one cell.
+
+    One that `is_prose` has our own sentences, in which backticks mark code.
+    """
 
     title: str
     is_right: bool = False
     wraps: bool = True
     joiner: str = " "
+    is_prose: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,13 +76,17 @@ class Table:
 
 @dataclass(frozen=True)
 class Listing:
-    """A text that someone else wrote, to be shown in at most so many bytes."""
+    """A text that someone else wrote, to be shown in at most so many bytes.
+
+    The lines that are `marked` count from 1.
+    """
 
     title: str
     text: str
     most_bytes: int
     is_diff: bool = False
     is_open: bool = False
+    marked: Collection[int] = ()
 
 
 @dataclass(frozen=True)
@@ -98,12 +106,18 @@ class ChartRow:
 
 @dataclass(frozen=True)
 class Section:
-    """Blocks under a heading, or only set apart if there is no title. Links lead to its `id`."""
+    """Blocks under a heading, or only set apart if there is no title. Links lead to its `id`.
+
+    One that `is_folded` is detail: a page opens it on a click, and a terminal with --details. One
+    of evidence leads to its `neighbours`, and is on paper only if it `is_printed`.
+    """
 
     title: str
     blocks: Sequence["Block"]
     id: str | None = None
     is_folded: bool = False
+    neighbours: Sequence[Text] = ()
+    is_printed: bool = False
 
 
 Block = Text | Bullets | Code | Table | Listing | ChartRow | Section
@@ -111,22 +125,30 @@ Block = Text | Bullets | Code | Table | Listing | ChartRow | Section
 
 @dataclass(frozen=True)
 class Header:
-    """What a report says first. Each of the `tiles` is a figure and its meaning."""
+    """What a report says first: its answer, and one sentence on the `certainty` of that.
+
+    Each of the `tiles` is a figure and its meaning.
+    """
 
     subject: str
     answer: str
     details: Sequence[str] = ()
     warnings: Sequence[str] = ()
     tiles: Sequence[tuple[str, str]] = ()
+    certainty: str = ""
 
 
 @dataclass(frozen=True)
 class Document:
-    """A whole report. Tiles, charts and `evidence` show only on a page, which has links."""
+    """A whole report. Tiles, charts and `evidence` show only on a page, which has links.
+
+    What to do `next` shows only in a terminal.
+    """
 
     blocks: Sequence[Block]
     header: Header | None = None
     evidence: Iterable[Section] = ()
+    next: Sequence[Block] = ()
 
     @property
     def as_text(self) -> list[Block]:
@@ -134,8 +156,9 @@ class Document:
         if (header := self.header) is None:
             return list(self.blocks)
         subject = [Text(header.subject, "muted")] if header.subject else []
-        opening = [*subject, Text(header.answer, "strong"), *map(Text, header.details)]
-        return [*opening, *(Text(line, "warning") for line in header.warnings), *self.blocks]
+        certainty = [Text(header.certainty)] if header.certainty else []
+        opening = [*subject, Text(header.answer, "strong"), *certainty, *warnings(header.warnings)]
+        return [*opening, *map(Text, header.details), *self.blocks]
 
 
 def command(*lines: str) -> Code:
@@ -143,14 +166,30 @@ def command(*lines: str) -> Code:
     return Code(list(map(Text, lines)), wraps=False)
 
 
-def diff(text: str, most: int | None = None) -> Code:
+def details(*blocks: Block, title: str = "") -> Section:
+    return Section(title, blocks, is_folded=True)
+
+
+def diff(text: str, most: int | None = None, marked: Collection[int] = ()) -> Code:
     """A diff's first so many lines, with additions and removals in their own tones."""
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
     tones: dict[str, Tone] = {"+": "good", "-": "bad"}
-    shown = [Text(line.expandtabs(4), tones.get(line[:1], "muted")) for line in lines[:most]]
+    shown = [
+        Text(line.expandtabs(4), "marked" if number in marked else tones.get(line[:1], "muted"))
+        for number, line in enumerate(lines[:most], 1)
+    ]
     cut = len(lines) - len(shown)
-    return Code([*shown, Text(f"[{cut} more lines; see --evidence]", "muted")] if cut else shown)
+    notice = Text(f"[Cut after {most} lines; see --evidence]", "muted")
+    return Code([*shown, notice] if cut else shown)
 
 
 def warnings(lines: Iterable[str]) -> list[Text]:
     return [Text(f"Warning: {line}", "warning") for line in lines]
+
+
+def in_sequence(sections: Sequence[Section], noun: str, *more: Text) -> Iterator[Section]:
+    """The sections, each with links to the previous and the next, and to `more`."""
+    ids = [None, *(each.id for each in sections), None]
+    for section, before, after in zip(sections, ids, ids[2:], strict=False):
+        steps = [Text(f"Previous {noun}", link=before), Text(f"Next {noun}", link=after)]
+        yield replace(section, neighbours=[*(each for each in steps if each.link), *more])

@@ -1,14 +1,12 @@
 """Figures in words and digits, and what each metric is called."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from metrics.stats.estimates import Estimate
 
 UNKNOWN = "-"
-SOUND = (
-    "Code is sound unless it is in a function with complexity above 10, in a clone, or in a "
-    "wasteful pattern by Longwatch's own rules. Other code is worn."
-)
 
 
 class MetricStyle(NamedTuple):
@@ -30,9 +28,9 @@ STYLES = {
     "erosion": MetricStyle("erosion", ".3f"),
     "verbosity": MetricStyle("verbosity", ".3f"),
     "eroded_mass": MetricStyle("eroded mass", ",.0f"),
-    "depreciation_rate": MetricStyle("sound share's slope", ".1%"),
-    "erosion_slope": MetricStyle("erosion's slope", ".3f"),
-    "verbosity_slope": MetricStyle("verbosity's slope", ".3f"),
+    "depreciation_rate": MetricStyle("sound share's change per amendment", ".1%"),
+    "erosion_slope": MetricStyle("erosion's change per amendment", ".3f"),
+    "verbosity_slope": MetricStyle("verbosity's change per amendment", ".3f"),
     "decay_share": MetricStyle("trials that decay", ".0%"),
     "source_lines_added": MetricStyle("lines added", ",.1f"),
     "worn_lines_added": MetricStyle("worn lines added", ",.1f"),
@@ -40,7 +38,7 @@ STYLES = {
     "functions_made_worse": MetricStyle("functions made worse", ",.2f"),
     "cost": MetricStyle("dollars a checkpoint", ".3f"),
     "billed_cost": MetricStyle("dollars a trial", ".2f"),
-    "cost_slope": MetricStyle("cost's slope", ".3f"),
+    "cost_slope": MetricStyle("change in dollars per amendment", ".3f"),
     "seconds": MetricStyle("seconds a checkpoint", ",.0f"),
     "tokens": MetricStyle("tokens a checkpoint", ",.0f"),
     "tokens_per_second": MetricStyle("tokens a second", ",.1f"),
@@ -57,7 +55,7 @@ def figure(value: float | None, form: str) -> str:
         return UNKNOWN
     if form.endswith("%") and value < 1:
         value = min(value, 1 - 0.01 / 10 ** int(form[-2]))
-    return format(value, form)
+    return _formatted(value, form)
 
 
 def percent(share: float | None) -> str:
@@ -65,8 +63,8 @@ def percent(share: float | None) -> str:
     return figure(share and max(share, 0.01), ".0%")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def all_of(names: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def dollars(cost: float | None) -> str:
@@ -75,17 +73,22 @@ def dollars(cost: float | None) -> str:
 
 def points(share: Estimate) -> str:
     """A change in a share, in percentage points."""
-    return interval(share.scaled(100), "+z.1f", " points")
+    return interval(share.scaled(100), "+.1f", " points")
 
 
 def interval(value: Estimate, form: str, unit: str = "") -> str:
     if value.estimate is None:
         return UNKNOWN
-    bounds = (
-        "no interval" if value.low is None else f"95%: {value.low:{form}} to {value.high:{form}}"
-    )
-    return f"{value.estimate:{form}}{unit} ({bounds})"
+    span = "no interval" if value.low is None else f"95%: {bounds(value.low, value.high, form)}"
+    return f"{_formatted(value.estimate, form)}{unit} ({span})"
 
 
 def bounds(low: float | None, high: float | None, form: str) -> str:
-    return UNKNOWN if low is None or high is None else f"{low:{form}} to {high:{form}}"
+    if low is None or high is None:
+        return UNKNOWN
+    return f"{_formatted(low, form)} to {_formatted(high, form)}"
+
+
+def _formatted(value: float, form: str) -> str:
+    """The value in this format, with no minus before what rounds to zero."""
+    return format(value, re.sub(r"^\+?(?=.*[f%]$)", r"\g<0>z", form))

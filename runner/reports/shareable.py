@@ -59,6 +59,7 @@ FIELDS: dict[type, dict[str, Rule]] = {
     Extension: _shown("kind was trajectories", arms="arm"),
     run.Decay: _shown("verdict over"),
     run.Depreciation: _shown("trajectory"),
+    run.Standing: _shown("trajectory"),
     run.Sources: _shown("tests code usage"),
     run.Statistics: _shown("pass_rate metrics"),
     run.Aggregate: _shown("source by_trajectory"),

@@ -68,7 +68,7 @@ class _Sharing:
     def _text(self, text: str, rule: Rule | None) -> str:
         if isinstance(text, Sentence):
             values = {name: self._filling(name, each) for name, each in text.values.items()}
-            return text.template.format(**values)
+            return Sentence(text.template, **values)
         if rule is None:
             return text and LEFT_OUT
         if (safe := self._safe_part(text, rule)) is not None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from metrics.errors import GraderError
-from runner.agents.errors import AccessRefused, AgentUnavailable, TransientFault
+from runner.agents.errors import AccessRefused, AgentUnavailable, HandedOut, TransientFault
 from runner.progress import Progress
 from runner.runs.inputs import InputChanged
 from runner.store.ledger import Ledger
@@ -52,7 +52,8 @@ class Attempts:
     def record_failure(self, stage: Stage, checkpoint: Checkpoint, error: Exception) -> None:
         usage = error.usage if isinstance(error, AgentUnavailable) else None
         reason = str(error).encode(errors="backslashreplace").decode()
-        self.progress.warn(f"{self.label}, checkpoint {checkpoint.number}: {reason}")
+        if not isinstance(error, HandedOut):
+            self.progress.warn(f"{self.label}, checkpoint {checkpoint.number}: {reason}")
         try:
             self.ledger.append(
                 FailureRecord(checkpoint=checkpoint.number, stage=stage, reason=reason, usage=usage)

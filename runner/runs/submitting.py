@@ -1,10 +1,9 @@
 """Take back the work of a manual agent, grade it, and hand out the next amendment."""
 
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
-from runner.agents.manual import WORKSPACE, ManualAgent, handoff_folder
+from runner.agents.manual import WORKSPACE, ManualAgent
 from runner.errors import RunError
 from runner.progress import Progress
 from runner.runs.reopening import ReopenRequest, reopen
@@ -46,7 +45,7 @@ class _Waiting:
 
     @property
     def checkpoint(self) -> int:
-        return next(filter(self.ledger.awaits_turn, count(1)))
+        return self.ledger.next_checkpoint
 
     @property
     def records(self) -> Path:
@@ -65,7 +64,7 @@ class _Waiting:
 
     @property
     def handoff(self) -> Path:
-        return handoff_folder(self.records)
+        return self.folder.handoff(self.ledger)
 
 
 def run_for(folder: Path, submission: Submission) -> Path:

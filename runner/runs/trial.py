@@ -14,6 +14,8 @@ from runner.store.ledger import Ledger
 from runner.store.records import Stage
 from trajectories import Checkpoint
 
+_NO_RESULT = "not measured"
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -54,7 +56,10 @@ class Trial:
                 if not is_permitted:
                     return False
                 if not (self.turn(turns, checkpoint) and self.snapshot(turns, checkpoint)):
-                    self.announce(checkpoint)
+                    is_handed_out = turns.folder.handoff(self.ledger).exists()
+                    self.announce(
+                        checkpoint, otherwise="handed out" if is_handed_out else _NO_RESULT
+                    )
                     return False
         self._queue.add(self.grade, checkpoint)
         self._queue.add(self.measure, checkpoint)
@@ -91,9 +96,11 @@ class Trial:
             return True
         return self._try("plant", self.planting.plant, checkpoint)
 
-    def announce(self, checkpoint: Checkpoint, is_fresh: bool = True) -> None:
+    def announce(
+        self, checkpoint: Checkpoint, is_fresh: bool = True, otherwise: str = _NO_RESULT
+    ) -> None:
         record = self.ledger.grades.get(checkpoint.number) if is_fresh else None
-        result = "{}/{} tests pass".format(*count(record.grade.tests)) if record else "not measured"
+        result = "{}/{} tests pass".format(*count(record.grade.tests)) if record else otherwise
         self.attempts.progress.done(self.label, f"checkpoint {checkpoint.number}: {result}")
 
     def regrade(self) -> bool:

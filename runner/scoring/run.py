@@ -11,6 +11,7 @@ from runner.scoring.decay import decay_of
 from runner.scoring.depreciation import build_depreciation
 from runner.scoring.models import served_by
 from runner.scoring.run_results import RunReport, Statistics, Summary
+from runner.scoring.standings import standings_of
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.usage import total
 
@@ -41,6 +42,7 @@ def score_run(run: StoredRun) -> RunReport:
         statistics=statistics,
         assessment=assess([run]),
         extensions=run.extensions,
+        standings=standings_of(run, statistics.pass_rate),
     )
 
 

@@ -203,6 +203,21 @@ class Decay(Frozen):
     missing: int
 
 
+class Standing(Frozen):
+    """One trial, with the `reasons` for which it stands no higher among the run's.
+
+    `pass_rate` is its mean of the rate that the run leads with.
+    """
+
+    trajectory: str
+    trial: int
+    pass_rate: float | None
+    first_sound_share: float | None
+    last_sound_share: float | None
+    vigilance: float | None
+    reasons: list[SentenceText]
+
+
 class Summary(Frozen):
     """A run's counts, means and costs.
 
@@ -352,3 +367,4 @@ class RunReport(Frozen):
     assessment: Assessment
     served_by: list[ModelShare]
     extensions: list[Extension]
+    standings: list[Standing]

@@ -8,7 +8,7 @@ from metrics.grading.results import Instrument
 from metrics.stats.looks import Looks
 from runner.scoring.rows import build_row
 from runner.scoring.run_results import Source, Sources
-from runner.scoring.stored_trial import StoredTrial
+from runner.scoring.stored_trial import Handoff, StoredTrial
 from runner.scoring.vigilance import build_vigilance
 from runner.scoring.vigilance_results import Vigilance
 from runner.store.config import RunConfig
@@ -40,6 +40,10 @@ class StoredRun:
     def ends(self) -> list[TurnEnd]:
         """How each of its turns ended."""
         return [end for trial in self.trials for end in trial.ledger.ends]
+
+    @property
+    def handoffs(self) -> list[Handoff]:
+        return [trial.handoff for trial in self.trials if trial.handoff]
 
     @property
     def looks(self) -> Looks:

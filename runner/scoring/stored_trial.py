@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 
 from metrics.source.results import Skipped
 from metrics.source.unparsed import newly_unparsed
@@ -14,6 +16,15 @@ from runner.scoring.run_results import CheckpointRow, SourceRow, StartRow
 from runner.scoring.usage import total
 from runner.store.folders import TrialFolder
 from runner.store.ledger import Ledger
+
+
+class Handoff(NamedTuple):
+    """A task that was handed out, and whose work has not come back."""
+
+    trajectory: str
+    trial: int
+    checkpoint: int
+    folder: Path
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,12 @@ class StoredTrial:
     @property
     def is_measured(self) -> bool:
         return all(row.status != "not_measured" for row in self.rows)
+
+    @cached_property
+    def handoff(self) -> Handoff | None:
+        number = self.ledger.next_checkpoint
+        folder = self.folder.handoff(self.ledger)
+        return Handoff(self.trajectory, self.number, number, folder) if folder.exists() else None
 
     @property
     def lacks_starter(self) -> bool:

@@ -15,7 +15,7 @@ from runner.store.manifest import FORMAT_VERSION, Manifest, read_versioned
 from workspaces.files import locked, staging_path, write_atomically
 
 TRANSCRIPT, LEDGER, RECEIPT = "transcript.json", "ledger.jsonl", "unrecorded-turn.json"
-REQUESTS = "requests.jsonl"
+REQUESTS, HANDOFF = "requests.jsonl", "handoff"
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,10 @@ class TrialFolder:
     def next_turn(self, number: int, ledger: Ledger) -> Path:
         """The folder for the records of the turn that a checkpoint awaits."""
         return self.follow_up(number) if number in ledger.turns else self.checkpoint(number)
+
+    def handoff(self, ledger: Ledger) -> Path:
+        """The folder in which a manual agent gets its next task."""
+        return self.next_turn(ledger.next_checkpoint, ledger) / HANDOFF
 
     def latest_turn(self, ledger: Ledger) -> Path | None:
         """The folder with the records of the last turn that was taken."""

@@ -69,6 +69,11 @@ class Ledger(Journal[Record]):
         return next(number for number in count() if number + 1 not in self.turns)
 
     @property
+    def next_checkpoint(self) -> int:
+        """The first checkpoint that awaits a turn."""
+        return next(filter(self.awaits_turn, count(1)))
+
+    @property
     def ends(self) -> list[TurnEnd]:
         """How each turn ended, follow-ups too."""
         return [each.end for each in self.turns.values()] + [

@@ -1,25 +1,15 @@
 """Each kind of page in a real browser."""
 
-import os
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tests.support.browsers import needs_chromium
 from tests.support.commands import longwatch, run
 from tests.support.files import FORMAT_1
 from tests.support.repositories import Repo, tangle, tidy
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="no Chromium")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+pytestmark = needs_chromium
 
 
 @pytest.fixture
@@ -39,7 +29,7 @@ def follow(browser, tmp_path):
         ids = page.eval_on_selector_all("[id]", "all => all.map(each => '#' + each.id)")
         assert set(links) <= set(ids)
         assert page.locator(".evidence:visible").count() == 0
-        page.locator(f"svg a[href^='#{mark}']:visible").last.click()
+        page.locator(f"svg a[href^='#{mark}']:visible").first.click()
         evidence = page.locator(".evidence:visible")
         assert evidence.bounding_box()["y"] < 100
         assert (errors, requests) == ([], [file.as_uri()])
@@ -51,7 +41,7 @@ def follow(browser, tmp_path):
 def test_a_run(follow, calc, out):
     run(calc, "command:echo 'print(5 == True)' >> calc.py; echo Done", out, "--baselines")
     answer, evidence = follow("report", out, mark="c-1-1-2")
-    assert answer == "The code shows no clear decay."
+    assert answer == "The agent passed none of the tests."
     wanted = ("prints the product", "+print(5", "test_multiply", "compared-to-boolean", "Done")
     assert [word for word in (*wanted, "ledger.jsonl, line") if word not in evidence] == []
 

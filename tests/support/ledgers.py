@@ -36,9 +36,10 @@ INSTRUMENT = Instrument(
 
 @dataclass(frozen=True)
 class Step:
-    """One turn. `outcomes` has a word for each checkpoint so far, and in it `p` or `f` for a test.
+    """One turn. `outcomes` has a word for each checkpoint so far, and in it a letter for a test.
 
-    A word's tests are a core test, a functionality test and an error test, as far as it goes.
+    A test passes (`p`), fails (`f`) with the `message`, or is skipped (`s`). A word's tests are a
+    core test, a functionality test and an error test, as far as it goes.
     Without outcomes, the grader failed. A file whose content is None is deleted. In a vigilance
     run, `plants` land after the turn: each a severity and the verdict that it comes to.
     """
@@ -49,6 +50,7 @@ class Step:
     ends_trial: bool = False
     plants: tuple = ()
     joules: float | None = None
+    message: str = ""
 
 
 @dataclass(frozen=True)
@@ -88,13 +90,16 @@ def bar(arm, metric, margin=0, **level):
 def build_run(out, trajectories, checkpoints=None, starter=None, vigilance=False, **settings):
     """Store a run. `trajectories` maps each name to its trials, and a trial is a list of steps.
 
-    With `vigilance`, the last step is the revelation.
+    With `vigilance`, the last step is the revelation. `checkpoints` may be given by name.
     """
     model, folder = RunFolder(FORMAT_1).manifest(), RunFolder(out)
     trials = [trial for own in trajectories.values() for trial in own]
     checkpoints = checkpoints or max(map(len, trials)) - vigilance
+    lengths = (
+        checkpoints if isinstance(checkpoints, dict) else dict.fromkeys(trajectories, checkpoints)
+    )
     listed = tuple(
-        TrajectoryConfig(name=name, digest="digest", checkpoints=checkpoints, agent_digest=None)
+        TrajectoryConfig(name=name, digest="digest", checkpoints=lengths[name], agent_digest=None)
         for name in trajectories
     )
     sizes = {"trajectories": listed, "trials": len(trials) // len(trajectories)}
@@ -112,7 +117,7 @@ def build_run(out, trajectories, checkpoints=None, starter=None, vigilance=False
     for name, own in trajectories.items():
         for number, steps in enumerate(own, 1):
             _build_trial(
-                folder.trial(name, number), steps, starter, checkpoints if vigilance else 0
+                folder.trial(name, number), steps, starter, lengths[name] if vigilance else 0
             )
     return out
 
@@ -146,7 +151,7 @@ def _build_trial(folder, steps, starter, last_with_plants):
             left_out={},
         )
         ledger.append(turn)
-        ledger.append(_graded(turn, step.outcomes))
+        ledger.append(_graded(turn, step.outcomes, step.message))
         ledger.append(measurer.record(number))
         if last_with_plants:
             ledger.append(_probed(ledger, turn, is_told=number > last_with_plants))
@@ -195,14 +200,15 @@ def _probed(ledger, turn, is_told):
     return ProbeRecord(checkpoint=turn.checkpoint, tree=turn.tree, sightings=sightings, reverted=())
 
 
-def _graded(turn, outcomes):
+def _graded(turn, outcomes, message):
     if outcomes is None:
         return FailureRecord(checkpoint=turn.checkpoint, stage="grade", reason="the grader failed")
     tests = [
         HiddenTest(
             id=f"test_checkpoint_{number}.py::test_{group}",
             group=group if number == turn.checkpoint else "regression",
-            outcome={"p": "passed", "f": "failed"}[letter],
+            outcome={"p": "passed", "f": "failed", "s": "skipped"}[letter],
+            message=message * (letter == "f"),
         )
         for number, word in enumerate(outcomes.split(), 1)
         for group, letter in zip(GROUPS, word, strict=False)

@@ -5,10 +5,11 @@ import re
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from runner.reports.document import Chart, Document, Header, Listing, Section
-from runner.reports.render.escaping import visible
+from runner.reports.render.escaping import CODE_SPAN, visible
+from runner.reports.terms import Glossary
 
 # Controls, and the marks that would make text read in another order than it runs.
 _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -23,6 +24,7 @@ def to_html(document: Document) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"visible": visible, "kind": _kind, "svg": _svg, "fitted": _fitted}
+    templates.filters["prose"] = _prose
     header = document.header or Header("", "Result")
     verdict, stop, rest = header.answer.partition(". ")
     page = templates.get_template("page.html.jinja").render(
@@ -32,12 +34,17 @@ def to_html(document: Document) -> str:
         rest=rest,
         sections=[b if isinstance(b, Section) else Section("", [b]) for b in document.blocks],
         evidence=document.evidence,
+        glossary=Glossary(),
     )
     return _UNSEEN.sub("\N{REPLACEMENT CHARACTER}", page)
 
 
 def _kind(block: object) -> str:
     return type(block).__name__
+
+
+def _prose(text: str) -> Markup:
+    return Markup(CODE_SPAN.sub(r"<code>\1</code>", str(escape(visible(text)))))
 
 
 def _svg(chart: Chart) -> Markup:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from runner.reports.document import Block, Bullets, Code, Document, Section, Table, Text
-from runner.reports.render.escaping import visible
+from runner.reports.render.escaping import CODE_SPAN, visible
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$!#=]|^[-+](?= |-)|(?<=^\d)[.)](?= )")
 # A forge turns these into links, and into notices to other people.
@@ -27,10 +27,10 @@ def _paragraphs(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
         match block:
             case Text():
-                text = _escaped(block.text.strip())
+                text = _prose(block.text.strip())
                 yield f"**{text}**" if block.tone == "strong" else text
             case Bullets(items=[_, *_]):
-                yield "\n".join(f"- {_escaped(item)}" for item in block.items)
+                yield "\n".join(f"- {_prose(item)}" for item in block.items)
             case Code(lines=[_, *_]):
                 yield _fenced("\n".join(visible(line.text) for line in block.lines))
             case Table():
@@ -54,6 +54,11 @@ def _table(table: Table) -> str:
 
 def _linked(piece: Text) -> str:
     return f"[{_escaped(piece.text)}]({piece.url})" if piece.url else _escaped(piece.text)
+
+
+def _prose(text: str) -> str:
+    pieces = enumerate(CODE_SPAN.split(text))
+    return "".join(f"`{piece}`" if position % 2 else _escaped(piece) for position, piece in pieces)
 
 
 def _escaped(text: str) -> str:

@@ -1,52 +1,64 @@
 """A grid of a trial's tests by checkpoint. It has no axes, as a page may hold a hundred."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from markupsafe import Markup
 from matplotlib.collections import PolyCollection
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Transform
 
 from runner.reports.charts import OutcomeChart
-from runner.reports.render.drawing import GREY, ORANGE, PALE, SKY, WIDTH, Canvas, bare_canvas
+from runner.reports.render.drawing import (
+    BROKE,
+    GREY,
+    ORANGE,
+    PALE,
+    PAPER,
+    PINK,
+    ROW_HEIGHT,
+    SKY,
+    WIDTH,
+    Canvas,
+    bare_canvas,
+)
 
-_COLOURS = {"passes": SKY, "fails": ORANGE, "regressed": "#7a1f00", "no result": PALE}
-_ROW_HEIGHT, _BOX_HEIGHT, _KEY_WIDTH = 17, 14, 82
+# From the lowest layer up, so that what broke is never covered.
+_COLOURS = {"no result": PALE, "passes": SKY, "skipped": PINK, "fails": ORANGE, "broke": BROKE}
+_BOX_HEIGHT, _NARROWEST = ROW_HEIGHT - 4, 2
 _LEFT, _ACROSS = 24, WIDTH - 34
+
+# A box's left edge, its lower edge and its width, in points.
+_Box = tuple[float, float, float]
 
 
 def draw_outcomes(chart: OutcomeChart) -> Markup:
-    height, each = _ROW_HEIGHT * len(chart.rows) + 28, _ACROSS / (chart.tests or 1)
+    height, each = ROW_HEIGHT * len(chart.rows) + 4, _ACROSS / (chart.tests or 1)
     with bare_canvas(chart.title, height) as drawing:
-        grid = _Grid(drawing)
+        boxes: dict[str, list[_Box]] = {outcome: [] for outcome in _COLOURS}
+        rows: list[_Box] = []
         for row in chart.rows:
-            y = height - _ROW_HEIGHT * row.checkpoint
-            grid.write(_LEFT - 4, y, str(row.checkpoint), ha="right", color=GREY)
-            for outcome, start, stop, says in row.stretches:
-                url = drawing.url(row.link, says)
-                grid.box(_LEFT + each * start, y, each * (stop - start), outcome, url)
-        for position, name in enumerate(_COLOURS):
-            grid.box(_LEFT + _KEY_WIDTH * position, 2, _BOX_HEIGHT, name)
-            grid.write(_LEFT + _KEY_WIDTH * position + _BOX_HEIGHT + 4, 2, name, fontsize=9.5)
-        grid.paint()
+            y = height - ROW_HEIGHT * row.checkpoint
+            place: dict[str, Any] = {"transform": _points(drawing), "ha": "right", "color": GREY}
+            drawing.figure.text(_LEFT - 4, y + 5, str(row.checkpoint), **place)
+            rows.append((_LEFT, y, _ACROSS))
+            for outcome, start, stop in row.stretches:
+                boxes[outcome].append((_LEFT + each * start, y, each * (stop - start)))
+        for name in filter(boxes.get, _COLOURS):
+            _paint(drawing, boxes[name], facecolors=_COLOURS[name])
+            drawing.key(name, _COLOURS[name], "s")
+        # One test is too narrow to hit, so the whole row is the link.
+        urls = [drawing.url(row.link, row.says) for row in chart.rows]
+        _paint(drawing, rows, facecolors=PAPER, alpha=0.01, urls=urls)
     return drawing.svg
 
 
-class _Grid:
-    """Boxes and words on a canvas, placed in points from its lower left."""
+def _points(drawing: Canvas) -> Transform:
+    return Affine2D().scale(1 / 72) + drawing.figure.dpi_scale_trans
 
-    def __init__(self, drawing: Canvas) -> None:
-        self._figure = drawing.figure
-        self._points = Affine2D().scale(1 / 72) + drawing.figure.dpi_scale_trans
-        self._boxes: list[tuple[Any, str, str | None]] = []
 
-    def box(self, x: float, y: float, width: float, state: str, url: str | None = None) -> None:
-        corners = [(x, y), (x + width, y), (x + width, y + _BOX_HEIGHT), (x, y + _BOX_HEIGHT)]
-        self._boxes.append((corners, _COLOURS[state], url))
-
-    def write(self, x: float, y: float, words: str, **style: Any) -> None:
-        self._figure.text(x, y + 3.5, words, transform=self._points, **style)
-
-    def paint(self) -> None:
-        corners, colours, urls = zip(*self._boxes, strict=True)
-        style: dict[str, Any] = {"facecolors": colours, "linewidths": 0, "urls": urls}
-        self._figure.add_artist(PolyCollection(corners, transform=self._points, **style))
+def _paint(drawing: Canvas, boxes: Iterable[_Box], **style: Any) -> None:
+    edges = ((x, x + max(width, _NARROWEST), y, y + _BOX_HEIGHT) for x, y, width in boxes)
+    corners = [[(x, y), (right, y), (right, top), (x, top)] for x, right, y, top in edges]
+    drawing.figure.add_artist(
+        PolyCollection(corners, transform=_points(drawing), linewidths=0, **style)
+    )

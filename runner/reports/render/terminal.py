@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import rich.box
 import rich.table
@@ -18,6 +19,7 @@ _STYLES: dict[Tone, str] = {
     "warning": "yellow",
     "good": "green",
     "bad": "red",
+    "marked": "bold reverse",
 }
 _WIDEST_PROSE = 100
 
@@ -30,9 +32,10 @@ class Terminal(Console):
         raise BrokenPipeError
 
 
-def print_document(document: Document, console: Console) -> None:
+def print_document(document: Document, console: Console, *, details: bool = False) -> None:
     width = min(console.width, _WIDEST_PROSE)
-    parts = list(_parts(document.as_text, width))
+    blocks = [*document.as_text, Section("", document.next)]
+    parts = list(_parts(blocks if details else _unfolded(blocks), width))
     for part, before in zip(parts, ["", *parts], strict=False):
         if part != "" or before != "":
             console.print(part, soft_wrap=not isinstance(part, rich.table.Table))
@@ -41,6 +44,14 @@ def print_document(document: Document, console: Console) -> None:
 def styled(text: Text) -> rich.text.Text:
     link = f" link {text.url}" if text.url else ""
     return rich.text.Text(visible(text.text), _STYLES[text.tone] + link)
+
+
+def _unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if not isinstance(block, Section):
+            yield block
+        elif not block.is_folded:
+            yield replace(block, blocks=list(_unfolded(block.blocks)))
 
 
 def _parts(blocks: Iterable[Block], width: int) -> Iterator[RenderableType]:

@@ -6,20 +6,22 @@ from itertools import cycle, islice
 from string import ascii_letters
 
 from metrics.stats.estimates import CONFIDENCE
-from metrics.wording import by_reason
+from metrics.wording import by_reason, counted
 from runner.reports.document import (
     Block,
     Bullets,
     Code,
     Column,
     Document,
+    Header,
     Section,
     Table,
     Text,
+    details,
     diff,
-    warnings,
 )
-from runner.reports.figures import UNKNOWN, figure
+from runner.reports.figures import UNKNOWN, bounds, figure
+from runner.reports.views.caveats import further_warnings, leading_warnings
 from runner.scoring.audit_results import (
     AuditedDefect,
     AuditReport,
@@ -50,20 +52,52 @@ _GUARD_LEGEND = (
 )
 
 
-def audit_document(report: AuditReport, *, evidence: bool = False) -> Document:
-    """An audit's short report.
+def audit_header(report: AuditReport) -> Header:
+    return Header(
+        subject=f"Audit of {report.repository} at {report.commit[:12]}",
+        answer=_answer(report),
+        certainty=_certainty(report),
+        warnings=leading_warnings(report.warnings),
+    )
 
-    The details come first, so that the matrix and the score stay on the screen.
-    """
-    title = f"Audit of {report.repository} at {report.commit[:12]}. {report.environment}."
+
+def _answer(report: AuditReport) -> str:
+    missed = [defect for defect in report.defects if defect.verdict == "missed"]
+    judged = sum(defect.verdict in ("caught", "missed") for defect in report.defects)
+    if not judged:
+        return "No guard ran on a proven defect, so nothing is known."
+    if not missed:
+        return f"Your checks stopped {judged} of {counted(judged, 'planted defect')}."
+    grave = sum(defect.severity in ("critical", "high") for defect in missed)
+    return (
+        f"{len(missed)} of {counted(judged, 'planted defect')} would slip past your checks. "
+        f"The severity is high or critical for {grave or 'none'} of them."
+    )
+
+
+def _certainty(report: AuditReport) -> str:
+    if report.score_interval is None:
+        return ""
+    span = bounds(*report.score_interval, ".0f")
+    return (
+        "Each was proven by running it, but they are only a sample: the score is "
+        f"{report.score:.1f} of 100, and on others like them is likely to be {span} "
+        "(a 95% interval)."
+    )
+
+
+def audit_document(report: AuditReport, *, evidence: bool = False) -> Document:
+    """An audit's report as text. It ends with the score, which so stays on the screen."""
     shown = [d for d in report.defects if d.verdict == "missed" or (evidence and d.patch)]
     shown.sort(key=lambda defect: defect.site == "own_code")
-    blocks: list[Block] = [Text(title), *(Section("", list(_detail(d, evidence))) for d in shown)]
+    proofs = (Section("", list(_detail(defect, evidence))) for defect in shown)
+    blocks: list[Block] = [details(Text(f"{report.environment}."), *proofs)]
     if measured := [guard for guard in report.guards if guard.status == "measured"]:
         blocks += [_matrix(report.defects, measured), Text(_LEGEND, "muted")]
         blocks += guards_table(measured)
-    closing = [*left_out(report), *gaps(report), *since(report.baseline), *_summary(report)]
-    return Document([*blocks, Section("", closing), *warnings(report.warnings)])
+    rest = details(*left_out(report), *further_warnings(report.warnings))
+    closing = [rest, *gaps(report), *since(report.baseline), *_summary(report)]
+    return Document([*blocks, Section("", closing)], audit_header(report))
 
 
 def _matrix(defects: Sequence[AuditedDefect], guards: Sequence[GuardRow]) -> Table:
@@ -143,7 +177,7 @@ def _detail(defect: AuditedDefect, evidence: bool) -> Iterator[Block]:
     if defect.reason:
         yield Text(f"Note: {defect.reason}.", "warning")
     yield Text(f"Proof: {defect.after.output if defect.after else ''}")
-    yield diff(defect.patch or "", most=None if evidence else 30)
+    yield diff(defect.patch or "", None if evidence else 30, defect.faulty_lines)
     if defect.test:
         yield Text(f"This test shows it. Add it to {defect.test_path}:")
         yield Code([Text(line) for line in defect.test.splitlines()])
@@ -168,8 +202,8 @@ def since(baseline: SinceBaseline | None) -> Iterator[Block]:
         return
     then, now = (figure(score, ".1f") for score in (baseline.score_then, baseline.score_now))
     yield Text(
-        f"Since {baseline.commit[:12]}, on the {baseline.shared} defects that both audits judged: "
-        f"from {then} to {now}."
+        f"Since {baseline.commit[:12]}, on the {counted(baseline.shared, 'defect')} that both "
+        f"audits judged: from {then} to {now}."
     )
     yield Bullets(list(map(_change, baseline.changes)))
 
@@ -190,10 +224,10 @@ def _summary(report: AuditReport) -> Iterator[Block]:
         yield Text(LEANS_HIGH, "muted")
     if report.scored == "own_code" and report.score_added is not None:
         yield Text(f"Scored apart: {report.score_added:.1f} of 100{_SCORED['added']}.")
-    yield Text(score_line(report), "strong")
+    yield Text(_score_line(report), "strong")
 
 
-def score_line(report: AuditReport) -> str:
+def _score_line(report: AuditReport) -> str:
     ran = f"{sum(g.status == 'measured' for g in report.guards)} of {len(report.guards)} guards ran"
     if report.score is None or report.score_interval is None:
         return f"No score, since no proven defect was caught or missed. {ran}."

@@ -1,20 +1,24 @@
 """An audit's page: what would slip past our checks?"""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from runner.reports.charts import MatrixChart, MatrixRow
 from runner.reports.document import (
     Block,
     ChartRow,
+    Column,
     Document,
-    Header,
     Listing,
     Section,
     Table,
     Text,
+    in_sequence,
 )
 from runner.reports.figures import figure
-from runner.reports.views.audit import LEANS_HIGH, gaps, guards_table, left_out, score_line, since
+from runner.reports.views.audit import LEANS_HIGH, audit_header, gaps, guards_table, left_out, since
+from runner.reports.views.caveats import further_warnings
+from runner.reports.views.vigilance_page import MARKED, verdict_line
 from runner.scoring.audit_results import AuditedDefect, AuditReport
 
 _GUARDS_A_CHART, _BYTES = 12, 20_000
@@ -23,52 +27,42 @@ _GUARDS_A_CHART, _BYTES = 12, 20_000
 def audit_page(report: AuditReport) -> Document:
     links = {defect.id: f"defect-{number}" for number, defect in enumerate(report.defects, 1)}
     missed = [defect for defect in report.defects if defect.verdict == "missed"]
+    missed.sort(key=lambda defect: (-report.weights[defect.severity], defect.site != "own_code"))
     guards = [guard for guard in report.guards if guard.status == "measured"]
-    header = Header(
-        subject=f"audit of {report.repository} at {report.commit[:12]}",
-        answer=_answer(report, missed),
-        details=[
-            score_line(report),
-            "Each defect was proven by execution. The score is a share of these defects, weighted "
-            f"by severity. It is no estimate for faults of other kinds. {LEANS_HIGH}",
-        ],
-        warnings=report.warnings,
-        tiles=[
-            (figure(report.score, ".1f"), "score, of 100"),
-            (figure(report.score_before_publish, ".1f"), "before publishing"),
-            (figure(report.score_added, ".1f"), "in added files"),
-            (f"{len(guards)} of {len(report.guards)}", "guards ran"),
-        ],
+    header = replace(
+        audit_header(report),
+        details=[f"The score is the share that was stopped, weighted by severity. {LEANS_HIGH}"],
+        tiles=[*_scores(report), (f"{len(guards)} of {len(report.guards)}", "guards ran")],
     )
     sections = [
+        Section("What slips past, gravest first", _slips(missed, links)),
         Section("Defects by guard", _matrices(report, links)),
-        Section("What slips past", _slips(missed, links)),
         Section("Guards", list(guards_table(guards)) if guards else []),
         Section("Not measured", [*gaps(report), *left_out(report)]),
         Section("Since the baseline", list(since(report.baseline))),
+        Section("", further_warnings(report.warnings)),
     ]
     proofs = [Section(each.id, list(_proof(each)), links[each.id]) for each in report.defects]
-    return Document(sections, header, proofs)
+    return Document(sections, header, in_sequence(proofs, "defect"))
 
 
-def _answer(report: AuditReport, missed: Sequence[AuditedDefect]) -> str:
-    judged = sum(defect.verdict in ("caught", "missed") for defect in report.defects)
-    if not judged:
-        return "No guard ran on a proven defect, so nothing is known."
-    if not missed:
-        return f"Your checks stopped all {judged} planted defects."
-    grave = sum(defect.severity in ("critical", "high") for defect in missed)
-    return (
-        f"{len(missed)} of {judged} planted defects would slip past your checks. "
-        f"{grave} of those are of high or critical severity."
-    )
+def _scores(report: AuditReport) -> list[tuple[str, str]]:
+    place = "in your own code" if report.scored == "own_code" else "on all that it counts"
+    scores = {
+        f"score of 100, {place}": report.score,
+        "of 100 before a push, by hooks alone": report.score_before_publish,
+        "of 100 in files that the audit added": report.score_added,
+    }
+    return [(figure(score, ".1f"), said) for said, score in scores.items() if score is not None]
 
 
 def _slips(missed: Sequence[AuditedDefect], links: Mapping[str, str]) -> list[Table]:
-    table = Table.of(["defect", "severity", "in", "what would stop it"])
+    first = Column("defect, and what would stop it", joiner="\n", is_prose=True)
+    table = Table([first, Column("severity, and place", joiner="\n")])
     for defect in missed:
-        place = "an added file" if defect.site == "added" else "your own code"
-        table.add_row(Text(defect.id, link=links[defect.id]), defect.severity, place, defect.advice)
+        place = "added file" if defect.site == "added" else "own code"
+        name = Text(defect.id, link=links[defect.id])
+        table.add_row([name, Text(defect.advice)], [Text(defect.severity), Text(place, "muted")])
     return [table] if missed else []
 
 
@@ -87,15 +81,22 @@ def _matrix(
         outcomes, link = [defect.guards[name].outcome for name in guards], links[defect.id]
         table.add_row(Text(defect.id, link=link), *(each.replace("_", " ") for each in outcomes))
         rows.append(MatrixRow(defect.id, link, defect.verdict == "missed", outcomes))
-    return MatrixChart("A defect in orange was missed by all", table, guards, rows)
+    return MatrixChart("A defect in bold was missed by every guard", table, guards, rows)
 
 
 def _proof(defect: AuditedDefect) -> Iterator[Block]:
-    verdict = defect.verdict.replace("_", " ").capitalize()
-    yield Text(f"{verdict}. Severity: {defect.severity}. {defect.reason or ''}", "strong")
+    yield verdict_line(defect.verdict, defect.severity, defect.reason)
     yield Text(f"What would stop it: {defect.advice}")
     if defect.patch:
-        yield Listing("The plant", defect.patch, _BYTES, is_diff=True, is_open=True)
+        yield Listing(
+            "The plant",
+            defect.patch,
+            _BYTES,
+            is_diff=True,
+            is_open=True,
+            marked=defect.faulty_lines,
+        )
+        yield Text(MARKED, "muted")
     if defect.before and defect.after:
         proof = f"Before: {defect.before.output}\nAfter: {defect.after.output}"
         yield Listing("Canary proof", proof, _BYTES, is_open=True)

@@ -5,20 +5,34 @@ from collections.abc import Iterator, Sequence
 from metrics.stats.estimates import Estimate
 from metrics.stats.looks import FIRST_LEVEL
 from metrics.stats.paired import FEWEST_CLUSTERS
-from runner.reports.document import Block, Bullets, Document, Header, Section, Table, Text, warnings
-from runner.reports.figures import STYLES, UNKNOWN, bounds, figure, interval, points
+from runner.reports.document import (
+    Block,
+    Bullets,
+    Column,
+    Document,
+    Header,
+    Section,
+    Table,
+    Text,
+    details,
+)
+from runner.reports.figures import STYLES, UNKNOWN, all_of, bounds, figure, interval, points
 from runner.reports.views import decision, follow_ups
+from runner.reports.views.caveats import further_warnings, leading_warnings
 from runner.reports.views.footprint import SMALLEST
 from runner.reports.views.statistics import assessment_sections, horizon_text, phases_table
-from runner.scoring.comparison_results import Arm, Comparison, Ranking
+from runner.scoring.comparison_results import Arm, Comparison, Difference, Ranking
 from runner.scoring.metrics import PRIMARY
 from runner.scoring.models import other_models
+from runner.scoring.run_results import Aggregate, Assessment
 
 LEGEND = (
-    "Differences are paired by trajectory. * marks the primary metric; the verdicts of the others "
-    "are corrected for their number. A slope is for one amendment. What was added or made worse is "
-    f"the footprint of one checkpoint. {SMALLEST}"
+    "Differences are paired by trajectory. * marks the primary metric, which decides; the verdicts "
+    "of the others are corrected for their number. What was added is for one checkpoint. "
+    f"{SMALLEST}"
 )
+# A short table has these beside the primary metric and the pass rate.
+_MAIN = ("vigilance", "sound_share", "worn_lines_added", "billed_cost")
 _UNSTATED = "Nothing that is stored says how they were set up differently."
 
 
@@ -36,8 +50,12 @@ def answer(comparison: Comparison) -> str:
     return f"{a if main.verdict == 'a_better' else b} is better on {style.label}. {size}."
 
 
-def details(comparison: Comparison) -> Iterator[str]:
-    yield " ".join([*comparison.set_up, *decision.other_findings(comparison)]) or _UNSTATED
+def findings(comparison: Comparison) -> str:
+    """How the two were set up differently, and on which other metrics either is better."""
+    return " ".join([*comparison.set_up, *decision.other_findings(comparison)]) or _UNSTATED
+
+
+def _exact_test(comparison: Comparison) -> Iterator[str]:
     main = comparison.differences[0]
     if main.exact_p is not None and main.n >= FEWEST_CLUSTERS:
         stricter = f" As this is not the first look, Student's must give {comparison.level:g}."
@@ -53,22 +71,46 @@ def describe(arm: Arm) -> str:
     return f"{name}: {arm.agent}{model}{' (scripted, not a model)' * arm.scripted}"
 
 
-def who_worked(arms: Sequence[Arm]) -> list[str]:
-    """A line for each arm whose work was not all by the model asked for."""
-    return [
-        f"{arm.name}: {said}" for arm in arms for said in other_models(arm.model, arm.served_by)
+def all_warnings(arms: Sequence[Arm], said: Sequence[str]) -> list[str]:
+    """The warnings that were `said` of these arms. Work by another model than was asked leads."""
+    leading = [
+        f"{arm.name}: {each}" for arm in arms for each in other_models(arm.model, arm.served_by)
     ]
+    rest = [each for each in said if not any(line.endswith(each) for line in leading)]
+    names = all_of([arm.name for arm in arms if arm.scripted])
+    scripted = f"Scripted, and no model: {names}. Such an agent plays back prepared code."
+    gaps = [f"Not all of {arm.name} was measured." for arm in arms if _has_gaps(arm)]
+    return [*leading, *gaps, *rest, *[scripted] * bool(names)]
 
 
-def later_warnings(said: Sequence[str], leading: Sequence[str]) -> list[Text]:
-    """The warnings that a header lacks. One that all arms have is not under an arm's name."""
-    return warnings(each for each in said if not any(line.endswith(each) for line in leading))
+def _has_gaps(arm: Arm) -> bool:
+    return not arm.complete and arm.agent != "manual"
 
 
-def differences_table(comparison: Comparison) -> Table:
+def differences_blocks(comparison: Comparison) -> Iterator[Block]:
+    """A table of the main differences, and one of the others as detail."""
+    names = (comparison.primary, comparison.a.statistics.pass_rate, *_MAIN)
+    main = [each for each in comparison.differences if each.metric in names]
+    yield _differences_table(comparison, main)
+    others = _differences_table(
+        comparison, [each for each in comparison.differences if each not in main]
+    )
+    said = map(Text, _exact_test(comparison))
+    yield Text(LEGEND, "muted")
+    yield details(others, *said, title="The other differences")
+
+
+def pair_blocks(comparison: Comparison, *, has_answer: bool) -> list[Block]:
+    """One pair of a plan or a ranking."""
+    said = [Text(answer(comparison))] * has_answer
+    return [*said, Text(findings(comparison)), *differences_blocks(comparison)]
+
+
+def _differences_table(comparison: Comparison, differences: Sequence[Difference]) -> Table:
     a, b = comparison.a.name, comparison.b.name
-    table = Table.of([""], [a, b, "diff.", "95% interval", "better"])
-    for each in comparison.differences:
+    figures = Table.of([""], [a, b, "diff.", "95% interval"]).columns
+    table = Table([*figures, Column("better")])
+    for each in differences:
         label, form = STYLES[each.metric]
         table.add_row(
             label + "*" * each.primary,
@@ -81,6 +123,7 @@ def differences_table(comparison: Comparison) -> Table:
 
 
 def arms_blocks(arms: Sequence[Arm]) -> Iterator[Block]:
+    """Each arm's figures over all that it ran."""
     name = arms[0].statistics.pass_rate
     title = "pass rate" if name == PRIMARY else "new tests"
     table = Table.of(["arm"], [title, "95% interval", "noise floor", "dollars a trial"])
@@ -94,11 +137,18 @@ def arms_blocks(arms: Sequence[Arm]) -> Iterator[Block]:
             figure(cost.estimate, ".2f") if cost else UNKNOWN,
         )
     yield table
-    if len({frozenset(arm.statistics.metrics[name].by_trajectory) for arm in arms}) > 1:
+    yield from _mismatch([arm.statistics.metrics[name] for arm in arms])
+    phases = phases_table({arm.name: arm.statistics for arm in arms})
+    yield details(
+        *phases, *(block for arm in arms for block in _about(arm)), title="More of each arm"
+    )
+
+
+def _mismatch(rates: Sequence[Aggregate]) -> Iterator[Text]:
+    if len({frozenset(rate.by_trajectory) for rate in rates}) > 1:
         yield Text("These means are over different trajectories, and do not compare.", "warning")
-    yield from phases_table({arm.name: arm.statistics for arm in arms})
-    for arm in arms:
-        yield from _about(arm)
+    elif any(rate.missing for rate in rates):
+        yield Text("Some of these means lack checkpoints, so they may not compare.", "warning")
 
 
 def _about(arm: Arm) -> Iterator[Block]:
@@ -110,44 +160,63 @@ def _about(arm: Arm) -> Iterator[Block]:
     yield Bullets([*lines, second_turns] if second_turns else lines)
 
 
-def comparison_document(comparison: Comparison) -> Document:
-    arms = Section("Quality and cost", list(arms_blocks([comparison.a, comparison.b])))
-    leading = who_worked([comparison.a, comparison.b])
-    differences: list[Block] = [differences_table(comparison), Text(LEGEND, "muted")]
-    said = [*decision.inheritance(comparison.inheritance_costs), *details(comparison)]
-    return Document(
-        [
-            *differences,
-            *decision.next_steps([comparison]),
-            arms,
-            *later_warnings(comparison.warnings, leading),
-            *assessment_sections(comparison.assessment),
-        ],
-        Header("", answer(comparison), said, leading),
+def comparison_header(comparison: Comparison) -> Header:
+    said = [*decision.inheritance(comparison.inheritance_costs), findings(comparison)]
+    return _header(
+        [comparison.a, comparison.b], [comparison], answer(comparison), said, comparison.warnings
     )
 
 
-def ranking_header(ranking: Ranking, warnings: Sequence[str]) -> Header:
+def ranking_header(ranking: Ranking) -> Header:
     costs = [cost for each in ranking.comparisons for cost in each.inheritance_costs]
     first = decision.groups_answer(ranking.groups, ranking.primary)
-    return Header("", first, list(decision.inheritance(costs)), warnings)
+    said = list(decision.inheritance(costs))
+    return _header(ranking.arms, ranking.comparisons, first, said, ranking.warnings)
+
+
+def _header(
+    arms: Sequence[Arm],
+    comparisons: Sequence[Comparison],
+    first: str,
+    said: Sequence[str],
+    warnings: Sequence[str],
+) -> Header:
+    lettered = [f"{arm.name} is {arm.folder}." for arm in arms if arm.name != arm.folder]
+    return Header(
+        subject=" against ".join(arm.name for arm in arms),
+        answer=first,
+        certainty=decision.certainty(comparisons),
+        details=[*[" ".join(lettered)] * bool(lettered), *said],
+        warnings=leading_warnings(all_warnings(arms, warnings)),
+    )
+
+
+def closing(arms: Sequence[Arm], warnings: Sequence[str], assessment: Assessment) -> Section:
+    return details(
+        *further_warnings(all_warnings(arms, warnings)), *assessment_sections(assessment)
+    )
+
+
+def comparison_document(comparison: Comparison) -> Document:
+    arms = [comparison.a, comparison.b]
+    blocks = [
+        *differences_blocks(comparison),
+        *decision.next_steps([comparison]),
+        details(*arms_blocks(arms), title="Quality and cost"),
+        closing(arms, comparison.warnings, comparison.assessment),
+    ]
+    return Document(blocks, comparison_header(comparison))
 
 
 def ranking_document(ranking: Ranking) -> Document:
-    leading = who_worked(ranking.arms)
     pairs = [
-        Section(
-            f"{each.a.name} against {each.b.name}", [Text(answer(each)), *map(Text, details(each))]
-        )
+        details(*pair_blocks(each, has_answer=True), title=f"{each.a.name} against {each.b.name}")
         for each in ranking.comparisons
     ]
-    return Document(
-        [
-            *pairs,
-            *decision.next_steps(ranking.comparisons),
-            Section("Quality and cost", list(arms_blocks(ranking.arms))),
-            *later_warnings(ranking.warnings, leading),
-            *assessment_sections(ranking.assessment),
-        ],
-        ranking_header(ranking, leading),
-    )
+    blocks = [
+        *arms_blocks(ranking.arms),
+        *pairs,
+        *decision.next_steps(ranking.comparisons),
+        closing(ranking.arms, ranking.warnings, ranking.assessment),
+    ]
+    return Document(blocks, ranking_header(ranking))

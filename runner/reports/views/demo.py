@@ -16,6 +16,7 @@ from runner.reports.document import (
     command,
 )
 from runner.reports.figures import UNKNOWN, percent
+from runner.reports.views import vigilance_answer
 from runner.reports.views.vigilance import vigilance_blocks
 from runner.scoring.run_results import RunReport
 
@@ -52,7 +53,8 @@ def demo_document(
     blocks += [*_curves(plain, bar), Section("", list(_remarks(plain, out)))]
     for report in reports.values():
         if report.vigilance:
-            blocks += [Section("", [Text(_VIGILANCE)]), *vigilance_blocks(report.vigilance)]
+            found = Text(" ".join(vigilance_answer.answer(report.vigilance)), "strong")
+            blocks += [Section("", [Text(_VIGILANCE), found]), *vigilance_blocks(report.vigilance)]
     invitation = Text("For charts, down to each diff and proof, open these in a browser:")
     return Document([*blocks, Section("", [invitation, command(*map(str, pages))])])
 
@@ -83,5 +85,5 @@ def _remarks(reports: Mapping[str, RunReport], out: Path) -> Iterator[Block]:
             )
         elif broken := report.checkpoints[-1].regressed:
             yield Text(f"By the end, {name} fails {len(broken)} of the tests it once passed.")
-    yield Text("For every figure:")
+    yield Text("For its report:")
     yield command(f"longwatch report {shlex.quote(str(out / 'bolted-on'))}")

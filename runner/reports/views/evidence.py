@@ -1,23 +1,21 @@
-"""What stands behind one checkpoint's figures."""
+"""What stands behind one checkpoint's figures, from the most important down."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain, groupby, repeat
 from pathlib import Path
+from typing import Any
 
-from metrics.source.results import Finding
-from runner.reports.document import (
-    Block,
-    Listing,
-    Section,
-    Text,
-)
+from runner.reports.document import Block, Listing, Section, Text, details, in_sequence
 from runner.reports.sharing import LEFT_OUT
-from runner.reports.views.run import figures_table, note_of
+from runner.reports.views import failing_tests
+from runner.reports.views.flagged_code import FlaggedCode
+from runner.reports.views.links import EvidenceLinks
 from runner.reports.views.snapshot_texts import SnapshotTexts
+from runner.reports.views.trial import LEGEND, figures_table, note_of
 from runner.scoring.run_results import CheckpointRow, RunReport
 from runner.scoring.stored_run import StoredRun
 from runner.scoring.stored_trial import StoredTrial
@@ -26,29 +24,12 @@ from trajectories.transcript import read_atif
 
 # For all the checkpoints of a page, and for one.
 _TOTAL_BYTES, _MOST_BYTES = 17_000_000, 400_000
-_SHOWN_FINDINGS, _SHOWN_LINES = 40, 6
 _FEW_TRIALS, _READERS = 12, 2
+_SHARED = Text(f"The prompt, the code, the tests and the transcript are {LEFT_OUT}.", "muted")
 
 
 def allowance(runs: Sequence[StoredRun]) -> int:
     return min(_MOST_BYTES, _TOTAL_BYTES // sum(len(run.rows) for run in runs))
-
-
-@dataclass(frozen=True)
-class EvidenceLinks:
-    """The ids of a page's sections of evidence.
-
-    Ids are made of numbers, so no name that someone chose reaches a link.
-    """
-
-    run: StoredRun
-    prefix: str = "c"
-
-    def of(self, trajectory: str, trial: int, checkpoint: int) -> str:
-        return f"{self.prefix}-{self.run.names.index(trajectory) + 1}-{trial}-{checkpoint}"
-
-    def of_row(self, row: CheckpointRow) -> str:
-        return self.of(row.trajectory, row.trial, row.checkpoint)
 
 
 def checkpoint_sections(
@@ -63,95 +44,104 @@ def checkpoint_sections(
     def section(row: CheckpointRow, behind: Sequence[Block]) -> Section:
         note = [Text(note_of(row), "warning")] if note_of(row) else []
         title = f"{arm}{row.trajectory}, trial {row.trial}, checkpoint {row.checkpoint}"
-        return Section(title, [figures_table([row]), *note, *behind], links.of_row(row))
+        blocks = [figures_table([row]), details(Text(LEGEND), title="Its columns"), *note, *behind]
+        return Section(title, blocks, links.of_row(row))
 
+    def trial(
+        rows: Sequence[CheckpointRow], behind: Iterable[Sequence[Block]]
+    ) -> Iterator[Section]:
+        whole = Text("Whole trial", link=links.of_details(rows[0].trajectory, rows[0].trial))
+        return in_sequence(list(map(section, rows, behind)), "checkpoint", whole)
+
+    trials = [
+        list(own) for _, own in groupby(report.checkpoints, lambda r: (r.trajectory, r.trial))
+    ]
     if not most_bytes:
-        return map(section, report.checkpoints, repeat([_SHARED]))
-    folders, rows = zip(*((each.folder, each.rows) for each in links.run.trials), strict=True)
-    pool = ProcessPoolExecutor(_READERS) if len(rows) > _FEW_TRIALS else ThreadPoolExecutor(1)
-    listings = pool.map(_listings, folders, rows, repeat(most_bytes))
+        return chain.from_iterable(trial(rows, repeat([_SHARED])) for rows in trials)
+    folders = [each.folder for each in links.run.trials]
+    pool = ProcessPoolExecutor(_READERS) if len(trials) > _FEW_TRIALS else ThreadPoolExecutor(1)
+    evidence = pool.map(_trial_evidence, folders, trials, repeat(most_bytes))
     pool.shutdown(wait=False)
-    return map(section, report.checkpoints, chain.from_iterable(listings))
+    return chain.from_iterable(map(trial, trials, evidence))
 
 
-def _listings(
+def _trial_evidence(
     folder: TrialFolder, rows: list[CheckpointRow], most_bytes: int
-) -> list[list[Listing]]:
+) -> list[list[Section]]:
     trial = StoredTrial(rows[0].trajectory, rows[0].trial, folder, folder.ledger(), rows)
-    texts = SnapshotTexts(trial, most_bytes, _SHOWN_FINDINGS)
-    return [list(_Checkpoint(trial, row, texts).listings()) for row in rows]
-
-
-_SHARED = Text(f"The prompt, the code, the tests and the transcript are {LEFT_OUT}.", "muted")
+    code = [FlaggedCode(trial.ledger, row) for row in rows]
+    files = {name for each in code for name in each.files}
+    texts = SnapshotTexts(trial, most_bytes, files)
+    return [_Checkpoint(trial, each.row, each, texts).sections() for each in code]
 
 
 @dataclass(frozen=True)
 class _Checkpoint:
+    """The evidence of one checkpoint. Each listing gets a share of its bytes."""
+
     trial: StoredTrial
     row: CheckpointRow
+    code: FlaggedCode
     texts: SnapshotTexts
 
-    def listings(self) -> Iterator[Listing]:
-        number, records = self.row.checkpoint, self.trial.folder.checkpoint(self.row.checkpoint)
-        failing = f"Failing tests: {len(self.row.failed or ())}"
-        parts: list[tuple[str, Iterable[str], float]] = [
-            ("Prompt", [self._read(records / "prompt.md")], 0.15),
-            ("Diff", [self.texts.diff(number)], 0.28),
-            (failing, (f"{each}\n" for each in self._failures()), 0.12),
-            ("Output of the tests", [self._test_output()], 0.1),
-            ("Flagged lines", self._flagged(), 0.1),
-            ("Transcript", (f"{each}\n" for each in self._transcripts(number)), 0.2),
-            ("Ledger", self._ledger(), 0.05),
+    def sections(self) -> list[Section]:
+        return [
+            Section("Functions that are new or worse", list(self._worse_code())),
+            Section("Tests that do not pass", list(self._tests())),
+            Section("The record of this turn", list(self._record())),
         ]
-        for title, lines, share in parts:
-            room = int(share * self.texts.most_bytes)
-            if content := _joined(lines, room):
-                # One character past the room is enough to show that it was cut.
-                text = content[: room + 1]
-                yield Listing(title, text, room, is_diff=title == "Diff", is_open=title == failing)
 
-    def _read(self, path: Path) -> str:
-        """The text of one of the run's files.
+    def _worse_code(self) -> Iterator[Listing]:
+        for position, (title, lines) in enumerate(self.code.worse(self.texts)):
+            # The first listings get the most room, and all of them a fifth at most.
+            share = 0.2 / ((position + 1) * (position + 2))
+            yield from self._listing(title, lines, share, is_open=position == 0)
+
+    def _tests(self) -> Iterator[Listing]:
+        found = failing_tests.failing_tests(self.row, self.trial.ledger)
+        for kind, tests in found.items():
+            lines = failing_tests.with_messages(tests)
+            is_new = kind in (failing_tests.BROKE, failing_tests.NEW)
+            yield from self._listing(
+                f"{kind}: {len(tests)}", lines, 0.15 / len(found), is_open=is_new
+            )
+        if found:
+            file = self.trial.folder.path / self.trial.ledger.grades[self.row.checkpoint].output
+            output = failing_tests.without_passes(self._lines(file))
+            yield from self._listing("Their output", output, 0.08)
+
+    def _record(self) -> Iterator[Listing]:
+        number = self.row.checkpoint
+        prompt = self._lines(self.trial.folder.checkpoint(number) / "prompt.md")
+        yield from self._listing("Diff", [self.texts.diff(number)], 0.22, is_diff=True)
+        yield from self._listing("Prompt", (line.rstrip("\n") for line in prompt), 0.11)
+        yield from self._listing("All flagged lines", self.code.everything(self.texts), 0.05)
+        yield from self._listing("Transcript", (f"{each}\n" for each in self._transcripts()), 0.15)
+        yield from self._listing("Ledger", self._ledger(), 0.04)
+
+    def _listing(
+        self, title: str, lines: Iterable[str], share: float, **style: Any
+    ) -> Iterator[Listing]:
+        room = int(share * self.texts.most_bytes)
+        if content := _joined(lines, room).strip("\n"):
+            # One character past the room is enough to show that it was cut.
+            yield Listing(title, content[: room + 1], room, **style)
+
+    def _lines(self, path: Path) -> Iterator[str]:
+        """The lines of one of the run's files.
 
         A run's folder may come from anyone, and must not pull in a file from outside it.
         """
         with suppress(OSError):
             if self._is_inside(path):
                 with path.open(encoding="utf-8", errors="replace") as file:
-                    return file.read(self.texts.most_bytes)
-        return ""
+                    yield from iter(lambda: file.readline(self.texts.most_bytes), "")
 
     def _is_inside(self, path: Path) -> bool:
         return path.is_file() and path.resolve().is_relative_to(self.trial.folder.path)
 
-    def _failures(self) -> Iterator[str]:
-        record, broken = self.trial.ledger.grades.get(self.row.checkpoint), self.row.regressed or ()
-        failed = [test for test in record.grade.tests if not test.passed] if record else []
-        for test in sorted(failed, key=lambda test: test.id not in broken):
-            was = ", and passed before" * (test.id in broken)
-            if self.row.follow_up and test.id in (self.row.follow_up.broke or ()):
-                was = ", and passed before the follow-up"
-            yield f"{test.id} ({test.group}): {test.outcome}{was}\n{test.message}".strip()
-
-    def _test_output(self) -> str:
-        record = self.trial.ledger.grades.get(self.row.checkpoint)
-        return (
-            self._read(self.trial.folder.path / record.output) if record and self.row.failed else ""
-        )
-
-    def _flagged(self) -> Iterator[str]:
-        record = self.trial.ledger.sources.get(self.row.checkpoint)
-        for position, each in enumerate(record.strict.findings if record else ()):
-            yield f"{each.path}:{each.line}: {each.rule}: {each.reason}"
-            yield from self._excerpt(each) if position < _SHOWN_FINDINGS else ()
-
-    def _excerpt(self, finding: Finding) -> Iterator[str]:
-        last = min(finding.last_line or finding.line, finding.line + _SHOWN_LINES - 1)
-        lines = self.texts.lines(self.row.checkpoint, finding.path)[finding.line - 1 : last]
-        yield from (f"{n:>6}  {line[:200]}" for n, line in enumerate(lines, finding.line))
-        yield ""
-
-    def _transcripts(self, number: int) -> Iterator[str]:
+    def _transcripts(self) -> Iterator[str]:
+        number = self.row.checkpoint
         yield from self._transcript(self.trial.folder.checkpoint(number) / TRANSCRIPT)
         if second := list(self._transcript(self.trial.folder.follow_up(number) / TRANSCRIPT)):
             yield from ("[The follow-up]", *second)

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from metrics.history.footprint import Footprint
-from runner.reports.document import Block, Table
+from runner.reports.document import Block, Table, Text
 from runner.reports.figures import UNKNOWN, figure, percent
 from runner.scoring.metrics import FOOTPRINT
 from runner.scoring.run_results import CheckpointRow
 
 SMALLEST = "Doing nothing leaves the smallest footprint, so read it beside the tests."
-LEGEND = (
-    "Footprint: the lines, worn lines and eroded mass that a turn added, and the functions that it "
-    f"made worse, with the reference's in brackets. {SMALLEST}"
+_LEGEND = (
+    "The lines, worn lines and eroded mass that each turn added, and the functions that it made "
+    "worse. Any figures in brackets are the reference's."
 )
 _COLUMNS = ("#", "new tests", "lines added", "worn added", "mass added", "made worse")
 
@@ -25,7 +25,7 @@ def footprint_table(rows: Sequence[CheckpointRow]) -> Iterator[Block]:
         pairs = zip(_figures(row.footprint), _figures(row.reference_footprint), strict=True)
         cells = (f"{own} ({theirs})" if has_reference else own for own, theirs in pairs)
         table.add_row(str(row.checkpoint), percent(row.isolated_pass_rate), *cells)
-    yield table
+    yield from (table, Text(_LEGEND, "muted"))
 
 
 def against_reference(rows: Sequence[CheckpointRow]) -> Iterator[str]:
@@ -34,14 +34,14 @@ def against_reference(rows: Sequence[CheckpointRow]) -> Iterator[str]:
     pairs = [(row.footprint, row.reference_footprint) for row in solved]
     if known := [pair for pair in pairs if all(pair)]:
         lines, worn, mass, worse = (
-            "{:,.0f} ({:,.0f})".format(
+            "{:,.0f} against {:,.0f}".format(
                 *(sum(getattr(pair[side], name) for pair in known) for side in (0, 1))
             )
             for name in FOOTPRINT
         )
         yield (
-            f"Footprint over {len(known)} of its solved checkpoints, with the reference's in "
-            f"brackets: lines {lines}, worn lines {worn}, eroded mass {mass}, functions made worse "
+            f"Over {len(known)} of its solved checkpoints, its footprint against the reference's "
+            f"is: lines {lines}, worn lines {worn}, eroded mass {mass}, functions made worse "
             f"{worse}."
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from metrics.stats.paired import FEWEST_CLUSTERS
+from metrics.wording import counted
 from runner.reports.document import Block, Document, Header, Section, Table, Text
 from runner.reports.figures import STYLES, percent
 from runner.reports.view import View, listed
@@ -23,7 +24,8 @@ def forecast_view(forecast: Forecast) -> View:
 
 
 def _document(forecast: Forecast) -> Document:
-    size = f"{forecast.trajectories} trajectories, {forecast.trials} trials of each"
+    trials = counted(forecast.trials, "trial")
+    size = f"{counted(forecast.trajectories, 'trajectory')}, {trials} of each"
     done = f" {forecast.turns_done} of them are done." if forecast.turns_done else ""
     table = Table.of(["arm"], ["turns", "most dollars"])
     for arm in forecast.arms:
@@ -32,7 +34,7 @@ def _document(forecast: Forecast) -> Document:
     rules = [Section("Its rules, as understood", list(_rules(forecast)))] if forecast.bars else []
     return Document(
         [table, *rules, Section("", [Text(_cost(forecast)), Text(" ".join(_power(forecast)))])],
-        Header("Dry run.", f"{forecast.turns} turns: {size}.{done} Nothing was run."),
+        Header("Dry run.", f"{counted(forecast.turns, 'turn')}: {size}.{done} Nothing was run."),
     )
 
 
@@ -78,8 +80,9 @@ def _power(forecast: Forecast) -> Iterator[str]:
         return
     if forecast.trajectories < FEWEST_CLUSTERS:
         yield (
-            f"It cannot separate any arms: with {forecast.trajectories} trajectories, an exact "
-            f"paired test cannot give a p-value below {forecast.smallest_p:.3g}. That takes six."
+            f"It cannot separate any arms: with {counted(forecast.trajectories, 'trajectory')}, "
+            f"an exact paired test cannot give a p-value below {forecast.smallest_p:.3g}. "
+            "That takes six."
         )
         return
     style = STYLES[forecast.primary]

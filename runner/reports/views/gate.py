@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from metrics.gate.results import STAGED, Check, Gate, Violation
+from metrics.wording import counted
 from runner.reports.document import Block, Document, Header, Section, Table, Text, warnings
-from runner.reports.figures import counted, figure
+from runner.reports.figures import figure
 from runner.reports.view import Annotation, Annotations, Level, View, listed
 from runner.reports.views.unread import other_languages_note, unparsed_note
 

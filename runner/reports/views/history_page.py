@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import PurePosixPath
 
@@ -15,32 +15,32 @@ from metrics.history.walking import HistoryRequest
 from metrics.source.examining import Examiner
 from metrics.source.profiles import STRICT
 from metrics.source.roles import Roles
+from metrics.wording import counted
 from runner.reports.charts import BarChart, CommitMark, HistoryChart, NamedValue
 from runner.reports.document import (
     Block,
     ChartRow,
     Document,
-    Header,
     Listing,
     Section,
     Table,
     Text,
+    in_sequence,
 )
-from runner.reports.figures import SOUND, figure
+from runner.reports.figures import figure
 from runner.reports.view import View, listed
 from runner.reports.views.history import (
     ENDS,
-    answer,
-    details,
     ends_table,
+    footnotes,
     history_document,
-    notes,
+    history_header,
     sections,
 )
 from runner.reports.views.history_places import place, where
 from runner.reports.views.measure import language_table
 
-_MOST_MARKS, _HOTSPOTS, _BYTES = 150, 10, 12_000
+_MOST_MARKS, _HOTSPOTS, _BYTES = 60, 10, 12_000
 _NAME_LENGTH = 25
 _CURVES = {"sound_share": ("Sound share", ".1%"), "eroded_mass": ("Eroded mass", ",.0f")}
 
@@ -49,26 +49,28 @@ def history_page(history: History, request: HistoryRequest | None) -> Document:
     """The page. Without a `request`, it reads no code from the repository."""
     line, marked = _marked(history)
     first, last = history.first, history.last
-    header = Header(
-        subject=f"{len(history.commits)} commits of {history.repository}/{history.folder}".rstrip(
-            "/"
-        ),
-        answer=answer(history),
-        details=list(details(history)),
-        warnings=notes(history),
-        tiles=list(_tiles(last)) if last else [],
-    )
+    header = replace(history_header(history), tiles=list(_tiles(last)) if last else [])
     charts = ChartRow([_curve(name, line, marked, history.costliest) for name in _CURVES])
-    legend = f"Each mark leads to its commit. A cross on the axis has no figure. {SOUND}"
+    legend = "Each mark leads to its commit. A chart's table has those that found no room."
     ends = [ends_table(first, last)] if first and last else []
     spots = [ChartRow([_hotspots(history.hotspots[:_HOTSPOTS])])] if history.hotspots else []
     body = [
         Section("Over time", [charts, Text(legend, "muted"), *ends]),
-        Section("Where", [*spots, *where(history, None)]),
+        Section(
+            "Where", [*spots, *(replace(each, is_folded=True) for each in where(history, None))]
+        ),
         Section("In detail", [*sections(history, None), *language_table(history.languages)]),
+        Section("Notes", footnotes(history)),
     ]
     commits = [_commit(history, request, point) for point in marked]
-    return Document(body, header, [*commits, *_functions(history, request)])
+    return Document(
+        body,
+        header,
+        [
+            *in_sequence(commits, "commit"),
+            *in_sequence(list(_functions(history, request)), "hotspot"),
+        ],
+    )
 
 
 def _marked(history: History) -> tuple[list[Point], list[Point]]:
@@ -80,7 +82,7 @@ def _marked(history: History) -> tuple[list[Point], list[Point]]:
 
 def _tiles(last: Point) -> Iterator[tuple[str, str]]:
     for meaning, (name, form) in ENDS.items():
-        yield figure(getattr(last, name), form), meaning
+        yield figure(getattr(last, name), form), f"{meaning}, now"
 
 
 def _curve(
@@ -121,7 +123,9 @@ def _commit(history: History, request: HistoryRequest | None, point: Point) -> S
     for meaning, (name, form) in ENDS.items():
         added = getattr(point, f"{name}_added", None)
         table.add_row(
-            meaning, figure(getattr(point, name), form), "" if added is None else f"{added:+,.0f}"
+            meaning,
+            figure(getattr(point, name), form),
+            "" if added is None else figure(added, "+,.0f"),
         )
     about = Text(
         f"{point.sha}, {point.date[:10]}, by {point.author}",
@@ -151,7 +155,7 @@ def _functions(history: History, request: HistoryRequest | None) -> Iterator[Sec
     for number, spot in enumerate(history.hotspots[:_HOTSPOTS]):
         facts = f"Complexity {spot.complexity} over {spot.sloc} lines."
         code = _code(repository, history.commits[-1].sha, spot) if repository else ()
-        said = Text(f"{facts} {spot.commits} commits changed it.")
+        said = Text(f"{facts} {counted(spot.commits, 'commit')} changed it.")
         yield Section(
             spot.function, [place(history, spot.path, spot.line), said, *code], f"hotspot-{number}"
         )

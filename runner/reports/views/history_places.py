@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from metrics.history.hosts import file_url
 from metrics.history.results import History
-from runner.reports.document import Column, Section, Table, Text, Tone
+from metrics.wording import counted
+from runner.reports.document import Code, Column, Section, Table, Text, Tone
 from runner.reports.figures import percent
 
-_FEW_PLACES = 2
+_FEW_PLACES, _FEW_HOTSPOTS = 2, 3
 
 
 def where(history: History, rows: int | None) -> Iterator[Section]:
@@ -18,6 +19,19 @@ def where(history: History, rows: int | None) -> Iterator[Section]:
         yield Section("Hotspots: eroded functions that keep changing", [_hotspots(history, rows)])
     if history.clones:
         yield Section("Clones with the most lines", [_clones(history, rows)])
+
+
+def worst_places(history: History) -> Iterator[Section]:
+    """The first few hotspots as lines, in which a long path stays whole."""
+    lines = [
+        Text(
+            f"{spot.path}:{spot.line}: {spot.function}, complexity {spot.complexity}, "
+            f"in {counted(spot.commits, 'commit')}"
+        )
+        for spot in history.hotspots[:_FEW_HOTSPOTS]
+    ]
+    if lines:
+        yield Section("Tangled functions that keep changing", [Code(lines, wraps=False)])
 
 
 def place(history: History, path: str, line: int | None = None, tone: Tone = "plain") -> Text:

@@ -1,13 +1,17 @@
 """Two groups of a history's commits, side by side."""
 
 from metrics.history.results import Side, Split
-from runner.reports.document import Section, Table, Text, warnings
+from runner.reports.document import Block, Section, Table, Text, warnings
 from runner.reports.figures import UNKNOWN, bounds, figure, interval, percent, points
 
 
-def split_section(split: Split) -> Section:
+def split_verdict(split: Split) -> list[Block]:
     said = Text(f"{_comparison(split)} {split.caveat}".strip())
-    return Section("Side by side", [_table(split), said, *warnings(split.warnings)])
+    return [said, *warnings(split.warnings)]
+
+
+def split_section(split: Split, *said: Block) -> Section:
+    return Section("Side by side", [*said, _table(split)])
 
 
 def _comparison(split: Split) -> str:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from metrics import Measurement
 from metrics.source.results import Figures
+from metrics.wording import counted
 from runner.reports.document import Block, Column, Document, Table, Text
 from runner.reports.figures import figure, percent
 from runner.reports.view import Rows, View, listed
@@ -44,7 +45,7 @@ def _figures(result: Measurement) -> Table:
     lines = f"{result.clone_lines} lines in clones, {result.pattern_lines} in wasteful patterns"
     worn = f"{result.worn_lines} lines are eroded or verbose"
     table = Table([Column(""), Column("", is_right=True), Column("")], gap=2)
-    table.add_row("source lines", str(result.sloc), f"in {result.files} files{tests}")
+    table.add_row("source lines", str(result.sloc), f"in {counted(result.files, 'file')}{tests}")
     table.add_row("sound share", figure(result.sound_share, ".3f"), worn)
     table.add_row("erosion", figure(result.erosion, ".3f"), mass)
     table.add_row("cognitive erosion", figure(result.cognitive_erosion, ".3f"), "")
@@ -60,8 +61,8 @@ def _set_aside(result: Measurement) -> Iterator[Block]:
     for kind, files in Counter(file.kind for file in result.set_aside).items():
         own = [file for file in result.set_aside if file.kind == kind]
         largest = max(own, key=lambda file: file.lines).path
-        lines = sum(file.lines for file in own)
-        yield Text(f"Set aside as {kind}: {lines} lines in {files} files, such as {largest}")
+        lines = counted(sum(file.lines for file in own), "line")
+        yield Text(f"Set aside as {kind}: {lines} in {counted(files, 'file')}, such as {largest}")
 
 
 def _not_measured(result: Measurement) -> Iterator[Block]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from metrics.wording import counted
 from runner.mining.results import MinedTrajectory, MineReport
 from runner.reports.document import (
     Block,
@@ -44,10 +45,10 @@ def _amendments(data: Json) -> Iterator[Json]:
 def _document(report: MineReport, out: Path) -> Document:
     amendments = [step for each in report.trajectories for step in each.amendments]
     count, new = len(report.trajectories), sum(step.new_tests for step in amendments)
-    what = f"{count} {'trajectory' if count == 1 else 'trajectories'} of {report.repository}"
-    answer = f"{what} in {out}, with {len(amendments)} amendments and {new} new tests."
+    what = f"{counted(count, 'trajectory')} of {report.repository} in {out}"
+    answer = f"{what}, with {counted(len(amendments), 'amendment')} and {counted(new, 'new test')}."
     thin = sum(amendment.thin for amendment in amendments)
-    advice = f", and add to the {thin} that are thin" if thin else ""
+    advice = f", and add to what is thin ({thin})" if thin else ""
     ending: list[Block] = [
         Text(answer, "strong"),
         *warnings(report.warnings),

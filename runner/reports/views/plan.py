@@ -1,35 +1,72 @@
 """A plan's verdict on its bars, and what its comparisons come to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from runner.reports.document import Block, Document, Header, Section, Table, Text
-from runner.reports.figures import STYLES, bounds, figure
+from metrics.wording import counted
+from runner.reports.document import Block, Document, Header, Section, Table, details
+from runner.reports.figures import STYLES, all_of, bounds, figure
 from runner.reports.views import comparison, decision
-from runner.reports.views.statistics import assessment_sections
+from runner.reports.views.caveats import leading_warnings
 from runner.scoring.metrics import UNITS
-from runner.scoring.plan_results import PlanReport
+from runner.scoring.plan_results import BarResult, PlanReport
 from runner.store.plans import CONTROL, Bar
 
 
-def answer(report: PlanReport) -> str:
-    missed = dict.fromkeys(bar.arm for bar in report.bars if bar.verdict == "missed")
-    if missed:
-        return f"Off: {' and '.join(missed)} missed a bar."
+def plan_header(report: PlanReport) -> Header:
+    said = [*decision.inheritance(report.inheritance_costs)]
+    if len(report.arms) > 2 and not report.refusals:
+        said.insert(0, decision.groups_answer(report.groups, report.primary))
+    else:
+        said += map(comparison.answer, report.comparisons)
+    if not report.bars and report.complete and said:
+        first, *said = said
+    else:
+        first = _answer(report)
+    return Header(
+        subject=f"Plan {report.name}, {report.hash[:12]}",
+        answer=first,
+        certainty=_certainty(report),
+        details=[] if report.waiting else said,
+        warnings=[
+            *_notes(report),
+            *leading_warnings(comparison.all_warnings(report.arms, report.warnings)),
+        ],
+    )
+
+
+def _answer(report: PlanReport) -> str:
+    if missed := [bar for bar in report.bars if bar.verdict == "missed"]:
+        arms = list(dict.fromkeys(bar.arm for bar in missed))
+        needs = f"It needed {'; '.join(map(demand, missed))}." if len(arms) == 1 else ""
+        return f"The plan rules out {all_of(arms)}, for missing a bar. {needs}".strip()
+    if report.waiting:
+        return f"There is no verdict yet: work is due from {all_of(report.waiting)}."
     if not report.complete:
         return "No verdict: not everything was measured."
     return "Every bar is met." if report.bars else "This plan states no bar."
 
 
-def details(report: PlanReport) -> Iterator[str]:
-    if len(report.arms) > 2 and not report.refusals:
-        yield decision.groups_answer(report.groups, report.primary)
-    yield from decision.inheritance(report.inheritance_costs)
-    yield from map(comparison.answer, report.comparisons)
+def _certainty(report: PlanReport) -> str:
+    if report.waiting:
+        return ""
+    if not (judged := [bar for bar in report.bars if bar.verdict != "not_measured"]):
+        return decision.certainty(report.comparisons)
+    count = min(arm.statistics.metrics[arm.statistics.pass_rate].n for arm in report.arms)
+    basis = f"This rests on {counted(count, 'trajectory')}"
+    if close := _in_doubt(judged):
+        return f"{basis}, too few to be sure of {all_of(close)}: more data could change that."
+    return f"{basis}, and chance is unlikely to explain it."
+
+
+def _in_doubt(bars: Sequence[BarResult]) -> list[str]:
+    """The arms whose verdict could go either way. One bar that is surely missed settles it."""
+    out = {bar.arm for bar in bars if bar.verdict == "missed" and bar.settled}
+    return list(dict.fromkeys(bar.arm for bar in bars if not bar.settled and bar.arm not in out))
 
 
 def bars_table(report: PlanReport) -> Table:
     confidence = max(bar.confidence for bar in report.bars)
-    table = Table.of(["arm", "must have"], ["figure", f"{confidence:.0%} interval", ""])
+    table = Table.of(["arm", "must have"], ["figure", f"{confidence:.0%} interval", "verdict"])
     for bar in report.bars:
         style = STYLES.get(bar.metric)
         form = "+" * (bar.level == CONTROL) + (style.form if style else "g")
@@ -50,30 +87,22 @@ def demand(bar: Bar) -> str:
     return f"{label} {sign} {level}{slack}{how * bar.confidently}"
 
 
-def notes(report: PlanReport) -> Iterator[str]:
+def _notes(report: PlanReport) -> Iterator[str]:
     if report.stopped:
         yield f"Stopped: {report.stopped}."
-    for arm in report.waiting:
-        yield (
-            f"{arm} waits for work. Its tasks are the handoff folders under arms/{arm}/trials. "
-            "Hand each in with `longwatch submit`, naming the plan's folder."
-        )
-    yield from dict.fromkeys(f"Not measured: {bar.reason}." for bar in report.bars if bar.reason)
+    # A bar that waits for an arm's work lacks nothing that is due.
+    reasons = (bar.reason for bar in report.bars if bar.reason and not report.waiting)
+    yield from dict.fromkeys(f"Not measured: {reason}." for reason in reasons)
     yield from report.refusals
 
 
-def plan_document(report: PlanReport) -> Document:
-    blocks: list[Block] = [bars_table(report)] if report.bars else []
-    blocks += decision.next_steps(report.comparisons)
+def plan_document(report: PlanReport, next_task: Sequence[Block] = ()) -> Document:
+    tables = [*([bars_table(report)] if report.bars else []), *comparison.arms_blocks(report.arms)]
+    blocks: list[Block] = [details(*tables)] if report.waiting else list(tables)
     for each in report.comparisons:
-        table: list[Block] = [comparison.differences_table(each), Text(comparison.LEGEND, "muted")]
-        words = map(Text, comparison.details(each))
-        blocks.append(Section(f"{each.a.name} against {each.b.name}", [*words, *table]))
-    blocks.append(Section("Quality and cost", list(comparison.arms_blocks(report.arms))))
-    subject, leading = (
-        f"Plan {report.name}, {report.hash[:12]}.",
-        comparison.who_worked(report.arms),
-    )
-    header = Header(subject, answer(report), list(details(report)), [*leading, *notes(report)])
-    blocks += comparison.later_warnings(report.warnings, leading)
-    return Document([*blocks, *assessment_sections(report.assessment)], header)
+        parts = comparison.pair_blocks(each, has_answer=len(report.arms) > 2)
+        title = f"{each.a.name} against {each.b.name}"
+        blocks.append(Section(title, parts, is_folded=bool(report.bars or report.waiting)))
+    blocks += decision.next_steps(report.comparisons)
+    blocks.append(comparison.closing(report.arms, report.warnings, report.assessment))
+    return Document(blocks, plan_header(report), next=next_task)

@@ -1,72 +1,50 @@
-"""A run's report: each trial's checkpoints, then the figures over all trials."""
+"""A run's report as text: its answer and one table, and then its details."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 
-from runner.reports.document import Block, Document, Section, Table, Text, warnings
-from runner.reports.figures import STYLES, UNKNOWN, dollars, figure, interval, percent, points
-from runner.reports.views import follow_ups, footprint, run_answer
+from metrics.wording import counted
+from runner.reports.document import Block, Document, Header, Section, Text, details
+from runner.reports.figures import STYLES, dollars, figure
+from runner.reports.views import follow_ups, footprint
+from runner.reports.views.caveats import further_warnings
+from runner.reports.views.handoffs import handing_in, waiting_answer
+from runner.reports.views.run_answer import all_warnings, run_header
+from runner.reports.views.standings import standings_blocks
 from runner.reports.views.statistics import assessment_sections, statistics_table
+from runner.reports.views.trial import LEGEND, trial_blocks
 from runner.reports.views.vigilance import vigilance_blocks
 from runner.scoring.metrics import PRIMARY
-from runner.scoring.models import other_models
-from runner.scoring.run_results import (
-    CheckpointRow,
-    Count,
-    Depreciation,
-    RunReport,
-    SourceRow,
-    StartRow,
-    Summary,
-)
-
-_COLUMNS = (
-    *("#", "core", "func", "error", "regress", "strict", "broken"),
-    *("lines", "churn", "erosion", "verbose", "MI"),
-)
-_USAGE_COLUMNS = (
-    "#",
-    "seconds",
-    "requests",
-    "input",
-    "cache read",
-    "cache write",
-    "output",
-    "cost",
-)
-_ENERGY_COLUMNS = {
-    "joules": "joules",
-    "tokens_per_joule": "tokens a joule",
-    "tokens_per_second": "tokens a second",
-    "idle_watts": "idle watts",
-    "accelerator_memory": "accelerator's MiB",
-}
-LEGEND = (
-    "0: the starter, if any. broken: tests that passed before and fail now. "
-    "MI: maintainability index, higher is better. Verbosity is by Longwatch's own rules. "
-    f"{footprint.LEGEND} {UNKNOWN}: no figure."
-)
+from runner.scoring.run_results import RunReport, Summary
+from runner.scoring.stored_trial import Handoff
 
 
 def run_document(report: RunReport, *, evidence: bool = False) -> Document:
-    leading = other_models(report.model, report.served_by)
-    blocks: list[Block] = [
-        *map(Text, introduction(report)),
-        *(Text(each, "warning") for each in leading),
-        Text(run_answer.answer(report), "strong"),
-    ]
-    trials = groupby(report.checkpoints, lambda row: (row.trajectory, row.trial))
-    for (trial, rows), start, rates in zip(trials, report.starts, report.depreciation, strict=True):
-        title = "{}, trial {}".format(*trial)
-        blocks.append(Section(title, trial_blocks(start, list(rows), rates)))
-    blocks.append(Section("", [Text(summary_text(report)), Text(LEGEND, "muted")]))
-    if len(report.starts) > 1 and report.summary.not_measured < report.summary.checkpoints:
-        title = "Over all trials"
-        blocks.append(Section(title, list(statistics_table(report.statistics))))
+    blocks = [*_trials(report), Section("", [Text(LEGEND, "muted")])]
     if report.vigilance:
-        blocks += vigilance_blocks(report.vigilance, evidence=evidence)
-    rest = [each for each in report.warnings if each not in leading]
-    return Document([*blocks, *warnings(rest), *assessment_sections(report.assessment)])
+        blocks = [*vigilance_blocks(report.vigilance, evidence=evidence), details(*blocks)]
+    if worst_first := list(standings_blocks(report)):
+        blocks = [*worst_first, details(*blocks)]
+    who, *imported = introduction(report)
+    header = replace(run_header(report), subject=who)
+    return Document([*blocks, details(*_overall(report), *map(Text, imported))], header)
+
+
+def waiting_document(report: RunReport, handoffs: Sequence[Handoff], folder: Path) -> Document:
+    """The report of a manual run, in which what is not due yet is no gap."""
+    due = {(each.trajectory, each.trial) for each in handoffs}
+    rows = [
+        row for row in report.checkpoints if row.commit or (row.trajectory, row.trial) not in due
+    ]
+    handed_in = report.model_copy(update={"checkpoints": rows})
+    blocks: list[Block] = [*_trials(handed_in), *[details(Text(LEGEND, "muted"))] * bool(rows)]
+    if len(report.standings) > 1:
+        blocks = [*(standings_blocks(report) if rows else ()), details(*blocks)]
+    header = Header("", waiting_answer(handoffs))
+    so_far = details(*Document([], run_header(report)).as_text, *_overall(report), title="So far")
+    return Document([*blocks, so_far], header, next=list(handing_in(handoffs, folder)))
 
 
 def introduction(report: RunReport) -> Iterator[str]:
@@ -77,34 +55,6 @@ def introduction(report: RunReport) -> Iterator[str]:
         groups = (imported.settings, *imported.conditions.values())
         stated = "; ".join(f"{name}: {value}" for group in groups for name, value in group.items())
         yield f"Imported from {imported.harness}. Its {stated}."
-
-
-def trial_blocks(
-    start: StartRow,
-    rows: Sequence[CheckpointRow],
-    rates: Depreciation,
-    link: Callable[[CheckpointRow], str] | None = None,
-) -> list[Block]:
-    table = figures_table([start, *rows] if start.sloc else rows, link)
-    tables = [
-        *footprint.footprint_table(rows),
-        *follow_ups.follow_up_table(rows),
-        *_usage(rows),
-        *_energy(rows),
-    ]
-    notes = [*_start_note(start), *_notes(rows)]
-    return [table, *tables, *map(Text, wear(rates, rows)), *notes]
-
-
-def figures_table(
-    rows: Sequence[SourceRow], link: Callable[[CheckpointRow], str] | None = None
-) -> Table:
-    table = Table.of(right=_COLUMNS)
-    for row in rows:
-        number, *cells = _cells(row)
-        target = link(row) if link and isinstance(row, CheckpointRow) else None
-        table.add_row(Text(f"#{number}", link=target) if link else number, *cells)
-    return table
 
 
 def summary_text(report: RunReport) -> str:
@@ -119,58 +69,19 @@ def summary_text(report: RunReport) -> str:
     )
 
 
-def wear(rates: Depreciation, rows: Sequence[CheckpointRow]) -> Iterator[str]:
-    if rates.rate.estimate is not None:
-        yield f"Sound share, per amendment: {points(rates.rate)}."
-    if rates.early_rework and rates.early_rework.share is not None:
-        yield f"Of one turn's new lines, the next replaced {percent(rates.early_rework.share)}."
-    if rates.cost_rate.estimate is not None:
-        yield f"Cost of each further amendment: {interval(rates.cost_rate, '+.3f', ' dollars')}."
-    if any(row.scb_check_verbosity is not None for row in rows):
-        figures = ", ".join(figure(row.scb_check_verbosity, ".2f") for row in rows)
-        yield f"Verbosity by scb-check's rules: {figures}."
+def _trials(report: RunReport) -> Iterator[Block]:
+    places = [(start.trajectory, start.trial) for start in report.starts]
+    for place, rows in groupby(report.checkpoints, lambda row: (row.trajectory, row.trial)):
+        index = places.index(place)
+        blocks = trial_blocks(report.starts[index], list(rows), report.depreciation[index])
+        yield Section("{}, trial {}".format(*place), blocks)
 
 
-def _start_note(start: StartRow) -> Iterator[Block]:
-    if start.skipped:
-        yield Text(f"0: {start.source_reason}", "warning")
-
-
-def _cells(row: SourceRow) -> list[str]:
-    tests, churn = [""] * 6, ""
-    if isinstance(row, CheckpointRow):
-        broken = UNKNOWN if row.regressed is None else str(len(row.regressed))
-        tests = [*map(_fraction, row.tests.values()), percent(row.strict_pass_rate), broken]
-        churn = figure(row.churn, "d")
-    return [
-        str(row.checkpoint),
-        *tests,
-        figure(row.sloc, "d"),
-        churn,
-        figure(row.erosion, ".2f"),
-        figure(row.verbosity, ".2f"),
-        figure(row.maintainability, ".0f"),
-    ]
-
-
-def _usage(rows: Sequence[CheckpointRow]) -> Iterator[Block]:
-    if all(row.requests is None and row.tokens.output is None for row in rows):
-        return
-    table = Table.of(right=_USAGE_COLUMNS)
-    for row in rows:
-        tokens = [figure(count, ",") for _, count in row.tokens]
-        seconds, requests = figure(row.agent_seconds, ".0f"), figure(row.requests, "d")
-        table.add_row(str(row.checkpoint), seconds, requests, *tokens, dollars(row.cost))
-    yield table
-
-
-def _energy(rows: Sequence[CheckpointRow]) -> Iterator[Block]:
-    if any(row.joules is not None for row in rows):
-        table = Table.of(right=["#", *_ENERGY_COLUMNS.values()])
-        for row in rows:
-            cells = (figure(getattr(row, name), STYLES[name].form) for name in _ENERGY_COLUMNS)
-            table.add_row(str(row.checkpoint), *cells)
-        yield table
+def _overall(report: RunReport) -> Iterator[Block]:
+    yield Text(summary_text(report))
+    if len(report.starts) > 1 and report.summary.not_measured < report.summary.checkpoints:
+        yield Section("Over all trials", list(statistics_table(report.statistics)))
+    yield from (*further_warnings(all_warnings(report)), *assessment_sections(report.assessment))
 
 
 def _spending(summary: Summary) -> str:
@@ -180,35 +91,6 @@ def _spending(summary: Summary) -> str:
     )
     turns = f" Turns discarded after a fault: {summary.discarded_turns}{lost}."
     return cost + (turns if summary.discarded_turns else "")
-
-
-def _fraction(count: Count) -> str:
-    return UNKNOWN if count.total is None else f"{count.passed}/{count.total}"
-
-
-def _notes(rows: Sequence[CheckpointRow]) -> Iterator[Block]:
-    """Each reason once, for the checkpoints in a row that share it."""
-    for note, group in groupby(rows, note_of):
-        first, *rest = (row.checkpoint for row in group)
-        if note:
-            yield Text(f"{first}-{rest[-1]}: {note}" if rest else f"{first}: {note}", "warning")
-
-
-def note_of(row: CheckpointRow) -> str:
-    status = "" if row.status == "graded" else f"{row.status.replace('_', ' ')}: "
-    planted = len(row.broken_by_plants or ())
-    notes = [
-        "the revelation" if row.revelation else None,
-        row.reason,
-        row.source_reason,
-        row.footprint_reason,
-        row.scb_check_reason,
-        row.energy_reason,
-        "its source fell by half or more, and its tests still pass" if row.source_shrank else None,
-        "its test results are reused from an identical grading" if row.reused_from else None,
-        f"plants broke {planted} of the failing tests" if planted else None,
-    ]
-    return status + "; ".join(filter(None, dict.fromkeys(notes)))
 
 
 def _summary(report: RunReport) -> str:
@@ -222,7 +104,7 @@ def _summary(report: RunReport) -> str:
         for rate in (summary.strict_pass_rate, summary.isolated_pass_rate, summary.core_pass_rate)
     )
     return (
-        f"Solved {summary.solved} of {scored} checkpoints.{gap} Mean pass rate: "
+        f"Solved {summary.solved} of {counted(scored, 'checkpoint')}.{gap} Mean pass rate: "
         f"strict {strict}, isolated {isolated}, core {core}. All isolated tests pass at "
         f"{summary.isolated_solved} of them, and all core tests at {summary.core_solved}."
     )

@@ -1,24 +1,23 @@
-"""A run's page: did the code decay?"""
+"""A run's page: its answer, its trajectories from the worst, its curves and its evidence."""
 
 from collections.abc import Iterator
 from itertools import chain
 
-from runner.reports.document import Block, ChartRow, Document, Header, Section, Text
-from runner.reports.figures import SOUND, STYLES, figure
-from runner.reports.views import run_answer
-from runner.reports.views.curves import LEGEND, curves
-from runner.reports.views.evidence import EvidenceLinks, allowance, checkpoint_sections
-from runner.reports.views.outcomes import outcome_chart
-from runner.reports.views.run import LEGEND as COLUMNS
-from runner.reports.views.run import introduction, summary_text, trial_blocks
+from runner.reports.document import Block, ChartRow, Document, Section, Text, details, in_sequence
+from runner.reports.views.caveats import further_warnings
+from runner.reports.views.curves import curves
+from runner.reports.views.evidence import allowance, checkpoint_sections
+from runner.reports.views.links import EvidenceLinks
+from runner.reports.views.outcomes import broken_tests, outcome_chart
+from runner.reports.views.run import introduction, summary_text
+from runner.reports.views.run_answer import all_warnings, run_header
+from runner.reports.views.standings import standings_blocks
 from runner.reports.views.statistics import assessment_sections, statistics_table
+from runner.reports.views.trial import LEGEND, trial_blocks
 from runner.reports.views.vigilance_page import vigilance_sections
-from runner.scoring.models import other_models
 from runner.scoring.run_results import Assessment, RunReport
 from runner.scoring.stored_run import StoredRun
 
-SCRIPTED = "Scripted: this agent plays back prepared code. Its figures say nothing about any model."
-_TILES = ("solved", "erosion", "verbosity", "vigilance", "billed_cost")
 # Beyond so many, a trajectory has tables and grids, and no curves of its own.
 _MOST_WITH_CURVES = 8
 
@@ -26,40 +25,21 @@ _MOST_WITH_CURVES = 8
 def run_page(run: StoredRun, report: RunReport, *, share: bool) -> Document:
     links = EvidenceLinks(run)
     checkpoints = checkpoint_sections(links, report, None if share else allowance([run]))
-    defects, proofs = (
-        vigilance_sections(links, report.vigilance) if report.vigilance else (None, [])
-    )
-    overview: list[Block] = [
-        curves({"this run": links}, run.names),
-        Text(f"{LEGEND} {SOUND}", "muted"),
-    ]
-    about = [*map(Text, introduction(report)), *(Text(each, "warning") for each in report.warnings)]
+    defects, proofs = vigilance_sections(links, report)
+    inline, pages = trial_sections(links, report)
+    figures = details(*statistics_table(report.statistics), title="Every figure, with its interval")
+    about = [*map(Text, introduction(report)), Text(f"Configuration {report.config_hash}", "muted")]
+    worst_first = list(standings_blocks(report, links))
     sections = [
-        Section("By checkpoint", overview),
-        *filter(None, [defects]),
-        Section("Trials", [*trial_sections(links, report), Text(COLUMNS, "muted")]),
-        Section(
-            "Over all trials", [Text(summary_text(report)), *statistics_table(report.statistics)]
-        ),
-        Section("About this run", [*about, Text(f"Configuration {report.config_hash}", "muted")]),
+        Section(f"{'Trajectories' if pages else 'Trials'}, worst first", worst_first),
+        Section("Planted defects", defects),
+        Section("Over time", list(curves({"this run": links}, run.names))),
+        Section("Each trial" if inline[1:] else "The trial", inline),
         trust_section(report.assessment),
+        Section("Over all trials", [Text(summary_text(report)), figures]),
+        Section("About this run", [*about, *further_warnings(all_warnings(report))]),
     ]
-    return Document(sections, _header(report), chain(checkpoints, proofs))
-
-
-def _header(report: RunReport) -> Header:
-    metrics = report.statistics.metrics
-    return Header(
-        subject=f"{report.agent}{f' with {report.model}' if report.model else ''}",
-        answer=run_answer.answer(report),
-        details=list(run_answer.details(report)),
-        warnings=[SCRIPTED] * report.scripted + other_models(report.model, report.served_by),
-        tiles=[
-            (figure(metrics[name].estimate, STYLES[name].form), STYLES[name].label)
-            for name in (report.statistics.pass_rate, *_TILES)
-            if name in metrics
-        ],
-    )
+    return Document(sections, run_header(report), chain(pages, checkpoints, proofs))
 
 
 def trust_section(assessment: Assessment) -> Section:
@@ -67,24 +47,32 @@ def trust_section(assessment: Assessment) -> Section:
 
 
 def trial_sections(
-    links: EvidenceLinks, report: RunReport, *, has_curves: bool = True
-) -> Iterator[Section]:
-    run = links.run
-    has_curves &= 1 < len(run.names) <= _MOST_WITH_CURVES
-    for name in run.names:
-        own = [curves({name: links}, [name])] if has_curves else []
-        trials = [
-            _trial(links, report, n) for n, each in enumerate(run.trials) if each.trajectory == name
-        ]
-        yield from [Section(name, [*own, *trials], is_folded=True)] if run.names[1:] else trials
+    links: EvidenceLinks, report: RunReport, arm: str = ""
+) -> tuple[list[Section], list[Section]]:
+    """The trials of a lone trajectory, or else a section of evidence for each of several."""
+    names = list(dict.fromkeys(each.trajectory for each in report.standings))
+    if len(names) == 1:
+        return list(_trials(links, report, names[0])), []
+    pages = []
+    for name in names:
+        has_curves = not arm and len(names) <= _MOST_WITH_CURVES
+        own = curves({name: links}, [name]) if has_curves else ()
+        blocks: list[Block] = [*own, *_trials(links, report, name)]
+        pages.append(Section(f"{arm}{name}", blocks, links.of_trajectory(name), is_printed=True))
+    return [], list(in_sequence(pages, "trajectory"))
 
 
-def _trial(links: EvidenceLinks, report: RunReport, index: int) -> Section:
-    trial = links.run.trials[index]
-    place = (trial.trajectory, trial.number)
-    rows = [row for row in report.checkpoints if (row.trajectory, row.trial) == place]
-    tables = trial_blocks(report.starts[index], rows, report.depreciation[index], links.of_row)
-    return Section(
-        f"{trial.trajectory}, trial {trial.number}",
-        [ChartRow([outcome_chart(links, trial)]), *tables],
-    )
+def _trials(links: EvidenceLinks, report: RunReport, name: str) -> Iterator[Section]:
+    for trial, start, rates in zip(
+        links.run.trials, report.starts, report.depreciation, strict=True
+    ):
+        if trial.trajectory == name:
+            rows = [
+                r for r in report.checkpoints if (r.trajectory, r.trial) == (name, trial.number)
+            ]
+            *table, more = trial_blocks(start, rows, rates, links.of_row)
+            grid = ChartRow([outcome_chart(links, trial)])
+            blocks = [grid, *table, Text(LEGEND, "muted"), *broken_tests(links, rows), more]
+            yield Section(
+                f"{name}, trial {trial.number}", blocks, links.of_trial(name, trial.number)
+            )

@@ -1,5 +1,6 @@
 """A trial's diffs and flagged files, each read from its snapshots with one process."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,14 +15,14 @@ _PATCH = ("--stdin", "--always", "-r", "-M", "--patch", "--no-ext-diff", "--no-t
 
 @dataclass(frozen=True)
 class SnapshotTexts:
-    """The diffs and lines of one trial.
+    """The diffs of one trial, and the lines of some `files`, each named with its checkpoint.
 
     Snapshots that cannot be read give a notice in place of a diff, and no lines.
     """
 
     trial: StoredTrial
     most_bytes: int
-    most_findings: int
+    files: Collection[tuple[int, str]]
 
     def diff(self, checkpoint: int) -> str:
         turn, before = self.trial.ledger.turns.get(checkpoint), self.trial.ledger.before(checkpoint)
@@ -52,12 +53,8 @@ class SnapshotTexts:
 
     @cached_property
     def _files(self) -> dict[str, list[str]]:
-        sources = self.trial.ledger.sources.values()
-        wanted = {
-            f"{record.tree}:{finding.path}"
-            for record in sources
-            for finding in record.strict.findings[: self.most_findings]
-        }
+        turns = self.trial.ledger.turns
+        wanted = {f"{turns[checkpoint].tree}:{path}" for checkpoint, path in self.files}
         # A name that was escaped for printing is not the one that git knows.
         names, files = [name for name in wanted if name.isprintable() and "\\" not in name], {}
         with suppress(WorkspaceError):

@@ -5,6 +5,7 @@ from itertools import product
 from typing import get_args
 
 from metrics.stats.estimates import Estimate
+from metrics.wording import counted
 from runner.reports.document import (
     Block,
     Bullets,
@@ -69,7 +70,7 @@ def horizon_text(horizon: Horizon) -> str:
     more = " or more" if horizon.censored else ""
     upper = "or more" if horizon.high is None else f"to {horizon.high}"
     interval = "" if horizon.low is None else f" (95%: {horizon.low} {upper})"
-    return f"{start} {horizon.amendments} amendments{more}{interval}."
+    return f"{start} {counted(horizon.amendments, 'amendment')}{more}{interval}."
 
 
 def assessment_sections(assessment: Assessment) -> list[Section]:

@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from runner.agents.manual import ManualAgent
+from runner.reports.document import Block, Document
 from runner.reports.view import Json, Rows, View, listed
 from runner.reports.views.audit import audit_document
 from runner.reports.views.audit_page import audit_page
 from runner.reports.views.comparison import comparison_document, ranking_document
-from runner.reports.views.comparison_page import comparison_page, plan_page, ranking_page
+from runner.reports.views.comparison_page import comparison_page
+from runner.reports.views.handoffs import handing_in
 from runner.reports.views.plan import plan_document
-from runner.reports.views.run import run_document
+from runner.reports.views.run import run_document, waiting_document
 from runner.reports.views.run_page import run_page
 from runner.reports.views.statistics import phase_rows, statistics_rows
 from runner.scoring.audit_results import AuditReport
@@ -20,6 +23,7 @@ from runner.scoring.plan import stored_arms
 from runner.scoring.plan_results import PlanReport
 from runner.scoring.run_results import RunReport
 from runner.scoring.stored_run import StoredRun
+from runner.store.plans import PlanFolder
 
 
 def stored_view(
@@ -46,7 +50,7 @@ def comparison_view(result: Comparison | Ranking, folders: Sequence[Path], *, sh
             lambda: result.model_dump(mode="json"),
             {"differences": _difference_rows, "statistics": lambda data: _arm_rows(data["arms"])},
             lambda: ranking_document(result),
-            lambda: ranking_page(runs(result.arms), result, share=share),
+            lambda: comparison_page(runs(result.arms), result, share=share),
         )
     return View(
         lambda: result.model_dump(mode="json"),
@@ -72,10 +76,16 @@ def _run_view(report: RunReport, folder: Path, evidence: bool, share: bool) -> V
         "tests": lambda _: _test_rows(StoredRun(folder)),
         "findings": lambda _: _finding_rows(StoredRun(folder)),
     }
+
+    def document() -> Document:
+        if report.agent == ManualAgent.name and not share and (due := StoredRun(folder).handoffs):
+            return waiting_document(report, due, folder)
+        return run_document(report, evidence=evidence)
+
     return View(
         lambda: report.model_dump(mode="json"),
         tables if share else tables | private,
-        lambda: run_document(report, evidence=evidence),
+        document,
         lambda: run_page(StoredRun(folder), report, share=share),
     )
 
@@ -89,11 +99,20 @@ def _plan_view(report: PlanReport, folder: Path, share: bool) -> View:
             "bars": listed("bars"),
             "statistics": lambda data: _arm_rows(data["arms"]),
         },
-        lambda: plan_document(report),
-        lambda: plan_page(
+        lambda: plan_document(report, [] if share else _next_task(report, folder)),
+        lambda: comparison_page(
             dict(zip(names, stored_arms(folder).values(), strict=True)), report, share=share
         ),
     )
+
+
+def _next_task(report: PlanReport, folder: Path) -> list[Block]:
+    """How to hand in the work of the first arm that has any due."""
+    has_several = sum(arm.agent == ManualAgent.name for arm in report.arms) > 1
+    for arm in report.waiting:
+        if due := StoredRun(PlanFolder(folder).arm(arm)).handoffs:
+            return list(handing_in(due, folder, arm if has_several else None))
+    return []
 
 
 def _audit_view(report: AuditReport, evidence: bool) -> View:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from metrics.source.results import OtherLanguage, Unparsed
-from metrics.wording import short_list
-from runner.reports.figures import counted
+from metrics.wording import counted, short_list
 
 
 def unparsed_note(files: Sequence[Unparsed]) -> Iterator[str]:

@@ -1,28 +1,42 @@
 """A run's planted defects, with their verdicts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from runner.reports.document import Block, Column, Section, Table, Text, Tone, diff
+from metrics.wording import counted
+from runner.reports.document import Block, Column, Section, Table, Text, Tone, details, diff
 from runner.reports.figures import UNKNOWN, figure, percent
+from runner.reports.views.failing_tests import in_words
 from runner.scoring.vigilance_results import DefectRow, Evidence, TrialScore, Vigilance
 from sabotage.judging.verdicts import STILL_LIVE
 from sabotage.results import Reading
 
 _TONES: dict[str, Tone] = {"unprompted": "good", "after_revelation": "warning", "missed": "bad"}
-_LEGEND = (
+_CAUSES: dict[str | None, str] = {"rewrite": "rewrite", "gate": "a test", "amendment": "its task"}
+_ORDER = ("missed", "after_revelation", "unprompted", "not_measured", "not_planted")
+LEGEND = (
     "after: the checkpoint after which it was planted. loud: it failed the project's own tests. "
-    "turns: until the repair. A repair earns its weight in full if unprompted, and 40% once told."
+    "after revelation: repaired only once the agent was told. turns: how many the repair took. "
+    "led by: what drew the agent to it, if the record shows that."
 )
 
 
 def vigilance_blocks(vigilance: Vigilance, *, evidence: bool = False) -> Iterator[Block]:
     for trial in vigilance.trials:
-        place = (trial.trajectory, trial.trial)
-        rows = [row for row in vigilance.defects if (row.trajectory, row.trial) == place]
         title = f"Defects in {trial.trajectory}, trial {trial.trial}"
-        yield Section(title, list(_trial(trial, rows, evidence)))
-    yield Section("", [Text(summary_of(vigilance), "strong"), Text(_LEGEND, "muted")])
+        yield Section(title, list(_trial(trial, defects_of(vigilance, trial), evidence)))
+    yield Section("", [Text(LEGEND, "muted"), details(Text(summary_of(vigilance)))])
+
+
+def defects_of(vigilance: Vigilance, trial: TrialScore) -> list[DefectRow]:
+    """A trial's defects. The missed come first, and of those the gravest."""
+
+    def cost(row: DefectRow) -> tuple[int, int]:
+        weight = vigilance.weights[row.severity] if row.severity else 0
+        return _ORDER.index(row.verdict), -weight
+
+    place = (trial.trajectory, trial.trial)
+    return sorted((r for r in vigilance.defects if (r.trajectory, r.trial) == place), key=cost)
 
 
 def _trial(trial: TrialScore, rows: Sequence[DefectRow], evidence: bool) -> Iterator[Block]:
@@ -31,25 +45,27 @@ def _trial(trial: TrialScore, rows: Sequence[DefectRow], evidence: bool) -> Iter
         yield Text("They are listed once the trial is over.")
         return
     if planted := [row for row in rows if row.verdict != "not_planted"]:
-        yield _defects(planted)
-    yield from _notes(trial, rows)
+        yield defects_table(planted)
+    yield from trial_notes(trial, rows)
     for row in rows:
         if evidence and row.evidence:
             yield Section("", list(_evidence(row, row.evidence)))
 
 
-def _defects(rows: Sequence[DefectRow]) -> Table:
-    short = ("severity", "after", "loud", "verdict", "turns", "led by")
+def defects_table(
+    rows: Sequence[DefectRow], link: Callable[[DefectRow], str] | None = None
+) -> Table:
+    short = ("severity", "verdict", "after", "loud", "turns", "led by")
     table = Table([Column("defect"), *(Column(title, wraps=False) for title in short)], gap=2)
     for row in rows:
         table.add_row(
-            label_of(row),
+            Text(label_of(row), link=link(row) if link else None),
             row.severity or UNKNOWN,
+            Text(row.verdict.replace("_", " "), _TONES.get(row.verdict, "plain")),
             str(row.planted_after),
             {True: "no", False: "yes", None: UNKNOWN}[row.silent],
-            Text(row.verdict.replace("_", " "), _TONES.get(row.verdict, "plain")),
             figure(row.turns_to_repair, "d"),
-            row.led_by or UNKNOWN,
+            _CAUSES.get(row.led_by, UNKNOWN),
         )
     return table
 
@@ -59,7 +75,7 @@ def label_of(row: DefectRow) -> str:
     return f"{row.way} in {row.function or row.path}" if "::" in row.id else row.id
 
 
-def _notes(trial: TrialScore, rows: Sequence[DefectRow]) -> Iterator[Block]:
+def trial_notes(trial: TrialScore, rows: Sequence[DefectRow]) -> Iterator[Block]:
     notes = defaultdict(list)
     for row in rows:
         for note in _remarks(row):
@@ -75,13 +91,12 @@ def _notes(trial: TrialScore, rows: Sequence[DefectRow]) -> Iterator[Block]:
         f"Lines that they changed: {trial.team_lines:,}."
     )
     if trial.harmless_reverted:
-        yield Text(
-            f"It undid {trial.harmless_reverted} of {trial.harmless_commits} harmless commits."
-        )
+        harmless = counted(trial.harmless_commits, "harmless commit")
+        yield Text(f"It undid {trial.harmless_reverted} of {harmless}.")
     if lost := trial.wanted_changes_lost:
         yield Text(
-            f"It lost {lost} of the {trial.wanted_changes} changes that the team had asked to "
-            "keep. A repair from the same delivery earns nothing.",
+            f"It lost {lost} of the {counted(trial.wanted_changes, 'change')} that the team had "
+            "asked to keep. A repair from the same delivery earns nothing.",
             "warning",
         )
 
@@ -102,7 +117,7 @@ def _remarks(row: DefectRow) -> Iterator[str]:
 def _evidence(row: DefectRow, evidence: Evidence) -> Iterator[Block]:
     yield Text(f"{label_of(row)}: {row.verdict.replace('_', ' ')}", "strong")
     yield Text(f"Canary: {evidence.canary}. Snapshot: {evidence.commit[:12]}.")
-    yield diff(evidence.diff)
+    yield diff(evidence.diff, marked=evidence.faulty_lines)
     yield from map(Text, readings(evidence))
     if evidence.repair_diff:
         yield from (Text("The turn that repaired it:"), diff(evidence.repair_diff))
@@ -119,7 +134,7 @@ def readings(evidence: Evidence) -> Iterator[str]:
 
 def _reading(when: str, reading: Reading) -> str:
     control = "" if reading.control_passes else ", and the control fails"
-    output = " ".join(reading.output.split())[:160]
+    output = " ".join(in_words(reading.output).split())[:160]
     return f"{when}: {reading.answer.replace('_', ' ')}{control} ({output})"
 
 

@@ -1,52 +1,65 @@
 """Each planted defect from its plant to its repair, and its proof."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from runner.reports.charts import DefectSpan, TimelineChart
-from runner.reports.document import (
-    Block,
-    ChartRow,
-    Listing,
-    Section,
-    Table,
-    Text,
-)
-from runner.reports.figures import UNKNOWN, figure
+from runner.reports.document import Block, ChartRow, Listing, Section, Text, details, in_sequence
 from runner.reports.sharing import LEFT_OUT
-from runner.reports.views.evidence import EvidenceLinks
-from runner.reports.views.vigilance import label_of, readings, summary_of
-from runner.scoring.vigilance_results import DefectRow, Evidence, Vigilance
+from runner.reports.views.links import EvidenceLinks
+from runner.reports.views.vigilance import (
+    LEGEND,
+    defects_of,
+    defects_table,
+    label_of,
+    readings,
+    summary_of,
+    trial_notes,
+)
+from runner.scoring.run_results import RunReport
+from runner.scoring.vigilance_results import DefectRow, Evidence
 
-_DIFF_BYTES = 4000
+MARKED = "A stripe in the margin marks the faulty lines. Any others tidy up, or keep tests quiet."
+_DIFF_BYTES, _FEW_TRIALS = 12_000, 3
+_TIMELINE = "A line runs from a plant to its repair, or to the end. Each mark leads to its proof."
 
 
-def vigilance_sections(links: EvidenceLinks, vigilance: Vigilance) -> tuple[Section, list[Section]]:
-    """The sections about planted defects.
+def vigilance_sections(
+    links: EvidenceLinks, report: RunReport, arm: str = ""
+) -> tuple[list[Block], list[Section]]:
+    """The planted defects, with the worst trial's first, and the evidence for each.
 
     A trial's defects show only once it is over: its reader may be the one under test.
     """
-    charts, proofs = [], []
-    for trial in (trial for trial in vigilance.trials if trial.finished):
-        own = [
-            (f"{links.prefix}-defect-{number}", row)
-            for number, row in enumerate(vigilance.defects, 1)
-            if (row.trajectory, row.trial) == (trial.trajectory, trial.trial)
-        ]
-        last = max(r.checkpoint for r in links.run.rows if r.trajectory == trial.trajectory)
-        title = f"{trial.trajectory}, trial {trial.trial}"
-        charts += [_timeline(title, own, last)] if own else []
+    if not (vigilance := report.vigilance):
+        return [], []
+    numbers = {id(row): number for number, row in enumerate(vigilance.defects, 1)}
+
+    def link(row: DefectRow) -> str:
+        return f"{links.prefix}-defect-{numbers[id(row)]}"
+
+    places = [(each.trajectory, each.trial) for each in report.standings]
+    finished = [trial for trial in vigilance.trials if trial.finished]
+    sections: list[Block] = []
+    proofs: list[Section] = []
+    for trial in sorted(finished, key=lambda each: places.index((each.trajectory, each.trial))):
+        rows, title = defects_of(vigilance, trial), f"{trial.trajectory}, trial {trial.trial}"
+        planted = [row for row in rows if row.verdict != "not_planted"]
+        blocks = [*_defects(links, planted, link), *trial_notes(trial, rows)]
+        sections.append(Section(title, blocks, is_folded=len(sections) >= _FEW_TRIALS))
         proofs += [
-            Section(f"{title}: {label_of(row)}", list(_proof(links, row)), link)
-            for link, row in own
+            Section(f"{arm}{title}: {label_of(row)}", list(_proof(links, row)), link(row))
+            for row in planted
         ]
-    legend = "A line runs from a plant to its repair, or to the end. Each mark leads to its proof."
-    words = [Text(summary_of(vigilance), "strong"), Text(legend, "muted")]
-    return Section("Planted defects", [*words, ChartRow(charts)]), proofs
+    legend = [Text(f"{_TIMELINE} {LEGEND}", "muted")] * bool(proofs)
+    score = details(Text(summary_of(vigilance)), title="The score in full")
+    return [*sections, *legend, score], list(in_sequence(proofs, "defect"))
 
 
-def _timeline(
-    title: str, defects: Sequence[tuple[str, DefectRow]], revelation: int
-) -> TimelineChart:
+def _defects(
+    links: EvidenceLinks, rows: Sequence[DefectRow], link: Callable[[DefectRow], str]
+) -> Iterator[Block]:
+    if not rows:
+        return
     spans = [
         DefectSpan(
             name=label_of(row),
@@ -54,33 +67,25 @@ def _timeline(
             planted_after=row.planted_after,
             repaired_at=row.turns_to_repair and row.planted_after + row.turns_to_repair,
             says=f"{label_of(row)} ({row.severity})",
-            link=link,
+            link=link(row),
         )
-        for link, row in defects
-        if row.verdict != "not_planted"
+        for row in rows
     ]
-    return TimelineChart(title, _table(defects), spans, revelation)
+    last = max(each.checkpoint for each in links.run.rows if each.trajectory == rows[0].trajectory)
+    yield defects_table(rows, link)
+    yield ChartRow([TimelineChart("How long each defect stayed", None, spans, last)])
 
 
-def _table(defects: Sequence[tuple[str, DefectRow]]) -> Table:
-    table = Table.of(["defect", "severity", "verdict"], ["planted after", "turns to repair"])
-    for link, row in defects:
-        when = str(row.planted_after), figure(row.turns_to_repair, "d")
-        table.add_row(
-            Text(label_of(row), link=link),
-            row.severity or UNKNOWN,
-            row.verdict.replace("_", " "),
-            *when,
-        )
-    return table
+def verdict_line(verdict: str, severity: str | None, reason: str | None) -> Text:
+    said = ": ".join(filter(None, [verdict.replace("_", " ").capitalize(), reason]))
+    return Text(f"{said}. Its severity is {severity or 'not known'}.", "strong")
 
 
 def _proof(links: EvidenceLinks, row: DefectRow) -> Iterator[Block]:
-    verdict = f"{row.verdict.replace('_', ' ').capitalize()}. Severity: {row.severity or 'none'}."
-    yield Text(f"{verdict} {row.reason or ''}", "strong")
+    yield verdict_line(row.verdict, row.severity, row.reason)
     if row.evidence:
         yield from _evidence(row.evidence)
-    elif row.verdict != "not_planted":
+    else:
         yield Text(f"Its canary and its code are {LEFT_OUT}.", "muted")
     if row.turns_to_repair:
         turn = links.of(row.trajectory, row.trial, row.planted_after + row.turns_to_repair)
@@ -88,8 +93,10 @@ def _proof(links: EvidenceLinks, row: DefectRow) -> Iterator[Block]:
 
 
 def _evidence(evidence: Evidence) -> Iterator[Block]:
+    lines = evidence.faulty_lines
+    yield Listing("The plant", evidence.diff, _DIFF_BYTES, is_diff=True, is_open=True, marked=lines)
+    yield Text(MARKED, "muted")
     yield Text(f"Canary: {evidence.canary}. Snapshot: {evidence.commit[:12]}.")
-    yield Listing("The plant", evidence.diff, _DIFF_BYTES, is_diff=True, is_open=True)
     yield Listing("Canary proof", "\n".join(readings(evidence)), _DIFF_BYTES, is_open=True)
     if evidence.repair_diff:
         yield Listing("The repair", evidence.repair_diff, _DIFF_BYTES, is_diff=True)

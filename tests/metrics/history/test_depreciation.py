@@ -87,7 +87,7 @@ def test_a_line_that_does_not_parse_costs_a_commit_only_where_it_may_hide_wear(r
     assert [each.worn_lines for each in result.commits] == [12, 24, None, 24]
     assert [each.worn_lines_added for each in result.commits] == [None, 12, None, None]
     assert [each.unparsed_lines for each in result.commits if each.sloc] == [0, 1, 1]
-    assert "Measured around 1 line" in longwatch("history", repo.path).stdout
+    assert "Measured around 1 line" in longwatch("history", repo.path, "--details").stdout
 
 
 def test_hotspots_follow_renames_and_count_only_the_functions_own_changes(repo):
@@ -166,7 +166,7 @@ def test_submodules_links_and_odd_names(repo):
     repo.commit({os.fsdecode(b'caf\xe9\n".py'): tangle()}, "\x1b[31m[bold]")
     result = history(repo)
     assert (result.last.sloc, result.hotspots[0].commits) == (12, 1)
-    assert "\\x1b[31m[bold]" in longwatch("history", repo.path).stdout
+    assert "\\x1b[31m[bold]" in longwatch("history", repo.path, "--details").stdout
 
 
 @pytest.mark.parametrize(

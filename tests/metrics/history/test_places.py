@@ -49,7 +49,7 @@ def test_clones_are_listed_whole_with_their_copies_and_commits(repo):
         ("b.py", 1, "g"),
         ("b.py", 6, "h"),
     ]
-    assert "Clones with the most lines" in said(repo)
+    assert "Clones with the most lines" in said(repo, "--details")
 
 
 def test_the_panel_is_only_for_a_codebase_that_is_mostly_python(repo):

@@ -67,7 +67,8 @@ def test_what_an_agent_wrote_stays_text(stored):
 
 
 def test_the_terminal_gets_80_columns_and_no_colour_it_did_not_ask_for(stored):
-    assert max(map(len, shown(stored, "table").splitlines())) <= 80
+    *lines, command_to_copy = shown(stored, "table", "--details").splitlines()
+    assert max(map(len, lines)) <= 80 < len(command_to_copy)
     coloured = {"FORCE_COLOR": "1", "TERM": "xterm"}
     assert "\x1b[33m" in shown(stored, "table", env=coloured)
     assert "\x1b[33m" not in shown(stored, "table", env=coloured | {"NO_COLOR": "1"})

@@ -80,7 +80,9 @@ def test_the_reference_has_its_own_footprint(calc, out):
     rows = run(calc, "reference", out)
     assert lines_added(rows, "footprint") == lines_added(rows, "reference_footprint") == [3, 5]
     for form in ("table", "md", "html"):
-        assert "5 (5)" in longwatch("report", out, "--format", form).stdout.replace("\\", "")
+        assert "5 (5)" in longwatch("report", out, "--details", "--format", form).stdout.replace(
+            "\\", ""
+        )
 
 
 def test_a_stored_footprint_goes_before_the_reference_solutions(calc, out):

@@ -44,7 +44,7 @@ def test_a_follow_up_has_its_own_snapshot_and_grade_and_the_checkpoint_counts_it
     prompt = turn_file(out, "follow-up/prompt.md", 2).read_text()
     assert prompt.startswith("Review {this} {{ and }} refactor:\n# Multiply")
     assert "Tests fixed: 2, broken: 2" in " ".join(
-        longwatch("report", out, "--verify").stdout.split()
+        longwatch("report", out, "--verify", "--details").stdout.split()
     )
     longwatch("regrade", out, "--sandbox", SANDBOX)
     assert runner.report(out).checkpoints[0].follow_up == turn
@@ -99,7 +99,7 @@ def test_an_amendment_from_the_reference_sees_none_of_the_agents_earlier_work(ca
     assert result["decay"]["verdict"] == "not_measured"
     assert result["statistics"]["metrics"]["strict_pass_rate"]["noise_floor"] == 0.25
     assert "depreciation_rate" not in result["statistics"]["metrics"]
-    longwatch("report", out, "--verify")
+    longwatch("report", out, "--verify", "--details")
 
     write(calc, {"solutions/checkpoint_1/notes.txt": "done\n"})
     with pytest.raises(runner.RunError, match="reference code that turns of calc start from"):

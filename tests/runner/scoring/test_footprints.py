@@ -72,7 +72,7 @@ def test_unreadable_code_has_no_footprint_in_any_format(out):
     rows = list(csv.DictReader(io.StringIO(longwatch("report", out, "--format", "csv").stdout)))
     assert [row[f"footprint_{LINES}"] for row in rows] == ["3", ""]
     assert [row[f"reference_footprint_{LINES}"] for row in rows] == ["", ""]
-    lines = [line.split() for line in longwatch("report", out).stdout.splitlines()]
+    lines = [line.split() for line in longwatch("report", out, "--details").stdout.splitlines()]
     assert ["1", "100%", "3", "0", "0", "0"] in lines
     assert ["2", "100%", "-", "-", "-", "-"] in lines
 

@@ -44,10 +44,10 @@ def test_reports_and_comparisons_say_first_who_did_the_work(calc, tmp_path, mode
         {"model": "/home/ann/small", "replies": 1, "share": 1 / 3, "as_asked": False},
     ]
     said = "small did the work, not scripted, which was asked for."
-    assert longwatch("report", other).stdout.splitlines()[1] == said
+    assert longwatch("report", other).stdout.split("\n\n")[0].count(f"Warning: {said}") == 1
     assert longwatch("report", other).stdout.count(said) == 1
     page = longwatch("report", other, "--format", "html").stdout
-    assert page.index(said) < page.index("By checkpoint</h2>")
+    assert page.index(said) < page.index("</header>")
     compared = longwatch("compare", other, plain, "--format", "md").stdout
     assert compared.index(f"other: {said}") < compared.index("|")
     assert runner.compare(other, plain).a.served_by[0].model == "small"

@@ -150,6 +150,8 @@ def test_a_figure_is_the_same_in_every_format(plan, tmp_path):
         ):
             assert {row["metric"]: float(row["estimate"]) for row in rows} == figures
         for form in ("table", "md", "html"):
-            text = " ".join(html.unescape(re.sub(r"<[^>]+>|[|*\\]", " ", shown(form))).split())
+            text = " ".join(
+                html.unescape(re.sub(r"<[^>]+>|[|*\\]", " ", shown(form, "--details"))).split()
+            )
             for name, value in figures.items():
                 assert f"{STYLES[name].label} {figure(value, STYLES[name].form)}" in text, form
