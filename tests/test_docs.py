@@ -6,6 +6,7 @@ import pytest
 
 from runner.cli import main
 from runner.plans.plan import Plan
+from runner.reports.terms import TERMS
 from runner.scoring.metrics import METRICS
 from tests.support.manual import PAGES, blocks, commands
 
@@ -44,3 +45,8 @@ def test_the_plan_in_the_manual_reads(tmp_path):
     [text] = blocks("vendor-test.md", "yaml")
     (tmp_path / "plan.yaml").write_text(text)
     assert [bar.arm for bar in Plan.read(tmp_path / "plan.yaml").bars] == ["candidate"] * 3
+
+
+def test_the_glossary_says_what_reports_say():
+    glossary = " ".join(TEXTS["glossary.md"].split())
+    assert [each.name for each in TERMS if f"**{each.name}:** {each.meaning}" not in glossary] == []

@@ -7,13 +7,15 @@ import pytest
 
 from tests.support.commands import longwatch
 from tests.support.files import write
-from tests.support.manual import PAGES, VENDOR_TEST, blocks, commands, follow
+from tests.support.manual import PAGES, TUTORIAL, VENDOR_TEST, blocks, commands, follow
 from tests.support.sandboxes import needs_bubblewrap
 
 pytestmark = [needs_bubblewrap, pytest.mark.timeout(1800)]
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if commands(p, "sh") and p != VENDOR_TEST])
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if commands(p, "sh") and p not in (VENDOR_TEST, TUTORIAL)]
+)
 def test_each_exits_as_its_page_says(page, tmp_path):
     follow(page, tmp_path)
 

@@ -18,6 +18,8 @@ from tests.support.projects import PROJECT, git, repository
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 # Its commands run the whole bundled library.
 VENDOR_TEST = "vendor-test.md"
+# Its commands are one shell script, which begins by installing Longwatch.
+TUTORIAL = "tutorial.md"
 
 
 def blocks(page, language=r"\w*"):
