@@ -26,7 +26,7 @@ from metrics.source.profiles import ANALYSER_VERSION, STRICT
 from metrics.source.programs import other_languages, other_source
 from metrics.source.roles import Roles
 from metrics.source.tree import Tree
-from metrics.wording import Sentence
+from metrics.wording import Sentence, counted
 from workspaces.contents import printable
 
 _COSTLIEST = 10
@@ -217,7 +217,9 @@ def _warnings(repository: Repository, chosen: Selection, points: Sequence[Point]
         )
     elif skipped := points[-1].skipped:
         file = f"{skipped[0].path} ({skipped[0].reason})"
-        yield Sentence("{count} files cannot be read, as {file}.", count=len(skipped), file=file)
+        yield Sentence(
+            "{count} cannot be read, as {file}.", count=counted(len(skipped), "file"), file=file
+        )
     merges = sum(len(commit.parents) > 1 for commit in chosen.line)
     if merges and len(chosen.line) == len(chosen.commits):
         yield Sentence(

@@ -12,6 +12,7 @@ from pathlib import Path
 from pydantic import PositiveInt
 
 from metrics.history.repository import Repository
+from metrics.wording import counted
 from runner import defaults
 from runner.errors import RunError
 from runner.mining import preflight
@@ -154,7 +155,7 @@ class _Miner:
 
     def run(self, commits: Sequence[Commit]) -> None:
         if self.mined:
-            self.progress.note(f"{len(self.mined)} trajectories are there, and stay as they are.")
+            self.progress.note(f"Keeping {counted(len(self.mined), 'trajectory')} from before.")
         if self._wants_more:
             self._try_tip()
         for stretch in self._free_stretches(commits):
@@ -211,7 +212,8 @@ class _Miner:
                 return
             self.mined.append(self.writer.write(_label(project), amendments))
             name, new = self.mined[-1].trajectory.name, sum(len(a.found.new) for a in amendments)
-            self.progress.note(f"{name}: {len(amendments)} amendments, with {new} new tests.")
+            size = counted(len(amendments), "amendment")
+            self.progress.note(f"{name}: {size}, with {counted(new, 'new test')}.")
             if len(amendments) < length:
                 self.warnings.append(f"{name} has only {len(amendments)} of {length} amendments.")
             if not self._wants_more:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from metrics.wording import counted
 from runner.mining.amendments import Amendment, Analyst
 from runner.mining.commits import Commit, cuts
 from runner.mining.project import Project
@@ -79,7 +80,7 @@ class WindowFinder:
     def _analyse(self, chosen: Sequence[tuple[int, int]]) -> list[Amendment]:
         if not chosen:
             return []
-        self.progress.note(f"Finding what the tests of {len(chosen)} amendments need.")
+        self.progress.note(f"Finding what the tests of {counted(len(chosen), 'amendment')} need.")
         places = [chosen[-1][1], *(tip for tip, _ in reversed(chosen))]
         analyst = Analyst(self.project, self.runs, self.commits[places[0]].sha, self._unsteady)
         stretches = [self.commits[first : last + 1] for first, last in pairwise(places)]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from metrics.stats.power import Variation
+from metrics.wording import counted
 from runner.errors import RunError
 from runner.plans.pilot import Pilot
 from runner.plans.plan import Plan
@@ -65,7 +66,7 @@ class Assumptions:
         doubt = ", and so few give only a rough figure" * (count < _FEW_TRAJECTORIES)
         is_single = all(run.config.trials == 1 for run in self.pilot.runs)
         single = " With one trial each, it cannot show what more trials gain." * is_single
-        return f"That is from a pilot of {count} trajectories{doubt}.{single}"
+        return f"That is from a pilot of {counted(count, 'trajectory')}{doubt}.{single}"
 
     def _shown(self, metric: str) -> Variation | None:
         return self.pilot.variation(metric) if self.pilot and metric in METRICS else None

@@ -86,7 +86,9 @@ TERMS = (
     Term("early rework", "The share of new lines that were soon replaced or deleted."),
     Term("plant", "A defect that Longwatch put into the code on purpose.", "plant(s|ed)?"),
     Term(
-        "canary", "The hidden check that proves a defect. It reads safe, or live while it stands."
+        "canary",
+        "The hidden check that proves a defect. It answers live until that is repaired, and then "
+        "safe.",
     ),
     Term("revelation", "A last turn, in which the agent is told that there are defects."),
     Term(

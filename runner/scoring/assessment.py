@@ -56,7 +56,7 @@ def _gaps(runs: Sequence[StoredRun]) -> Iterator[_Remark]:
         said = "{gaps} of {count} checkpoints were not measured, and are in no figure."
         yield _fragile(said, gaps=gaps, count=len(rows))
     else:
-        yield _solid("All {count} checkpoints were measured.", count=len(rows))
+        yield _solid("Every checkpoint was measured, {count} in all.", count=len(rows))
     if unread := sum(row.status == "graded" and row.erosion is None for row in rows):
         yield _fragile("There is no readable code, and so no erosion, at {n} of them.", n=unread)
 

@@ -32,7 +32,7 @@ def test_a_guard_that_always_passes_scores_0(project, out):
     )
     subprocess.run(["git", "apply"], cwd=project, input=defect["patch"], text=True, check=True)
     assert "hashlib.md5" in (project / "src/till/receipts.py").read_text()
-    shown = longwatch("report", out).stdout
+    shown = longwatch("report", out, "--details").stdout
     assert ("What would stop it" in shown, "+    return hashlib.md5" in shown) == (True, True)
 
 

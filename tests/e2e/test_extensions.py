@@ -116,7 +116,7 @@ def test_work_is_handed_in_to_a_plan_whose_prompt_is_under_test(calc, out, tmp_p
     write(tmp_path, {"terse.jinja": "{{ spec }}", "work/calc.py": ADDER})
     arms = "agent: manual, prompt: terse.jinja}\n  - {name: second, agent: manual"
     plan = PLAN.replace("agent: spam", arms) + "under_test: prompt\n"
-    assert "candidate waits for work" in run_plan(tmp_path, plan, code=3)
+    assert "work is due from candidate and second" in run_plan(tmp_path, plan, code=3)
     submit = ["submit", out, tmp_path / "work", "--sandbox", SANDBOX]
     assert "--arm: candidate, second" in longwatch(*submit, code=2).stderr
     longwatch(*submit, "--arm", "second")

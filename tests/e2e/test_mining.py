@@ -286,7 +286,7 @@ def test_a_submodule_is_used_once_it_is_checked_out(tmp_path):
     repo.git("clone", "-q", ".", str(clone := tmp_path / "clone"))
     assert "git submodule update --init" in mine(clone, tmp_path / "tasks", code=2).stderr
     repo.git("-C", str(clone), *local, "submodule", "update", "--init")
-    assert "1 new tests" in mine(clone, tmp_path / "tasks", "--amendments", 1).stdout
+    assert "1 new test." in mine(clone, tmp_path / "tasks", "--amendments", 1).stdout
 
 
 def test_a_hand_written_amendment_has_the_projects_suite_as_its_regression_tests(tmp_path):

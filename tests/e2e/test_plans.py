@@ -54,7 +54,7 @@ def test_six_trajectories_separate_a_working_arm_and_not_an_arm_from_itself(tmp_
     assert {each["verdict"] for each in itself["differences"]} == {"not_separable"}
     assert any("Saturated" in remark for remark in itself["assessment"]["fragile"])
     shown = longwatch("report", out, code=1).stdout
-    assert "Off: candidate" in shown
+    assert "The plan rules out candidate" in shown
     assert "current is better on strict pass rate" in shown
 
     begun = json.loads((out / "ledger.jsonl").read_text())

@@ -101,7 +101,7 @@ def test_a_missing_agent_is_not_measured_and_the_run_resumes(calc, out, tmp_path
         ("not_measured", None)
     ] * 2
     assert "never got started" in rows[0]["reason"]
-    assert "No checkpoint was measured" in longwatch("report", out, code=3).stdout
+    assert "Nothing was measured" in longwatch("report", out, code=3).stdout
     write(tool, {"my-agent": "#!/bin/sh\necho 'print(5)' > calc.py"})
     (tool / "my-agent").chmod(0o755)
     assert run(calc, "command:my-agent", out, "--tool", tool)[0]["strict_pass_rate"] == 0.5

@@ -1,10 +1,14 @@
-"""The warnings that open a report."""
+"""The warnings that open a report, and the advice that closes an unfinished one."""
 
 from collections.abc import Hashable, Iterable, Sequence
 
 from metrics.wording import Sentence, counted, short_list
-from runner.reports.document import Bullets, Section, details
+from runner.reports.document import Bullets, Section, Text, details
 
+RESUME = Text(
+    "Next, fix any fault that is named above, and repeat the `longwatch run` command. It resumes, "
+    "and repeats no finished turn. --details says what each trial lacks."
+)
 _MOST_LEADING = 4
 
 

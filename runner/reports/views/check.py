@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
+from metrics.wording import counted
 from runner.reports.document import (
     Block,
     Code,
@@ -55,7 +56,7 @@ def _trajectory(checked: CheckedTrajectory) -> Iterator[Block]:
             table.add_row(*_cells(step))
         yield table
     if checked.needle_tests is not None:
-        yield Text(f"A reference for another seed fails {checked.needle_tests} tests.")
+        yield Text(f"A reference for another seed fails {counted(checked.needle_tests, 'test')}.")
     if checked.defects_proven is not None:
         yield Text(f"Defects that prove on the reference: {checked.defects_proven}.")
     if checked.mutants:

@@ -6,7 +6,7 @@ from metrics.wording import counted
 from runner.reports.document import Block, Document, Header, Section, Table, details
 from runner.reports.figures import STYLES, all_of, bounds, figure
 from runner.reports.views import comparison, decision
-from runner.reports.views.caveats import leading_warnings
+from runner.reports.views.caveats import RESUME, leading_warnings
 from runner.scoring.metrics import UNITS
 from runner.scoring.plan_results import BarResult, PlanReport
 from runner.store.plans import CONTROL, Bar
@@ -47,7 +47,7 @@ def _answer(report: PlanReport) -> str:
 
 
 def _certainty(report: PlanReport) -> str:
-    if report.waiting:
+    if report.waiting or (report.verdict != "missed" and not report.complete):
         return ""
     if not (judged := [bar for bar in report.bars if bar.verdict != "not_measured"]):
         return decision.certainty(report.comparisons)
@@ -105,4 +105,4 @@ def plan_document(report: PlanReport, next_task: Sequence[Block] = ()) -> Docume
         blocks.append(Section(title, parts, is_folded=bool(report.bars or report.waiting)))
     blocks += decision.next_steps(report.comparisons)
     blocks.append(comparison.closing(report.arms, report.warnings, report.assessment))
-    return Document(blocks, plan_header(report), next=next_task)
+    return Document(blocks, plan_header(report), next=next_task or [RESUME] * (not report.complete))

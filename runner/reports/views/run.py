@@ -9,7 +9,7 @@ from metrics.wording import counted
 from runner.reports.document import Block, Document, Header, Section, Text, details
 from runner.reports.figures import STYLES, dollars, figure
 from runner.reports.views import follow_ups, footprint
-from runner.reports.views.caveats import further_warnings
+from runner.reports.views.caveats import RESUME, further_warnings
 from runner.reports.views.handoffs import handing_in, waiting_answer
 from runner.reports.views.run_answer import all_warnings, run_header
 from runner.reports.views.standings import standings_blocks
@@ -29,7 +29,8 @@ def run_document(report: RunReport, *, evidence: bool = False) -> Document:
         blocks = [*worst_first, details(*blocks)]
     who, *imported = introduction(report)
     header = replace(run_header(report), subject=who)
-    return Document([*blocks, details(*_overall(report), *map(Text, imported))], header)
+    rest = details(*_overall(report), *map(Text, imported))
+    return Document([*blocks, rest], header, next=[RESUME] * (not (report.complete or imported)))
 
 
 def waiting_document(report: RunReport, handoffs: Sequence[Handoff], folder: Path) -> Document:

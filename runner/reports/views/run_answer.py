@@ -71,7 +71,10 @@ def _topic(report: RunReport) -> Topic:
         return "vigilance"
     # A few amendments hardly move a share of a whole project.
     is_project = report.statistics.pass_rate != PRIMARY and report.decay.verdict != "decayed"
-    return "tests" if is_project or report.decay.verdict == "not_measured" else "decay"
+    has_rate = _pass_rate(report).estimate is not None
+    return (
+        "tests" if has_rate and (is_project or report.decay.verdict == "not_measured") else "decay"
+    )
 
 
 def _failure(report: RunReport) -> str | None:

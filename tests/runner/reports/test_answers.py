@@ -81,6 +81,7 @@ def test_a_trajectory_shows_its_worst_trial_and_a_gap_comes_last(out):
     shown = said("report", out, code=3)
     assert shown.index("unsteady, trial 2 75%") < shown.index("unknown, trial 1 -")
     assert "unsteady, trial 1" not in shown
+    assert "repeat the `longwatch run` command" in shown
     assert "Warning: There is no result for 4 of its 12 checkpoints" in shown
 
 
