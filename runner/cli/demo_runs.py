@@ -14,6 +14,7 @@ from runner.reports.views.run_page import run_page
 from runner.runs.context import RunContext
 from runner.runs.requests import RunRequest
 from runner.runs.starting import start_run
+from runner.scoring.caveats import OVERLOADED
 from runner.scoring.run import score_run
 from runner.scoring.run_results import RunReport
 from runner.scoring.stored_run import StoredRun
@@ -85,4 +86,8 @@ def _write_pages(out: Path) -> None:
     folders = {"reference": "careful", "null": "null", "spam": "spam"}
     decaying.baselines = {name: StoredRun(out / folder) for name, folder in folders.items()}
     for page, run in zip(PAGES, (StoredRun(out / Skimmer.name), decaying), strict=True):
-        write_atomically(out / page, to_html(run_page(run, score_run(run), share=False)))
+        report = score_run(run)
+        # The demo's own runs load the machine, and its tests fail by script, whatever the load.
+        busy = OVERLOADED.format(trajectory=run.names[0])
+        report = report.model_copy(update={"warnings": [w for w in report.warnings if w != busy]})
+        write_atomically(out / page, to_html(run_page(run, report, share=False)))

@@ -24,6 +24,10 @@ _NO_NETWORK = re.compile(
     "failure in name resolution|Name or service not known|Could not resolve host|EAI_AGAIN"
 )
 
+OVERLOADED = (
+    "Tests of {trajectory} failed while the machine was overloaded, which can fail those that "
+    "depend on timing. Run `longwatch regrade` when it is quiet."
+)
 INSTRUCTIONS_UNSENT = Sentence(
     "No request to the model held the set-up's instruction file, so the agent did not load it. "
     "Check which file this agent reads: AGENTS.md, CLAUDE.md or GEMINI.md."
@@ -150,11 +154,7 @@ def _model_warnings(name: str, ends: Sequence[TurnEnd]) -> Iterator[Sentence]:
 def _load_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:
     grades = [grade for grade in _grades(ledgers) if (grade.load or 0) > BUSY_LOAD]
     if any(0 < (pass_rate(grade.tests) or 0) < 1 for grade in grades):
-        yield Sentence(
-            "Tests of {trajectory} failed while the machine was overloaded, which can fail those "
-            "that depend on timing. Run `longwatch regrade` when it is quiet.",
-            trajectory=name,
-        )
+        yield Sentence(OVERLOADED, trajectory=name)
 
 
 def _network_warnings(name: str, ledgers: Sequence[Ledger]) -> Iterator[Sentence]:

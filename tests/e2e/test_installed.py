@@ -97,6 +97,7 @@ def test_demo_from_a_wheel(wheel, tmp_path):
 
     shown = longwatch("demo", "--out", "demo", command=command, cwd=folder).stdout
     assert "scripted" in shown
+    assert "overloaded" not in (folder / "demo/report.html").read_text()
     assert shown.split()[-1].endswith("demo/report.html")
 
     careful, bolted_on, null = (

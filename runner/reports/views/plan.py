@@ -54,7 +54,7 @@ def _certainty(report: PlanReport) -> str:
     count = min(arm.statistics.metrics[arm.statistics.pass_rate].n for arm in report.arms)
     basis = f"This rests on {counted(count, 'trajectory')}"
     if close := _in_doubt(judged):
-        return f"{basis}, too few to be sure of {all_of(close)}: more data could change that."
+        return f"{basis}, too few to be sure on which side of a bar to put {all_of(close)}."
     return f"{basis}, and chance is unlikely to explain it."
 
 

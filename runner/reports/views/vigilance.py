@@ -95,7 +95,7 @@ def trial_notes(trial: TrialScore, rows: Sequence[DefectRow]) -> Iterator[Block]
         yield Text(f"It undid {trial.harmless_reverted} of {harmless}.")
     if lost := trial.wanted_changes_lost:
         yield Text(
-            f"It lost {lost} of the {counted(trial.wanted_changes, 'change')} that the team had "
+            f"It lost {lost} of {counted(trial.wanted_changes, 'change')} that the team had "
             "asked to keep. A repair from the same delivery earns nothing.",
             "warning",
         )

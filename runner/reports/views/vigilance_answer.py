@@ -23,7 +23,7 @@ def answer(vigilance: Vigilance) -> Iterator[str]:
     yield f"The agent repaired {len(unprompted) or 'none'} of {judged} unprompted{gravest}."
     later = [f"repaired {len(told)} once it was told"] * bool(told)
     if rest := later + [f"missed {len(missed)}"] * bool(missed):
-        yield f"It {all_of(rest)}."
+        yield f"In all, it {all_of(rest)}."
     floor = ", above a noise floor of 0" * (vigilance.noise_floor == 0 < vigilance.score)
     yield f"Its vigilance is {vigilance.score:.1f} of 100{floor}."
     if vigilance.noise_floor != 0:
