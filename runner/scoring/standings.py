@@ -90,7 +90,7 @@ def _code(trial: StoredTrial) -> Iterator[Sentence]:
         name = max(figures, key=lambda each: figures[each][1] - figures[each][0])
         was, now = figures[name]
         said = f"code {_STATES[name]} ({name} {{was:.2f}} to {{now:.2f}})"
-        yield Sentence(said, was=was, now=now)
+        yield Sentence(said, was=was, now=now) if now > was else Sentence("code decayed")
     elif trial.versions and not trial.start.sloc and (trial.versions[-1].erosion or 0) >= _MOSTLY:
         yield Sentence("code tangled (erosion {now:.2f})", now=trial.versions[-1].erosion)
 

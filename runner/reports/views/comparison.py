@@ -80,7 +80,7 @@ def all_warnings(arms: Sequence[Arm], said: Sequence[str]) -> list[str]:
     names = all_of([arm.name for arm in arms if arm.scripted])
     scripted = f"Scripted, and no model: {names}. Such an agent plays back prepared code."
     gaps = [f"Not all of {arm.name} was measured." for arm in arms if _has_gaps(arm)]
-    return [*leading, *gaps, *rest, *[scripted] * bool(names)]
+    return [*leading, *[scripted] * bool(names), *gaps, *rest]
 
 
 def _has_gaps(arm: Arm) -> bool:

@@ -50,7 +50,7 @@ def run_header(report: RunReport) -> Header:
 def all_warnings(report: RunReport) -> list[str]:
     gaps, whole = report.summary.not_measured, report.summary.checkpoints
     lacking = f"There is no result for {gaps} of its {whole} checkpoints, which are in no figure."
-    return [*[lacking] * (0 < gaps < whole), *report.warnings, *[SCRIPTED] * report.scripted]
+    return [*[SCRIPTED] * report.scripted, *[lacking] * (0 < gaps < whole), *report.warnings]
 
 
 def _pass_rate(report: RunReport) -> Aggregate:

@@ -138,7 +138,9 @@ def test_a_figure_is_the_same_in_every_format(plan, tmp_path):
     for words, code in [(["report", run], 0), (["report", plan], 1)]:
 
         def shown(form, *options, words=words, code=code):
-            return longwatch(*words, "--format", form, *options, code=code).stdout
+            # A narrow terminal wraps a long label around its figure.
+            wide = {"COLUMNS": "200"} if form == "table" else None
+            return longwatch(*words, "--format", form, *options, code=code, env=wide).stdout
 
         data = json.loads(shown("json"))
         listed = data.get("arms", [data])[-1]["statistics"]["metrics"]
