@@ -98,7 +98,9 @@ TERMS = (
     ),
     Term("guard", "One of a project's own checks: a hook, a linter, a scanner or its tests."),
 )
-_USES = [re.compile(rf"\b({each.pattern or each.name + 's?'})(?!\w)", re.I) for each in TERMS]
+_USES = [
+    re.compile(rf"(?<![\w-])({each.pattern or each.name + 's?'})(?!\w)", re.I) for each in TERMS
+]
 
 
 class Glossary:

@@ -4,8 +4,10 @@ import shlex
 
 import pytest
 
+from runner.reports.document import Text
 from runner.reports.figures import bounds, figure
 from runner.reports.render.drawing import labels
+from runner.reports.terms import Glossary
 from runner.reports.views.failing_tests import in_words, without_passes
 from tests.support import built_runs
 from tests.support.built_runs import solved, steps
@@ -127,3 +129,9 @@ def test_output_keeps_what_tells_of_a_failure():
     passes = ["a.py::t PASSED", "PASSED a.py::t", "..F. [ 50%]", "--- PASS: T (0s)", "  ✓ adds"]
     failures = ["FAILED a.py::t - assert 'PASSED' == 1", "E   assert 1", "--- FAIL: T", "not ok 2"]
     assert list(without_passes([*passes, *failures])) == failures
+
+
+def test_a_term_is_explained_once_and_not_for_a_name_that_ends_in_it():
+    glossary, texts = Glossary(), ("drop-guard", "No guard ran.", "Two guards ran.")
+    found = [[term.name for term in glossary.first_in(Text(each))] for each in texts]
+    assert found == [[], ["guard"], []]
