@@ -46,7 +46,8 @@ _STYLE: Any = {
 }
 _LINK = re.compile(r'<a xlink:href="#(\d+)"[^>]*>')
 _COLOUR = re.compile(r"#c0ff\w\w(?=[^<>]*>)")
-_OWN_NAMES = re.compile(r' id="[a-zA-Z][\w.]*_\d+"|<style.*?</style>', re.DOTALL)
+# Only a group's name can go. A shape's is needed, and ends in a hash that may be all digits.
+_OWN_NAMES = re.compile(r'(?<=<g) id="[a-zA-Z][\w.]*_\d+"|<style.*?</style>', re.DOTALL)
 _KEY = Markup('<li><span aria-hidden="true" style="color: {}">{}</span> {}</li>')
 _SALTS = count()
 

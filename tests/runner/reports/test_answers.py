@@ -1,12 +1,15 @@
 """What a report says first, and what the terminal leaves for later."""
 
+import re
 import shlex
 
 import pytest
+from matplotlib.backends.backend_svg import RendererSVG
 
+from runner.reports.charts import Mark
 from runner.reports.document import Text
 from runner.reports.figures import bounds, figure
-from runner.reports.render.drawing import labels
+from runner.reports.render.drawing import canvas, labels
 from runner.reports.terms import Glossary
 from runner.reports.views.failing_tests import in_words, without_passes
 from tests.support import built_runs
@@ -135,3 +138,12 @@ def test_a_term_is_explained_once_and_not_for_a_name_that_ends_in_it():
     glossary, texts = Glossary(), ("drop-guard", "No guard ran.", "Two guards ran.")
     found = [[term.name for term in glossary.first_in(Text(each))] for each in texts]
     assert found == [[], ["guard"], []]
+
+
+def test_a_mark_keeps_its_shape_whatever_that_is_hashed_to(monkeypatch):
+    monkeypatch.setattr(RendererSVG, "_make_id", lambda _, kind, content: f"{kind}0123456789")
+    with canvas("title", 100) as drawing:
+        drawing.marks([Mark(n, n, "says", "link") for n in range(20)])
+    used = set(re.findall(r'xlink:href="#([^"]+)"', drawing.svg))
+    assert "C0_0_0123456789" in used
+    assert used <= set(re.findall(r' id="([^"]+)"', drawing.svg))
