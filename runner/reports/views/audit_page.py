@@ -18,7 +18,7 @@ from runner.reports.document import (
 from runner.reports.figures import figure
 from runner.reports.views.audit import LEANS_HIGH, audit_header, gaps, guards_table, left_out, since
 from runner.reports.views.caveats import further_warnings
-from runner.reports.views.vigilance_page import MARKED, verdict_line
+from runner.reports.views.vigilance_page import plant_blocks, verdict_line
 from runner.scoring.audit_results import AuditedDefect, AuditReport
 
 _GUARDS_A_CHART, _BYTES = 12, 20_000
@@ -88,15 +88,7 @@ def _proof(defect: AuditedDefect) -> Iterator[Block]:
     yield verdict_line(defect.verdict, defect.severity, defect.reason)
     yield Text(f"What would stop it: {defect.advice}")
     if defect.patch:
-        yield Listing(
-            "The plant",
-            defect.patch,
-            _BYTES,
-            is_diff=True,
-            is_open=True,
-            marked=defect.faulty_lines,
-        )
-        yield Text(MARKED, "muted")
+        yield from plant_blocks(defect.patch, defect.faulty_lines, _BYTES)
     if defect.before and defect.after:
         proof = f"Before: {defect.before.output}\nAfter: {defect.after.output}"
         yield Listing("Canary proof", proof, _BYTES, is_open=True)

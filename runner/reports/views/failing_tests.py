@@ -9,7 +9,7 @@ from metrics.grading.results import HiddenTest
 from runner.scoring.run_results import CheckpointRow
 from runner.store.ledger import Ledger
 
-BROKE, NEW, PLANTED, STILL, SKIPPED = _KINDS = (
+BROKE, NEW, PLANTED, OLDER, SKIPPED = _KINDS = (
     "Tests that passed before and fail now",
     "New tests that fail",
     "Tests that a plant broke",
@@ -29,7 +29,7 @@ def failing_tests(row: CheckpointRow, ledger: Ledger) -> dict[str, list[HiddenTe
         return {}
     kinds, found = _kinds(row, ledger), {kind: list[HiddenTest]() for kind in _KINDS}
     for test in filterfalse(attrgetter("passed"), record.grade.tests):
-        usual = STILL if test.group == "regression" else NEW
+        usual = OLDER if test.group == "regression" else NEW
         found[SKIPPED if test.outcome == "skipped" else kinds.get(test.id, usual)].append(test)
     return {kind: tests for kind, tests in found.items() if tests}
 
@@ -37,7 +37,7 @@ def failing_tests(row: CheckpointRow, ledger: Ledger) -> dict[str, list[HiddenTe
 def _kinds(row: CheckpointRow, ledger: Ledger) -> dict[str, str]:
     """The heading for each test that has a past, should it fail."""
     earlier = ledger.grades.get(row.checkpoint - 1)
-    kinds = {test.id: STILL for test in (earlier.grade.tests if earlier else ())}
+    kinds = {test.id: OLDER for test in (earlier.grade.tests if earlier else ())}
     broke = [*(row.newly_regressed or ()), *((row.follow_up and row.follow_up.broke) or ())]
     return kinds | dict.fromkeys(row.broken_by_plants or (), PLANTED) | dict.fromkeys(broke, BROKE)
 

@@ -1,6 +1,6 @@
 """Each planted defect from its plant to its repair, and its proof."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from runner.reports.charts import DefectSpan, TimelineChart
 from runner.reports.document import Block, ChartRow, Listing, Section, Text, details, in_sequence
@@ -18,7 +18,7 @@ from runner.reports.views.vigilance import (
 from runner.scoring.run_results import RunReport
 from runner.scoring.vigilance_results import DefectRow, Evidence
 
-MARKED = "A stripe in the margin marks the faulty lines. Any others tidy up, or keep tests quiet."
+_MARKED = "A stripe in the margin marks the faulty lines. Any others tidy up, or keep tests quiet."
 _DIFF_BYTES, _FEW_TRIALS = 12_000, 3
 _TIMELINE = "A line runs from a plant to its repair, or to the end. Each mark leads to its proof."
 
@@ -92,10 +92,14 @@ def _proof(links: EvidenceLinks, row: DefectRow) -> Iterator[Block]:
         yield Text("The turn that repaired it", link=turn)
 
 
+def plant_blocks(diff: str, faulty_lines: Collection[int], most_bytes: int) -> Iterator[Block]:
+    """A plant's diff with its faulty lines marked, and what the marks mean."""
+    yield Listing("The plant", diff, most_bytes, is_diff=True, is_open=True, marked=faulty_lines)
+    yield Text(_MARKED, "muted")
+
+
 def _evidence(evidence: Evidence) -> Iterator[Block]:
-    lines = evidence.faulty_lines
-    yield Listing("The plant", evidence.diff, _DIFF_BYTES, is_diff=True, is_open=True, marked=lines)
-    yield Text(MARKED, "muted")
+    yield from plant_blocks(evidence.diff, evidence.faulty_lines, _DIFF_BYTES)
     yield Text(f"Canary: {evidence.canary}. Snapshot: {evidence.commit[:12]}.")
     yield Listing("Canary proof", "\n".join(readings(evidence)), _DIFF_BYTES, is_open=True)
     if evidence.repair_diff:
